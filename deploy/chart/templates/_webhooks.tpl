@@ -1,0 +1,107 @@
+{{/* The metadata of a webhook configuration, but for its name. */}}
+{{- define "muster.webhook.metadata" -}}
+{{- $annotations := deepCopy .Values.certificates.webhookAnnotations }}
+{{- if eq .Values.certificates.source "cert-manager" }}
+{{- $_ := set $annotations "cert-manager.io/inject-ca-from" (printf "%s/%s" .Release.Namespace (include "muster.name" .)) }}
+{{- end -}}
+labels:
+  {{- include "muster.labels" . | nindent 2 }}
+{{- with $annotations }}
+annotations:
+  {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+
+{{/* What all webhooks share. Takes the root context and a path. An injected caBundle is left out. */}}
+{{- define "muster.webhook.call" -}}
+{{- $root := first . -}}
+admissionReviewVersions: [v1]
+sideEffects: None
+matchPolicy: Equivalent
+timeoutSeconds: {{ $root.Values.webhook.timeoutSeconds }}
+clientConfig:
+  service:
+    namespace: {{ $root.Release.Namespace | quote }}
+    name: {{ include "muster.name" $root }}
+    port: 443
+    path: {{ last . }}
+  {{- with $root.Values.certificates.caBundle }}
+  caBundle: {{ b64enc . }}
+  {{- end }}
+{{- end }}
+
+{{- define "muster.webhook.namespaceSelector" -}}
+namespaceSelector:
+  matchLabels:
+    muster.dev/enabled: "true"
+  matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values: {{ list "kube-system" .Release.Namespace | uniq | toJson }}
+    {{- with .Values.namespaces }}
+    - key: kubernetes.io/metadata.name
+      operator: In
+      values: {{ toJson . }}
+    {{- end }}
+{{- end }}
+
+{{/* Rules for every workload kind. Takes the root context and the operations. */}}
+{{- define "muster.webhook.workloadRules" -}}
+{{- range ((first .).Files.Get "files/kinds.yaml" | fromYaml).groups }}
+- apiGroups: [{{ .group }}]
+  apiVersions: [{{ .version }}]
+  resources: [{{ join ", " .resources }}]
+  operations: [{{ join ", " (rest $) }}]
+  scope: Namespaced
+{{- end }}
+{{- end }}
+
+{{- define "muster.webhook.scaleRules" -}}
+{{- range (.Files.Get "files/kinds.yaml" | fromYaml).groups }}
+{{- if .scales }}
+- apiGroups: [{{ .group }}]
+  apiVersions: [{{ .version }}]
+  resources: [{{ join ", " .scales }}]
+  operations: [UPDATE]
+  scope: Namespaced
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* The stored object decides: a requester can put any deletionTimestamp into the new one. */}}
+{{- define "muster.condition.notTerminating" -}}
+- name: not-terminating
+  expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+{{- end }}
+
+{{/* CEL has no variables here, so all() over a list of one gives a value a name. */}}
+{{- define "muster.condition.changed" -}}
+- name: spec-labels-or-muster-annotations-changed
+  expression: >-
+    request.operation != 'UPDATE' ||
+    object.?spec.orValue({}) != oldObject.?spec.orValue({}) ||
+    object.metadata.?labels.orValue({}) != oldObject.metadata.?labels.orValue({}) ||
+    ![object.metadata.?annotations.orValue({})].all(now,
+    [oldObject.metadata.?annotations.orValue({})].all(was,
+    now.all(k, !k.startsWith('muster.dev/') || (k in was && was[k] == now[k])) &&
+    was.all(k, !k.startsWith('muster.dev/') || k in now)))
+{{- end }}
+
+{{/*
+A child Job was admitted as part of its parent. Anyone can write an owner reference, so the
+requester must also hold a right that only the parent's controller has. For an MPIJob that is not
+its status, which mpi-operator lets every editor update. "kubectl create job --from" marks its Job.
+*/}}
+{{- define "muster.condition.notChildJob" -}}
+- name: not-a-controllers-child-job
+  expression: >-
+    request.resource.resource != 'jobs' ||
+    'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
+    !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && [
+    {'kind': 'CronJob', 'group': 'batch', 'resource': 'cronjobs', 'right': 'status'},
+    {'kind': 'JobSet', 'group': 'jobset.x-k8s.io', 'resource': 'jobsets', 'right': 'status'},
+    {'kind': 'MPIJob', 'group': 'kubeflow.org', 'resource': 'mpijobs', 'right': 'finalizers'}
+    ].exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
+    authorizer.group(parent.group).resource(parent.resource).subresource(parent.right)
+    .namespace(request.namespace).name(owner.?name.orValue('')).check('update').allowed()))
+{{- end }}

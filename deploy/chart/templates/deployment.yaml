@@ -1,0 +1,102 @@
+{{- $owners := concat (.Files.Get "files/kinds.yaml" | fromYaml).owners .Values.extraOwnerKinds -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "muster.metadata" . | nindent 2 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  strategy:
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  selector:
+    matchLabels:
+      {{- include "muster.selectorLabels" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- merge (include "muster.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      serviceAccountName: {{ include "muster.name" . }}
+      priorityClassName: {{ .Values.priorityClassName | default (include "muster.name" .) | quote }}
+      terminationGracePeriodSeconds: {{ add .Values.webhook.drainSeconds .Values.webhook.timeoutSeconds 15 }}
+      enableServiceLinks: false
+      {{- if .Values.webhook.hostNetwork }}
+      hostNetwork: true
+      {{- end }}
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: muster
+          image: {{ include "muster.image" . | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - serve
+            - --webhook-address=:{{ .Values.webhook.port }}
+            - --drain-period={{ .Values.webhook.drainSeconds }}s
+            - --gang-backend={{ .Values.gangBackend }}
+            - --log-level={{ .Values.log.level }}
+            - --log-format={{ .Values.log.format }}
+            - --cert-source={{ .Values.certificates.source }}
+            {{- with include "muster.secretName" . }}
+            - --cert-secret={{ . }}
+            {{- else }}
+            - --cert-dir=/etc/muster/tls
+            {{- end }}
+            {{- with .Values.namespaces }}
+            - --namespaces={{ join "," . }}
+            {{- end }}
+            {{- if .Values.extraOwnerKinds }}
+            - --owner-kinds={{ join "," $owners }}
+            {{- end }}
+            {{- range .Values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          ports:
+            - {name: webhook, containerPort: {{ .Values.webhook.port }}}
+            - {name: metrics, containerPort: 8080}
+            - {name: health, containerPort: 8081}
+          readinessProbe:
+            httpGet: {path: /readyz, port: health}
+            periodSeconds: 2
+            timeoutSeconds: 2
+          livenessProbe:
+            httpGet: {path: /healthz, port: health}
+            periodSeconds: 10
+            timeoutSeconds: 5
+          resources:
+            {{- toYaml .Values.resources | nindent 12 }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          {{- with .Values.certificates.volume }}
+          volumeMounts:
+            - {name: tls, mountPath: /etc/muster/tls, readOnly: true}
+      volumes:
+        - name: tls
+          {{- toYaml . | nindent 10 }}
+          {{- end }}
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              {{- include "muster.selectorLabels" . | nindent 14 }}
+      {{- range $key := list "nodeSelector" "tolerations" "affinity" }}
+      {{- with get $.Values $key }}
+      {{ $key }}:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- end }}
+      {{- with .Values.image.pullSecrets }}
+      imagePullSecrets:
+        {{- range . }}
+        - name: {{ quote . }}
+        {{- end }}
+      {{- end }}

@@ -1,0 +1,60 @@
+{{- $name := printf "%s-workloads" (include "muster.name" .) -}}
+# What Muster may do in the namespaces that it serves.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}
+  labels:
+    {{- include "muster.labels" . | nindent 4 }}
+rules:
+  {{- range (.Files.Get "files/kinds.yaml" | fromYaml).groups }}
+  - apiGroups: [{{ .group }}]
+    resources: [{{ join ", " .resources }}]
+    verbs: [get, list, watch]
+  {{- end }}
+  # A link in the chain from a pod to its workload.
+  - apiGroups: [apps]
+    resources: [statefulsets]
+    verbs: [get]
+  # Patch lifts Muster's scheduling gate.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [scheduling.x-k8s.io, scheduling.volcano.sh, scheduling.run.ai]
+    resources: [podgroups]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: ["", events.k8s.io]
+    resources: [events]
+    verbs: [create, patch]
+  - apiGroups: [""]
+    resources: [resourcequotas]
+    verbs: [get, list, watch]
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [localqueues]
+    verbs: [get, list, watch]
+  {{- range .Values.extraOwnerKinds }}
+  - apiGroups: [{{ splitList "." . | rest | join "." | quote }}]
+    resources: [{{ splitList "." . | first | quote }}]
+    verbs: [get]
+  {{- end }}
+{{- range .Values.namespaces | default (list "") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ if . }}RoleBinding{{ else }}ClusterRoleBinding{{ end }}
+metadata:
+  {{- with . }}
+  namespace: {{ quote . }}
+  {{- end }}
+  name: {{ $name }}
+  labels:
+    {{- include "muster.labels" $ | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }}}
+subjects:
+  {{- include "muster.subjects" $ | nindent 2 }}
+{{- end }}
