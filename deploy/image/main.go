@@ -1,0 +1,87 @@
+// Image builds Muster's container image with no container engine: one static binary on an empty
+// base, run as a user other than root. Run it from the root of the repository.
+package main
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+)
+
+// localName is the chart's default image.
+const localName = "muster.local/muster:0.1.0"
+
+func main() {
+	log.SetFlags(0)
+	if err := run(os.Args[1:]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(args []string) error {
+	flags := flag.NewFlagSet("image", flag.ExitOnError)
+	pushTo := flags.String("push", "", "push one image for all architectures to this `REGISTRY/REPOSITORY:TAG`, in place of writing tarballs")
+	dir := flags.String("dir", "dist", "directory for the tarballs")
+	archs := flags.String("arch", "amd64,arm64", "architectures to build")
+	binary := flags.String("binary", "", "pack this static Linux binary in place of building one; needs a single -arch")
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	if *binary != "" && strings.Contains(*archs, ",") {
+		return errors.New("-binary needs a single -arch")
+	}
+	// Checked before the builds, which take minutes.
+	tag, err := name.NewTag(cmp.Or(*pushTo, localName), name.StrictValidation)
+	if err != nil {
+		return fmt.Errorf("-push needs REGISTRY/REPOSITORY:TAG: %w", err)
+	}
+
+	var images []v1.Image
+	for arch := range strings.SplitSeq(*archs, ",") {
+		image, err := buildImage(arch, *binary)
+		if err != nil {
+			return fmt.Errorf("build for %s: %w", arch, err)
+		}
+		images = append(images, image)
+	}
+	if *pushTo != "" {
+		return push(tag, images)
+	}
+	return writeTarballs(*dir, tag, images)
+}
+
+func buildImage(arch, binary string) (v1.Image, error) {
+	if binary == "" {
+		dir, err := os.MkdirTemp("", "muster-image-")
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(dir)
+		binary = filepath.Join(dir, "muster")
+		if err := compile(arch, binary); err != nil {
+			return nil, err
+		}
+	}
+	content, err := os.ReadFile(binary)
+	if err != nil {
+		return nil, err
+	}
+	return assemble(arch, content)
+}
+
+func compile(arch, output string) error {
+	log.Printf("compiling for linux/%s; the first time takes minutes", arch)
+	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", output, "./cmd/muster")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+arch)
+	build.Stderr = os.Stderr
+	return build.Run()
+}
