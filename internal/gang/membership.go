@@ -1,0 +1,93 @@
+package gang
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/intent"
+	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/tpu"
+	"github.com/muster-dev/muster/workload"
+)
+
+// Wanted says whether a workload's pods are to start together, whether or not a back end is set.
+func Wanted(w *workload.Workload, in intent.Intent) bool {
+	if in.Gang != nil {
+		return *in.Gang
+	}
+	return w.Kind.Gangs != workload.GangsOnRequest || in.MinAvailable > 0 || slices.ContainsFunc(w.Groups, tpu.MultiHost)
+}
+
+// QueueProvider returns who holds a workload's queue.
+func QueueProvider(defaults *v1alpha1.Defaults) v1alpha1.QueueProvider {
+	if backend := BackendNamed(defaults.Gang.Backend); backend != nil && backend.HasQueues() {
+		return cmp.Or(defaults.Queue.Provider, v1alpha1.QueueProviderScheduler)
+	}
+	return cmp.Or(defaults.Queue.Provider, v1alpha1.QueueProviderKueue)
+}
+
+// Plan returns the settings that all of a workload's gangs share, or nil if it gets none.
+func Plan(w *workload.Workload, in intent.Intent, defaults *v1alpha1.Defaults) *plan.Gang {
+	backend := BackendNamed(defaults.Gang.Backend)
+	if backend == nil {
+		return nil
+	}
+	gang := &plan.Gang{
+		Backend:        backend.Name(),
+		Scheduler:      cmp.Or(defaults.Gang.SchedulerName, backend.SchedulerName()),
+		MinAvailable:   in.MinAvailable,
+		TimeoutSeconds: ptr.Deref(defaults.Gang.TimeoutSeconds, 0),
+		Budget:         ptr.Deref(defaults.Gang.DisruptionBudget, false),
+	}
+	if backend.HasQueues() && QueueProvider(defaults) == v1alpha1.QueueProviderScheduler {
+		gang.Queue = cmp.Or(in.Queue, defaults.Queue.Name)
+	}
+	switch {
+	case Wanted(w, in):
+		return gang
+	case gang.Queue != "" && in.Gang == nil:
+		// Only a PodGroup can be queued. With a minimum of one, independent shards do not wait for each other.
+		gang.MinAvailable, gang.Budget = 1, false
+		return gang
+	}
+	return nil
+}
+
+// PlanRole returns a role's part in the workload's gangs, or nil for a role that someone else schedules.
+// Gated says that Muster holds the group's other pods until the leader is Ready.
+func PlanRole(shared *plan.Gang, role *workload.Role, gated bool) *plan.Gang {
+	if shared == nil || role.Group.OwnGang || Claimed(&role.Template.ObjectMeta, &role.Template.Spec) {
+		return nil
+	}
+	gang := *shared
+	gang.Stage = role.Group.Stage
+	gang.LeaderFirst = role.Group.LeaderFirst || gated
+	gang.Uncounted = role.Late || len(role.Template.Spec.SchedulingGates) > 0
+	return &gang
+}
+
+// Claimed says whether a pod or a template is already in a gang, or bypasses scheduling.
+func Claimed(meta *metav1.ObjectMeta, spec *corev1.PodSpec) bool {
+	return spec.NodeName != "" || spec.SchedulingGroup != nil ||
+		slices.ContainsFunc(backends, func(b Backend) bool { return b.GangOf(meta) != "" })
+}
+
+// Held says whether a pod cannot be scheduled before its leader, and so is in a second gang.
+func Held(p *plan.Plan, m workload.Member) bool {
+	return (p.Gang.LeaderFirst || m.LeaderFirst) && p.Rank(m) > 0
+}
+
+// Name returns the name of the gang that a pod joins.
+func Name(p *plan.Plan, m workload.Member) string {
+	readable := m.GangScope
+	if Held(p, m) {
+		readable += "-followers"
+	}
+	return names.Unique(readable, p.Kind, m.GangScope, m.Attempt, p.Gang.Stage)
+}

@@ -1,0 +1,91 @@
+package jsondoc
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// node is a JSON value that is split into its children only when a path goes through it.
+type node struct {
+	raw      string
+	expanded bool
+	// keys holds an object's keys, or the names of a list's elements.
+	keys     []string
+	children []*node
+}
+
+func (n *node) isObject() bool { return strings.HasPrefix(n.raw, "{") }
+func (n *node) isList() bool   { return strings.HasPrefix(n.raw, "[") }
+func (n *node) isNull() bool   { return n.raw == "null" }
+
+func (n *node) expand() {
+	if n.expanded || !n.isObject() && !n.isList() {
+		return
+	}
+	n.expanded = true
+	gjson.Parse(n.raw).ForEach(func(key, value gjson.Result) bool {
+		if n.isList() {
+			key.Str = nameOf(value.Raw)
+		}
+		n.put(-1, key.Str, &node{raw: value.Raw})
+		return true
+	})
+}
+
+func nameOf(element string) string {
+	return gjson.Get(element, "name").Str
+}
+
+// indexOf returns the place of the child with a key or name, or -1. A nil node has no children.
+func (n *node) indexOf(step string) int {
+	if n == nil {
+		return -1
+	}
+	n.expand()
+	return slices.Index(n.keys, step)
+}
+
+// indexOfValue returns the place of a list's first element that equals value, or -1.
+func (n *node) indexOfValue(value json.RawMessage) int {
+	if n == nil || !n.isList() {
+		return -1
+	}
+	n.expand()
+	return slices.IndexFunc(n.children, func(child *node) bool { return Equal(child.appendTo(nil), value) })
+}
+
+// put replaces the child at i, or appends one if i is negative.
+func (n *node) put(i int, key string, child *node) {
+	if i >= 0 {
+		n.children[i] = child
+		return
+	}
+	n.keys, n.children = append(n.keys, key), append(n.children, child)
+}
+
+func (n *node) appendTo(out []byte) []byte {
+	if !n.expanded {
+		return append(out, n.raw...)
+	}
+	out = append(out, n.raw[0])
+	for i, child := range n.children {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		if n.isObject() {
+			out = append(appendString(out, n.keys[i]), ':')
+		}
+		out = child.appendTo(out)
+	}
+	if n.isObject() {
+		return append(out, '}')
+	}
+	return append(out, ']')
+}
+
+func appendString(out []byte, text string) []byte {
+	return gjson.AppendJSONString(out, text)
+}

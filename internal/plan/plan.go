@@ -1,0 +1,169 @@
+// Package plan defines what Muster stores in its plan annotation: a Plan on each pod template, and a
+// Record on the workload.
+//
+// Both formats only grow. A later version may add fields, and never changes the meaning of one. So a
+// binary that meets a newer version acts on the fields it knows, and leaves the annotation as it is.
+package plan
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/workload"
+)
+
+// Version is the format that this binary writes.
+const Version = 1
+
+// ErrMissing says that an object has no plan annotation.
+var ErrMissing = errors.New("no " + api.AnnotationPlan + " annotation")
+
+// Plan is all that pod admission and the reconciler need to know about one role's pods. It holds no
+// name of the workload, since generateName leaves none yet, and no count that they can do without.
+type Plan struct {
+	Version    int    `json:"v"`
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	// Role is the role's name in lower case.
+	Role string `json:"role"`
+	// RankOffset is a pod's rank less its index.
+	RankOffset int64 `json:"rankOffset,omitempty"`
+	// Leader is the role of rank 0, in an indexed group of two or more pods.
+	Leader  string  `json:"leader,omitempty"`
+	Address Address `json:"address,omitempty"`
+	// Gate holds every pod but the leader until the leader is Ready.
+	Gate bool `json:"gate,omitempty"`
+	// SameTopology and ExclusiveTopology are node labels.
+	SameTopology      string     `json:"sameTopology,omitempty"`
+	ExclusiveTopology string     `json:"exclusiveTopology,omitempty"`
+	Gang              *Gang      `json:"gang,omitempty"`
+	TPU               *TPU       `json:"tpu,omitempty"`
+	Framework         *Framework `json:"framework,omitempty"`
+	Pod               Pod        `json:"pod,omitzero"`
+}
+
+// Address says how a pod's peers are named. Empty means that they have no name that resolves.
+type Address string
+
+const (
+	// AddressSubdomain is a host name under the subdomain that the pod arrives with.
+	AddressSubdomain Address = "subdomain"
+	// AddressPod is the bare name of a Service that the controller creates for each pod.
+	AddressPod Address = "pod"
+	// AddressService is a host name under a headless Service that Muster creates.
+	AddressService Address = "service"
+)
+
+// Gang says which gang a role's pods join. Its size is not here: it comes from the live workload.
+type Gang struct {
+	Backend   string `json:"backend"`
+	Scheduler string `json:"scheduler"`
+	// Stage tells apart the gangs of one workload that start at different times.
+	Stage string `json:"stage,omitempty"`
+	// LeaderFirst puts rank 0 into one gang, and the pods that are held back for it into another.
+	LeaderFirst bool `json:"leaderFirst,omitempty"`
+	// Uncounted pods join the gang, but come too late to count toward its minimum.
+	Uncounted bool `json:"uncounted,omitempty"`
+	// MinAvailable caps the minimum. Zero means the whole gang.
+	MinAvailable   int32  `json:"minAvailable,omitempty"`
+	Queue          string `json:"queue,omitempty"`
+	TimeoutSeconds int32  `json:"timeoutSeconds,omitempty"`
+	// Budget asks for a PodDisruptionBudget.
+	Budget bool `json:"budget,omitempty"`
+}
+
+// TPU describes the slice that a role's pods run on.
+type TPU struct {
+	// Slice is ACCELERATOR/TOPOLOGY.
+	Slice string `json:"slice"`
+	// Hosts is zero where the shape does not tell.
+	Hosts int64 `json:"hosts,omitempty"`
+	// Exclusive keeps each slice on a node pool of its own.
+	Exclusive bool `json:"exclusive,omitempty"`
+	// Workers lists the slice's roles in id order. It is empty where Muster sets no TPU variables.
+	Workers    []TPUWorkers `json:"workers,omitempty"`
+	Multislice *Multislice  `json:"multislice,omitempty"`
+}
+
+// TPUWorkers are one role's hosts in a slice.
+type TPUWorkers struct {
+	Role string `json:"role"`
+	Pods int64  `json:"pods"`
+	// Ports holds the process port of each container that has chips.
+	Ports []int32 `json:"ports"`
+}
+
+// Multislice places a role's slices among all that work together.
+type Multislice struct {
+	Slices int64 `json:"slices"`
+	// FirstSlice is the id of the role's first slice.
+	FirstSlice int64 `json:"firstSlice,omitempty"`
+	// Coordinator is the role of slice 0.
+	Coordinator string `json:"coordinator"`
+}
+
+// Framework asks for one framework's rendezvous variables.
+type Framework struct {
+	Name string `json:"name"`
+	// GroupSize is zero where each pod shows it.
+	GroupSize int64 `json:"groupSize,omitempty"`
+	// Groups is how many groups meet in one rendezvous. Zero means that each meets alone.
+	Groups int64 `json:"groups,omitempty"`
+}
+
+// Pod holds the policy defaults that go into lists which the user also writes. In a template, a
+// re-apply would drop them, so they are added to each pod instead.
+type Pod struct {
+	Tolerations      []corev1.Toleration           `json:"tolerations,omitempty"`
+	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
+	Volumes          []corev1.Volume               `json:"volumes,omitempty"`
+	InitContainers   []corev1.Container            `json:"initContainers,omitempty"`
+	SharedMemory     bool                          `json:"sharedMemory,omitempty"`
+	Env              []corev1.EnvVar               `json:"env,omitempty"`
+	VolumeMounts     []corev1.VolumeMount          `json:"volumeMounts,omitempty"`
+	DownwardEnv      bool                          `json:"downwardEnv,omitempty"`
+}
+
+// Read returns the plan in the annotations of a pod or a pod template.
+func Read(annotations map[string]string) (*Plan, error) {
+	var p Plan
+	if err := read(annotations, &p); err != nil {
+		return nil, err
+	}
+	if p.Version < 1 || p.WorkloadKind() == nil {
+		return nil, fmt.Errorf("read %s: no version, or a kind that this release does not know", api.AnnotationPlan)
+	}
+	return &p, nil
+}
+
+func read[T Plan | Record](annotations map[string]string, into *T) error {
+	text, found := annotations[api.AnnotationPlan]
+	if !found {
+		return ErrMissing
+	}
+	if err := json.Unmarshal([]byte(text), into); err != nil {
+		return fmt.Errorf("read %s: %w", api.AnnotationPlan, err)
+	}
+	return nil
+}
+
+// String returns the plan as it is stored.
+func (p *Plan) String() string {
+	return string(jsondoc.Marshal(p))
+}
+
+// WorkloadKind returns the kind that the plan was made for.
+func (p *Plan) WorkloadKind() *workload.Kind {
+	return workload.KindFor(schema.FromAPIVersionAndKind(p.APIVersion, p.Kind))
+}
+
+// DependsOnCounts says whether pods would get wrong variables from the plan after a resize.
+func (p *Plan) DependsOnCounts() bool {
+	return p.TPU != nil && p.TPU.Hosts > 1 && len(p.TPU.Workers) > 0 || p.Framework != nil && p.Framework.GroupSize > 0
+}

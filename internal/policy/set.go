@@ -1,0 +1,77 @@
+// Package policy finds the WorkloadPolicies that match a workload, and merges them.
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/workload"
+)
+
+// Set is a fixed list of policies, ready to be matched. The zero Set has none.
+type Set struct {
+	// GangBackend applies where no policy names a back end.
+	GangBackend string
+
+	// policies are in the order of precedence.
+	policies []compiled
+}
+
+type compiled struct {
+	name      string
+	spec      *v1alpha1.WorkloadPolicySpec
+	namespace labels.Selector
+	workload  labels.Selector
+}
+
+// NewSet prepares policies that validation has accepted. It keeps pointers into them.
+func NewSet(gangBackend string, policies []*v1alpha1.WorkloadPolicy) (Set, error) {
+	set := Set{GangBackend: gangBackend}
+	for _, p := range policies {
+		namespace, err := selector(p.Spec.Match.NamespaceSelector)
+		if err != nil {
+			return Set{}, fmt.Errorf("policy %q: namespaceSelector: %w", p.Name, err)
+		}
+		workload, err := selector(p.Spec.Match.WorkloadSelector)
+		if err != nil {
+			return Set{}, fmt.Errorf("policy %q: workloadSelector: %w", p.Name, err)
+		}
+		set.policies = append(set.policies, compiled{name: p.Name, spec: &p.Spec, namespace: namespace, workload: workload})
+	}
+	slices.SortFunc(set.policies, func(a, b compiled) int {
+		return cmp.Or(cmp.Compare(b.spec.Priority, a.spec.Priority), cmp.Compare(a.name, b.name))
+	})
+	return set, nil
+}
+
+func selector(written *metav1.LabelSelector) (labels.Selector, error) {
+	if written == nil {
+		return labels.Everything(), nil
+	}
+	return metav1.LabelSelectorAsSelector(written)
+}
+
+// NeedsNamespace says whether any policy looks at the labels of a namespace.
+func (s Set) NeedsNamespace() bool {
+	return slices.ContainsFunc(s.policies, func(p compiled) bool { return !p.namespace.Empty() })
+}
+
+// Select returns the policies that match a workload in a namespace with the given labels.
+func (s Set) Select(w *workload.Workload, namespaceLabels map[string]string) Selection {
+	accelerated := slices.ContainsFunc(w.Roles, func(r *workload.Role) bool { return workload.UsesAccelerators(&r.Template.Spec) })
+	selection := Selection{gangBackend: s.GangBackend}
+	for _, p := range s.policies {
+		match := &p.spec.Match
+		if (len(match.Kinds) == 0 || slices.Contains(match.Kinds, w.Kind.Kind)) &&
+			(match.UsesAccelerators == nil || *match.UsesAccelerators == accelerated) &&
+			p.namespace.Matches(labels.Set(namespaceLabels)) && p.workload.Matches(labels.Set(w.Meta.Labels)) {
+			selection.policies = append(selection.policies, p)
+		}
+	}
+	return selection
+}

@@ -1,0 +1,17 @@
+package tpu
+
+// Variables that libtpu reads.
+const (
+	EnvWorkerID         = "TPU_WORKER_ID"
+	EnvWorkerHostnames  = "TPU_WORKER_HOSTNAMES"
+	EnvName             = "TPU_NAME"
+	EnvProcessAddresses = "TPU_PROCESS_ADDRESSES"
+	EnvProcessPort      = "TPU_PROCESS_PORT"
+
+	EnvNumSlices          = "MEGASCALE_NUM_SLICES"
+	EnvSliceID            = "MEGASCALE_SLICE_ID"
+	EnvCoordinatorAddress = "MEGASCALE_COORDINATOR_ADDRESS"
+)
+
+// FirstProcessPort is the port of a pod's first container with chips. Further ones count up from it.
+const FirstProcessPort = 8476

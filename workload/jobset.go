@@ -1,0 +1,211 @@
+package workload
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
+	jobsetconstants "sigs.k8s.io/jobset/pkg/constants"
+)
+
+var jobSetKind = &Kind{
+	GroupVersionKind: jobset.GroupVersion.WithKind("JobSet"),
+	Resource:         "jobsets",
+	MakesJobs:        true,
+	NameLabel:        jobset.JobSetNameKey,
+	Edits:            EditsRefused,
+	Gangs:            GangsByStage,
+	adapter:          jobSetAdapter{},
+}
+
+type jobSetAdapter struct{}
+
+func (jobSetAdapter) newObject() runtime.Object { return &jobset.JobSet{} }
+
+func (jobSetAdapter) translate(w *Workload) {
+	set := w.object.(*jobset.JobSet)
+	defaultJobSetReplicas(set, w.raw)
+	for i := range set.Spec.ReplicatedJobs {
+		addReplicatedJob(w, set, i)
+	}
+	w.Network = NetworkSubdomain
+	if !jobSetHasDNS(set) {
+		w.Network = NetworkOff
+	}
+	w.Fields.TTL = []Field{{Path: specPath.Child("ttlSecondsAfterFinished"), Value: widen(set.Spec.TTLSecondsAfterFinished)}}
+	w.Fields.MaxRestarts = &Field{Path: specPath.Child("failurePolicy", "maxRestarts")}
+	if policy := set.Spec.FailurePolicy; policy != nil && policy.MaxRestarts != 0 {
+		w.Fields.MaxRestarts.Value = widen(&policy.MaxRestarts)
+	}
+	// A JobSet restarts when a Job fails, and a Job fails with its first pod only if it retries nothing.
+	for _, limit := range w.Fields.BackoffLimit {
+		w.Fields.RestartGroup = append(w.Fields.RestartGroup,
+			Assignment{Path: limit.Path, Value: json.RawMessage("0"), Contradicted: ptr.Deref(limit.Value, 0) != 0})
+	}
+	w.Fields.LeaderReady = jobSetLeaderReady(w)
+	w.Status = Status{
+		Suspended:  ptr.Deref(set.Spec.Suspend, false),
+		Observed:   len(set.Status.ReplicatedJobsStatus) > 0 || len(set.Status.Conditions) > 0,
+		ManagedBy:  ptr.Deref(set.Spec.ManagedBy, ""),
+		Conditions: set.Status.Conditions,
+	}
+	w.Status.conclude(string(jobset.JobSetCompleted), string(jobset.JobSetFailed))
+}
+
+// defaultJobSetReplicas applies the schema's default. The Go field cannot tell zero from unset.
+func defaultJobSetReplicas(set *jobset.JobSet, raw []byte) {
+	jobs := set.Spec.ReplicatedJobs
+	if !slices.ContainsFunc(jobs, func(job jobset.ReplicatedJob) bool { return job.Replicas == 0 }) {
+		return
+	}
+	for i, written := range gjson.GetBytes(raw, "spec.replicatedJobs").Array() {
+		if i < len(jobs) && written.Get("replicas").Type == gjson.Null {
+			jobs[i].Replicas = 1
+		}
+	}
+}
+
+func addReplicatedJob(w *Workload, set *jobset.JobSet, i int) {
+	job := &set.Spec.ReplicatedJobs[i]
+	path := specPath.Child("replicatedJobs").Item(i, job.Name)
+	role := jobRole(job.Name, &JobSpec{
+		JobSpec:     &job.Template.Spec,
+		Path:        path.Child("template", "spec"),
+		LongestName: jobSetJobName(w.Name(), job.Name, max(int64(job.Replicas)-1, 0)),
+		Indexed:     ptr.Deref(job.Template.Spec.CompletionMode, batchv1.IndexedCompletion) == batchv1.IndexedCompletion,
+	})
+	role.Path = path
+	w.Fields.addJob(role.Job)
+
+	group := w.addGroup(int64(job.Replicas), path.Child("replicas"), role)
+	placement := jobSetPlacement(set, job)
+	_, labelledNodes := placement[jobset.NodeSelectorStrategyKey]
+	group.OwnPlacement = placement[jobset.ExclusiveKey]
+	group.LeaderFirst = group.OwnPlacement != "" && !labelledNodes
+	group.After = jobSetDependencies(set, i)
+	group.Stage = stageOf(group.After)
+}
+
+// jobSetPlacement returns the exclusive placement annotations that the controller copies to a job's pods.
+func jobSetPlacement(set *jobset.JobSet, job *jobset.ReplicatedJob) map[string]string {
+	var placement map[string]string
+	for _, source := range []map[string]string{job.Template.Spec.Template.Annotations, set.Annotations, job.Template.Annotations} {
+		if key, exclusive := source[jobset.ExclusiveKey]; exclusive {
+			merge(&placement, map[string]string{jobset.ExclusiveKey: key})
+			if strategy, found := source[jobset.NodeSelectorStrategyKey]; found {
+				placement[jobset.NodeSelectorStrategyKey] = strategy
+			}
+		}
+	}
+	return placement
+}
+
+func jobSetDependencies(set *jobset.JobSet, i int) []Dependency {
+	if policy := set.Spec.StartupPolicy; policy != nil && policy.StartupPolicyOrder == jobset.InOrder && i > 0 {
+		return []Dependency{{Role: set.Spec.ReplicatedJobs[i-1].Name}}
+	}
+	var after []Dependency
+	for _, dependency := range set.Spec.ReplicatedJobs[i].DependsOn {
+		after = append(after, Dependency{Role: dependency.Name, Complete: dependency.Status == jobset.DependencyComplete})
+	}
+	return after
+}
+
+// stageOf names a stage for what it waits for: groups that wait for the same things start together.
+func stageOf(after []Dependency) string {
+	waits := make([]string, len(after))
+	for i, dependency := range after {
+		waits[i] = dependency.Role + "-ready"
+		if dependency.Complete {
+			waits[i] = dependency.Role + "-complete"
+		}
+	}
+	slices.Sort(waits)
+	return strings.Join(waits, ".")
+}
+
+// jobSetLeaderReady expresses "wait for the leader" where the leader is a replicated job of its own:
+// the first one, with a single pod.
+func jobSetLeaderReady(w *Workload) []Assignment {
+	if len(w.Roles) < 2 || w.Roles[0].Total() != 1 {
+		return nil
+	}
+	leader := w.Roles[0].Name
+	value, _ := json.Marshal([]jobset.DependsOn{{Name: leader, Status: jobset.DependencyReady}})
+	var assignments []Assignment
+	for _, role := range w.Roles[1:] {
+		// Any order that the user gave leads back to jobs with none, and those are made to wait here.
+		assignments = append(assignments, Assignment{Path: role.Path.Child("dependsOn"), Value: value, Settled: len(role.Group.After) > 0})
+	}
+	return assignments
+}
+
+func (jobSetAdapter) complete(w *Workload, at Position, pod *corev1.Pod) {
+	set := w.object.(*jobset.JobSet)
+	job := &set.Spec.ReplicatedJobs[at.Role.Path.index]
+	identity := map[string]string{
+		jobset.JobSetNameKey:         w.Name(),
+		jobset.JobSetUIDKey:          string(w.uid()),
+		jobset.ReplicatedJobNameKey:  job.Name,
+		jobset.ReplicatedJobReplicas: strconv.Itoa(int(job.Replicas)),
+		jobset.JobIndexKey:           itoa(at.Replica),
+		jobset.GroupNameKey:          cmp.Or(job.GroupName, "default"),
+		jobsetconstants.RestartsKey:  strconv.Itoa(int(set.Status.Restarts)),
+	}
+	if c := set.Spec.Coordinator; c != nil {
+		identity[jobset.CoordinatorKey] = jobSetJobName(w.Name(), c.ReplicatedJob, int64(c.JobIndex)) + "-" + strconv.Itoa(c.PodIndex) + "." + jobSetSubdomain(w)
+	}
+	merge(&pod.Labels, identity)
+	merge(&pod.Annotations, identity)
+	merge(&pod.Annotations, jobSetPlacement(set, job))
+	if jobSetHasDNS(set) {
+		pod.Spec.Subdomain = jobSetSubdomain(w)
+	}
+	pod.Spec.RestartPolicy = cmp.Or(pod.Spec.RestartPolicy, corev1.RestartPolicyOnFailure)
+	for _, policy := range set.Spec.VolumeClaimPolicies {
+		for _, claim := range policy.Templates {
+			if mounts(&pod.Spec, claim.Name) {
+				pod.Spec.Volumes = append(pod.Spec.Volumes, claimVolume(claim.Name, claim.Name+"-"+w.Name()))
+			}
+		}
+	}
+	completeJobPod(pod, at.Role.Job, jobSetJobName(w.Name(), job.Name, at.Replica), placeholderUID, at.Index)
+}
+
+func (jobSetAdapter) locate(pod *corev1.Pod) (Member, bool) {
+	name, role := pod.Labels[jobset.JobSetNameKey], pod.Labels[jobset.ReplicatedJobNameKey]
+	replica := parseIndex(pod.Labels[jobset.JobIndexKey])
+	return Member{
+		Workload: name, Role: role, Group: jobSetJobName(name, role, replica), GangScope: name,
+		Attempt: pod.Labels[jobset.JobSetUIDKey] + "/" + pod.Labels[jobsetconstants.RestartsKey],
+		Replica: replica, Index: completionIndex(pod),
+		OwnPlacement: pod.Annotations[jobset.ExclusiveKey] != "",
+	}, name != "" && role != "" && replica != NoIndex
+}
+
+func (jobSetAdapter) hostname(m Member, role string, replica, index int64) string {
+	return jobSetJobName(m.Workload, role, replica) + "-" + itoa(index)
+}
+
+func jobSetJobName(set, replicatedJob string, replica int64) string {
+	return set + "-" + replicatedJob + "-" + itoa(replica)
+}
+
+func jobSetHasDNS(set *jobset.JobSet) bool {
+	return set.Spec.Network == nil || ptr.Deref(set.Spec.Network.EnableDNSHostnames, true)
+}
+
+func jobSetSubdomain(w *Workload) string {
+	if network := w.object.(*jobset.JobSet).Spec.Network; network != nil && network.Subdomain != "" {
+		return network.Subdomain
+	}
+	return w.Name()
+}

@@ -1,0 +1,83 @@
+package workload
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	resourcehelper "k8s.io/component-helpers/resource"
+)
+
+// Requests returns what the scheduler charges for a pod with this spec, with init containers, sidecars
+// and overhead. As on a real pod, a limit stands in for a missing request.
+func Requests(spec *corev1.PodSpec) corev1.ResourceList {
+	pod := corev1.Pod{Spec: corev1.PodSpec{
+		Containers:     withRequests(spec.Containers),
+		InitContainers: withRequests(spec.InitContainers),
+		Overhead:       spec.Overhead,
+		Resources:      spec.Resources,
+	}}
+	requests := resourcehelper.PodRequests(&pod, resourcehelper.PodResourcesOptions{})
+	if spec.Resources != nil {
+		for name, limit := range spec.Resources.Limits {
+			if _, requested := requests[name]; !requested {
+				requests[name] = limit
+			}
+		}
+	}
+	return requests
+}
+
+func withRequests(containers []corev1.Container) []corev1.Container {
+	charged := make([]corev1.Container, len(containers))
+	for i := range containers {
+		requests := corev1.ResourceList{}
+		maps.Copy(requests, containers[i].Resources.Limits)
+		maps.Copy(requests, containers[i].Resources.Requests)
+		charged[i] = corev1.Container{RestartPolicy: containers[i].RestartPolicy, Resources: corev1.ResourceRequirements{Requests: requests}}
+	}
+	return charged
+}
+
+// Amount returns how many units of a device a container asks for.
+func Amount(container *corev1.Container, name corev1.ResourceName) int64 {
+	quantity, found := container.Resources.Limits[name]
+	if !found {
+		quantity = container.Resources.Requests[name]
+	}
+	return quantity.Value()
+}
+
+// GPUs returns how many whole GPUs, of any vendor, a container asks for.
+func GPUs(container *corev1.Container) int64 {
+	var count int64
+	for name, quantity := range container.Resources.Limits {
+		if strings.HasSuffix(string(name), "/gpu") {
+			count += quantity.Value()
+		}
+	}
+	return count
+}
+
+// IsExtended says whether a resource is a device, such as a GPU or TPU, that Kubernetes does not define itself.
+func IsExtended(name corev1.ResourceName) bool {
+	return strings.Contains(string(name), "/") && !strings.Contains(string(name), corev1.ResourceDefaultNamespacePrefix)
+}
+
+// UsesAccelerators says whether a pod asks for an extended resource or has a resource claim.
+func UsesAccelerators(spec *corev1.PodSpec) bool {
+	return len(spec.ResourceClaims) > 0 ||
+		slices.ContainsFunc(spec.Containers, asksForDevice) || slices.ContainsFunc(spec.InitContainers, asksForDevice)
+}
+
+func asksForDevice(container corev1.Container) bool {
+	for _, list := range []corev1.ResourceList{container.Resources.Limits, container.Resources.Requests} {
+		for name, quantity := range list {
+			if IsExtended(name) && !quantity.IsZero() {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,134 @@
+package workload
+
+import (
+	"iter"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Role is one pod template, and the pods that are made from it.
+type Role struct {
+	// Name is the role's name as the user wrote it.
+	Name         string
+	Template     *corev1.PodTemplateSpec
+	Path         *Path
+	TemplatePath *Path
+	// CountPath is the field that sets Pods.
+	CountPath *Path
+	Group     *Group
+	// Pods is how many of the role's pods exist at once in one group.
+	Pods int64
+	// Indexes is how many indexes the role goes through in one group. It is above Pods where later
+	// pods replace those that succeed, and zero where pods have no index.
+	Indexes int64
+	// FirstIndex is the index that the controller gives the role's first pod.
+	FirstIndex int64
+	// FirstRank is the rank of that pod in its group.
+	FirstRank int64
+	// Late says that the pods are created only once the rest of their group is Ready.
+	Late bool
+	// WaitsForPeers says that the pods do not become Ready before the rest of their group.
+	WaitsForPeers bool
+	// OwnServiceAccount says that the controller gives the pods an account whose rights they need.
+	OwnServiceAccount bool
+	// Ignored says that the controller does not know the role, and makes no pods from it.
+	Ignored bool
+	// Job is set where the template is part of a Job spec.
+	Job *JobSpec
+}
+
+// JobSpec is a Job spec inside a workload of any kind.
+type JobSpec struct {
+	*batchv1.JobSpec
+	Path *Path
+	// LongestName is the longest name that a Job with this spec gets.
+	LongestName string
+	// Indexed takes the kind's own default into account.
+	Indexed bool
+}
+
+// Group is the unit of placement: one topology domain, one TPU slice, ranks from 0.
+type Group struct {
+	// Roles starts with the role of the leader.
+	Roles []*Role
+	// Count is how many such groups the workload has.
+	Count     int64
+	CountPath *Path
+	// Stage is equal among groups that the controller creates at the same time.
+	Stage string
+	// After lists what the controller waits for before it creates the group.
+	After []Dependency
+	// LeaderFirst says that the other pods cannot exist until rank 0 is bound or Ready.
+	LeaderFirst bool
+	// OwnPlacement is the node label on which the controller itself keeps the group exclusive, if any.
+	OwnPlacement string
+	// OwnGang says that the workload asks Kubernetes itself for a gang.
+	OwnGang bool
+}
+
+// Dependency is a role whose pods must be Ready, or must have succeeded.
+type Dependency struct {
+	Role     string
+	Complete bool
+}
+
+// Size returns how many pods of one group exist at once.
+func (g *Group) Size() int64 {
+	var size int64
+	for _, role := range g.Roles {
+		size += role.Pods
+	}
+	return size
+}
+
+// Indexed says whether every pod of the group has an index.
+func (g *Group) Indexed() bool {
+	for _, role := range g.Roles {
+		if role.Pods > 0 && role.Indexes == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// AllAtOnce says whether all of the group's indexes exist at the same time.
+func (g *Group) AllAtOnce() bool {
+	for _, role := range g.Roles {
+		if role.Indexes > role.Pods {
+			return false
+		}
+	}
+	return true
+}
+
+// Leader returns the role of rank 0, or nil for a group without pods.
+func (g *Group) Leader() *Role {
+	for _, role := range g.Roles {
+		if role.Pods > 0 {
+			return role
+		}
+	}
+	return nil
+}
+
+// Total returns how many of the role's pods exist at once in all groups.
+func (r *Role) Total() int64 {
+	return r.Pods * r.Group.Count
+}
+
+// Containers yields the template's init containers and then its containers, each with its place.
+func (r *Role) Containers() iter.Seq2[*Path, *corev1.Container] {
+	return func(yield func(*Path, *corev1.Container) bool) {
+		each := func(field string, containers []corev1.Container) bool {
+			list := r.TemplatePath.Child("spec", field)
+			for i := range containers {
+				if !yield(list.Item(i, containers[i].Name), &containers[i]) {
+					return false
+				}
+			}
+			return true
+		}
+		_ = each("initContainers", r.Template.Spec.InitContainers) && each("containers", r.Template.Spec.Containers)
+	}
+}

@@ -1,0 +1,187 @@
+// Package workload translates every supported kind into one neutral model: roles, groups and stages.
+// Rules and defaults are written once, against that model. Only the adapters here know a kind's own types.
+package workload
+
+import (
+	"encoding/json"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// Workload is one object of any supported kind, with its controller's own defaults taken into account.
+type Workload struct {
+	Kind *Kind
+	Meta *metav1.ObjectMeta
+	// Run is the metadata of the object that each run is, and that a queue admits. It is Meta itself,
+	// unless the kind makes runs from a template.
+	Run Metadata
+	// Roles holds every pod template, each group's leader first.
+	Roles []*Role
+	// Groups divides those of the roles that the controller makes pods from.
+	Groups []*Group
+	// SubgroupSize divides each group into TPU slices of that many pods. Zero means no division.
+	SubgroupSize int64
+	// Network says how the controller lets pods find each other.
+	Network Network
+	// Framework is the framework whose rendezvous variables the controller sets in full, if any.
+	Framework string
+	// Scheduling is the kind's own gang settings. It is nil for a kind that has none.
+	Scheduling *Scheduling
+	Fields     Fields
+	Status     Status
+
+	object runtime.Object
+	raw    []byte
+}
+
+// Metadata is an object's or a template's metadata, and its place.
+type Metadata struct {
+	*metav1.ObjectMeta
+	Path *Path
+}
+
+// Network says how a controller lets pods find each other.
+type Network uint8
+
+const (
+	// NetworkNone means that the controller creates no Service.
+	NetworkNone Network = iota
+	// NetworkSubdomain means hostnames under one headless Service.
+	NetworkSubdomain
+	// NetworkPerPod means a Service for each pod, which resolves only once the pod is Ready.
+	NetworkPerPod
+	// NetworkOff means that the user turned the controller's Service off.
+	NetworkOff
+)
+
+// Scheduling holds the gang settings that some kinds have of their own.
+type Scheduling struct {
+	Path           *Path
+	MinAvailable   *int32
+	MinResources   corev1.ResourceList
+	Queue          string
+	PriorityClass  string
+	TimeoutSeconds *int32
+}
+
+// Fields says where a kind keeps the settings that Muster can fill in.
+type Fields struct {
+	BackoffLimit []Field
+	Deadline     []Field
+	TTL          []Field
+	// LeaderReady makes the controller itself wait for the leader. It is empty where it cannot.
+	LeaderReady []Assignment
+	// RestartGroup makes one failure recreate the group. It is empty where the kind cannot.
+	RestartGroup []Assignment
+	// MaxRestarts limits those restarts. It is nil where the kind has no limit.
+	MaxRestarts *Field
+}
+
+// Field is one numeric setting.
+type Field struct {
+	Path *Path
+	// Value is nil while the field is unset.
+	Value *int64
+	// ServerDefault is what the API server fills in before admission, if anything.
+	ServerDefault json.RawMessage
+}
+
+// Assignment is a value for one of a kind's own fields.
+type Assignment struct {
+	Path  *Path
+	Value json.RawMessage
+	// ServerDefault is what the API server fills in before admission, if anything.
+	ServerDefault json.RawMessage
+	// Settled says that the workload already has the same effect by other means.
+	Settled bool
+	// Contradicted says that the field holds another value now.
+	Contradicted bool
+}
+
+// Status is the part of a workload's state that all kinds share.
+type Status struct {
+	// Suspended says that the spec asks for no pods now.
+	Suspended bool
+	// Observed says that a controller has written a status.
+	Observed bool
+	// Started says that the status has a start time.
+	Started   bool
+	Succeeded bool
+	Failed    bool
+	// Completions counts the pods that have succeeded, where the kind itself keeps that count.
+	Completions int64
+	// ManagedBy names the controller that the workload was handed to, if any.
+	ManagedBy  string
+	Conditions []metav1.Condition
+}
+
+// Finished says that the workload will never run again.
+func (s Status) Finished() bool {
+	return s.Succeeded || s.Failed
+}
+
+// Name returns the workload's name or, before the API server has generated it, one of the same length.
+func (w *Workload) Name() string {
+	if w.Meta.Name != "" || w.Meta.GenerateName == "" {
+		return w.Meta.Name
+	}
+	return generatedName(w.Meta.GenerateName)
+}
+
+func generatedName(prefix string) string {
+	const longestPrefix, suffix = 58, "xxxxx"
+	return prefix[:min(len(prefix), longestPrefix)] + suffix
+}
+
+// Annotation returns an annotation of the workload or else of its runs, and the place of it.
+func (w *Workload) Annotation(key string) (value string, path *Path, found bool) {
+	if value, found = w.Meta.Annotations[key]; !found {
+		if value, found = w.Run.Annotations[key]; found {
+			return value, w.Run.Path.Child("annotations").Key(key), true
+		}
+	}
+	return value, metadataPath.Child("annotations").Key(key), found
+}
+
+// Role returns the role with the given name, ignoring case, or nil.
+func (w *Workload) Role(name string) *Role {
+	for _, role := range w.Roles {
+		if !role.Ignored && strings.EqualFold(role.Name, name) {
+			return role
+		}
+	}
+	return nil
+}
+
+// addGroup adds roles that are placed together, leader first.
+func (w *Workload) addGroup(count int64, countPath *Path, roles ...*Role) *Group {
+	group := &Group{Count: max(count, 0), CountPath: countPath}
+	for _, role := range roles {
+		role.Group = group
+		role.Pods, role.Indexes = max(role.Pods, 0), max(role.Indexes, 0)
+		w.Roles = append(w.Roles, role)
+		if role.Ignored {
+			role.Pods, role.Indexes = 0, 0
+			continue
+		}
+		role.FirstRank = group.Size()
+		group.Roles = append(group.Roles, role)
+	}
+	w.Groups = append(w.Groups, group)
+	return group
+}
+
+var (
+	metadataPath = NewPath("metadata")
+	specPath     = NewPath("spec")
+)
+
+func widen[T int32 | int64](value *T) *int64 {
+	if value == nil {
+		return nil
+	}
+	return new(int64(*value))
+}
