@@ -2,6 +2,9 @@
 package facts
 
 import (
+	"context"
+
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/muster-dev/muster/validation"
@@ -9,5 +12,10 @@ import (
 
 // Watch keeps facts current for as long as the manager runs. Empty namespaces means all.
 func Watch(_ manager.Manager, _ []string) (validation.Cluster, error) {
+	return nil, nil
+}
+
+// Load reads the facts once. Empty namespaces means all.
+func Load(_ context.Context, _ *rest.Config, _ []string) (validation.Cluster, error) {
 	return nil, nil
 }
