@@ -50,13 +50,18 @@ type Cluster struct {
 	// Muster is the replica that Start ran, or nil.
 	Muster *Muster
 
-	options      Options
-	dir          *workDir
-	certificate  certificate
-	services     *serviceProxy
-	apiServer    *Process
-	muster       installation
-	musterBinary func() (string, error)
+	options     Options
+	dir         *workDir
+	certificate certificate
+	services    *serviceProxy
+	apiServer   *Process
+	muster      installation
+
+	musterBinary struct {
+		sync.Once
+		path string
+		err  error
+	}
 
 	mu        sync.Mutex
 	stopped   bool
@@ -112,10 +117,7 @@ func InterruptContext() (context.Context, context.CancelFunc) {
 // alone. After an error, nothing is left running.
 func (c *Cluster) Start(ctx context.Context) (err error) {
 	log.SetLogger(logr.Discard())
-	c.musterBinary = sync.OnceValues(func() (string, error) {
-		return tools.Muster(context.WithoutCancel(ctx), c.options.Progress)
-	})
-	if err := c.build(ctx); err != nil {
+	if err := c.Build(ctx); err != nil {
 		return err
 	}
 	if c.dir, err = newWorkDir(); err != nil {
@@ -133,8 +135,9 @@ func (c *Cluster) Start(ctx context.Context) (err error) {
 	return nil
 }
 
-// build comes before the first process, so that no deadline runs while Go compiles.
-func (c *Cluster) build(ctx context.Context) error {
+// Build builds the programs that the cluster lacks. Start calls it before the first process, so
+// that no deadline runs while Go compiles.
+func (c *Cluster) Build(ctx context.Context) error {
 	needed := []tools.Tool{tools.Etcd, tools.APIServer}
 	for _, component := range c.options.Components {
 		needed = append(needed, component.programs...)
@@ -147,7 +150,7 @@ func (c *Cluster) build(ctx context.Context) error {
 	if c.options.NoMuster {
 		return nil
 	}
-	_, err := c.musterBinary()
+	_, err := c.buildMuster(ctx)
 	return err
 }
 
@@ -171,7 +174,7 @@ func (c *Cluster) startAll(ctx context.Context) error {
 		group.Go(func() error { return c.run(groupCtx, component) })
 	}
 	for _, node := range c.options.Nodes {
-		group.Go(func() error { return c.createNode(groupCtx, node) })
+		group.Go(func() error { return c.CreateNode(groupCtx, node) })
 	}
 	if !c.options.NoMuster {
 		c.Muster = c.newMuster("muster")

@@ -38,13 +38,13 @@ func (c *Cluster) Helm(args ...string) Command { return c.toolCommand(tools.Helm
 
 // CLI returns a command of the muster binary.
 func (c *Cluster) CLI(args ...string) Command {
-	return Command{cluster: c, args: args, program: func(context.Context) (string, error) { return c.musterBinary() }}
+	return Command{cluster: c, args: args, program: c.buildMuster}
 }
 
 // MusterBinary returns the path of the binary, built from the checkout.
 func (c *Cluster) MusterBinary(t testing.TB) string {
 	t.Helper()
-	path, err := c.musterBinary()
+	path, err := c.buildMuster(contextOf(t))
 	must(t, err)
 	return path
 }

@@ -37,6 +37,12 @@ type Muster struct {
 	unroute func()
 }
 
+func (c *Cluster) buildMuster(ctx context.Context) (string, error) {
+	binary := &c.musterBinary
+	binary.Do(func() { binary.path, binary.err = tools.Muster(ctx, c.options.Progress) })
+	return binary.path, binary.err
+}
+
 // installMuster creates all of deploy/manifests but the Deployment, whose part a process plays.
 func (c *Cluster) installMuster(ctx context.Context) error {
 	root, err := tools.Root()
@@ -124,7 +130,7 @@ func (m *Muster) Start(t testing.TB, flags ...string) {
 
 func (m *Muster) start(ctx context.Context, flags []string) error {
 	c := m.cluster
-	binary, err := c.musterBinary()
+	binary, err := c.buildMuster(ctx)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ func (c *Cluster) AddNode(t testing.TB, node Node) string {
 		node.Name = uniqueName("node")
 	}
 	t.Cleanup(func() { c.RemoveNode(t, node.Name) })
-	must(t, c.createNode(contextOf(t), node))
+	must(t, c.CreateNode(contextOf(t), node))
 	return node.Name
 }
 
@@ -39,7 +39,8 @@ func (c *Cluster) RemoveNode(t testing.TB, name string) {
 	must(t, client.IgnoreNotFound(c.Client.Delete(contextOf(t), &corev1.Node{ObjectMeta: named("", name)})))
 }
 
-func (c *Cluster) createNode(ctx context.Context, node Node) error {
+// CreateNode is [Cluster.AddNode] for a caller that is not a test. The node stays.
+func (c *Cluster) CreateNode(ctx context.Context, node Node) error {
 	object, err := node.object()
 	if err != nil {
 		return err

@@ -1,0 +1,59 @@
+# Everything here needs only Go and make. docs/testing.md has the details.
+
+# One setting for every build, so that all of them share compiled packages.
+export CGO_ENABLED := 0
+
+# $(call tool,NAME) is the path of a pinned program, which is built on first use.
+tool = go run ./e2e/cmd/tool $(1)
+# Puts the pinned helm on PATH for the command that follows.
+with_helm = helm=$$($(call tool,helm)) && PATH="$$(dirname "$$helm"):$$PATH"
+checksums = find . -type f ! -path './.git/*' ! -path './.cluster/*' ! -path './bin/*' ! -path './dist/*' -exec cksum {} + | sort
+
+# Go's test cache cannot see that the muster binary has changed. Two clusters fit on two cores.
+E2E_FLAGS := -vet=off -count=1 -p 2 -parallel 4 -timeout 30m
+E2E ?= ./e2e/...
+
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: help demo up down test lint check-generated test-unit test-e2e test-frameworks generate image
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+demo: ## Show Muster at work, on a local cluster that starts and stops by itself
+	@echo 'Compiling. The first run builds Kubernetes from source, which takes some minutes.'
+	@go run ./e2e/cmd/localcluster demo
+
+up: ## Start the local cluster and leave it running; MUSTER_FLAGS go to "muster serve"
+	@echo 'Compiling. The first run builds Kubernetes from source, which takes some minutes.'
+	@go run ./e2e/cmd/localcluster up $(MUSTER_FLAGS)
+
+down: ## Stop the local cluster
+	@go run ./e2e/cmd/localcluster down
+
+test: lint check-generated test-unit test-e2e ## Run everything that CI runs
+
+lint: ## Run go vet and golangci-lint
+	go vet ./...
+	linter=$$($(call tool,golangci-lint)) && "$$linter" run
+
+check-generated: ## Fail if "make generate" changes a file
+	@before=$$($(checksums)) && $(MAKE) --no-print-directory generate && \
+	stale=$$({ echo "$$before"; $(checksums); } | sort | uniq -u | cut -d ' ' -f 3- | sort -u) && \
+	if [ -n "$$stale" ]; then printf 'These were out of date, and are now regenerated:\n%s\n' "$$stale"; exit 1; fi
+
+test-unit: ## Run the tests that need no cluster
+	$(with_helm) go test -vet=off $$(go list ./... | grep -v /e2e/)
+
+test-e2e: ## Run the end-to-end tests; E2E=./e2e/gang picks a package
+	@$(call tool) >/dev/null
+	go test $(E2E_FLAGS) $(E2E)
+
+test-frameworks: ## Check the rendezvous variables against PyTorch and JAX, which you install
+	MUSTER_TEST_FRAMEWORKS=1 go test $(E2E_FLAGS) ./e2e/frameworks
+
+generate: ## Rewrite the generated code, manifests and docs
+	$(with_helm) go generate ./...
+
+image: ## Build the container image into dist/, or push it to IMAGE
+	go run ./deploy/image $(if $(IMAGE),--push $(IMAGE))
