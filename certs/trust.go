@@ -95,7 +95,7 @@ func (t trust) signer(leaf *x509.Certificate, now time.Time, overlap time.Durati
 	signer, acceptable := t.current, []*x509.Certificate{t.current.cert}
 	if !t.publishedFor(overlap, now) {
 		acceptable = t.bundle()
-		if t.outgoing.validAt(now) {
+		if t.outgoing.validAt(now.Add(overlap)) {
 			signer = t.outgoing
 		}
 	}
