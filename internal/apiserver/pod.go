@@ -1,0 +1,84 @@
+package apiserver
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/kubernetes/pkg/apis/core"
+	coreconversion "k8s.io/kubernetes/pkg/apis/core/v1"
+	corevalidation "k8s.io/kubernetes/pkg/apis/core/validation"
+)
+
+// ValidatePod returns the errors for which any API server would refuse to create the pod, with their
+// fields below path, which is that of the pod's template. It leaves the pod unchanged, and does not
+// judge its name, namespace or owners.
+func ValidatePod(pod *corev1.Pod, path *field.Path) field.ErrorList {
+	return slices.DeleteFunc(ValidatePodStrictly(pod, path), func(err *field.Error) bool { return Alternatives(err) != nil })
+}
+
+// ValidatePodStrictly is ValidatePod, but also reports each place that holds none of its Alternatives.
+func ValidatePodStrictly(pod *corev1.Pod, path *field.Path) field.ErrorList {
+	relax()
+	defaulted := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{
+			Name: placeholder, Namespace: placeholder,
+			Labels: pod.Labels, Annotations: pod.Annotations, Finalizers: pod.Finalizers,
+		},
+		Spec: *pod.Spec.DeepCopy(),
+	}
+	defaultPod(defaulted)
+	var internal core.Pod
+	if err := coreconversion.Convert_v1_Pod_To_core_Pod(defaulted, &internal, nil); err != nil {
+		return field.ErrorList{field.InternalError(path, err)}
+	}
+	options := podOptions
+	options.ResourceIsPod = true
+	errs := corevalidation.ValidatePodCreate(&internal, options)
+	if len(pod.Spec.Overhead) > 0 && pod.Spec.RuntimeClassName == nil { // An admission plugin's check.
+		errs = append(errs, field.Forbidden(field.NewPath("spec", "overhead"), "only a RuntimeClass may set it; remove it"))
+	}
+	errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return followsFromBadVolume(err, &pod.Spec) })
+	pinpointMetadata(errs, "metadata.", &pod.ObjectMeta)
+	pinpoint(errs, "spec.nodeSelector", pod.Spec.NodeSelector)
+	return rooted(errs, path)
+}
+
+func defaultPod(pod *corev1.Pod) {
+	spec := &pod.Spec
+	spec.ServiceAccountName = cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount, "default")
+	for _, containers := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
+		for i := range containers {
+			// Any valid policy will do, and choosing the right one parses the image's name.
+			containers[i].ImagePullPolicy = cmp.Or(containers[i].ImagePullPolicy, corev1.PullAlways)
+		}
+	}
+	coreconversion.SetObjectDefaults_Pod(pod)
+}
+
+// followsFromBadVolume spots a mount that is "not found" only because its volume has an error too.
+func followsFromBadVolume(err *field.Error, spec *corev1.PodSpec) bool {
+	return err.Type == field.ErrorTypeNotFound && strings.Contains(err.Field, ".volumeMounts[") &&
+		slices.ContainsFunc(spec.Volumes, func(volume corev1.Volume) bool { return volume.Name == err.BadValue })
+}
+
+// ValidateMetadata judges the labels and annotations of any object. The path is that of its metadata.
+func ValidateMetadata(meta *metav1.ObjectMeta, path *field.Path) field.ErrorList {
+	errs := append(
+		metav1validation.ValidateLabels(meta.Labels, field.NewPath("labels")),
+		apivalidation.ValidateAnnotations(meta.Annotations, field.NewPath("annotations"))...)
+	pinpointMetadata(errs, "", meta)
+	return rooted(errs, path)
+}
+
+func pinpointMetadata(errs field.ErrorList, prefix string, meta *metav1.ObjectMeta) {
+	if len(errs) > 0 {
+		pinpoint(errs, prefix+"labels", meta.Labels)
+		pinpoint(errs, prefix+"annotations", meta.Annotations)
+	}
+}
