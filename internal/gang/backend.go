@@ -2,9 +2,12 @@
 package gang
 
 import (
+	"encoding/json"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // None is the name that turns gang scheduling off.
@@ -19,12 +22,39 @@ type Backend interface {
 	Name() string
 	// SchedulerName is the name that the scheduler usually runs under.
 	SchedulerName() string
-	// HasQueues says whether a gang can name a queue.
-	HasQueues() bool
+	// CountsSucceeded says whether a pod that has succeeded still counts toward its gang's minimum.
+	CountsSucceeded() bool
+	// Queues describes the scheduler's queues. It is nil for one that has none.
+	Queues() *Queues
+
 	// Join returns the labels and annotations that put a pod of a role into a gang.
 	Join(gang, role string) metav1.ObjectMeta
 	// GangOf returns the gang that a pod or a template names, if any.
 	GangOf(pod *metav1.ObjectMeta) string
+
+	// PodGroupResource is the place of the scheduler's PodGroups in the API.
+	PodGroupResource() schema.GroupVersionResource
+	// EncodeSpec returns a PodGroup's spec, with as much of a gang as the scheduler has fields for.
+	EncodeSpec(Spec) json.RawMessage
+	// ReadPodGroup returns the gang that a PodGroup describes.
+	ReadPodGroup(*unstructured.Unstructured) (Spec, error)
+}
+
+// Queues describes a scheduler's queues, which are cluster-scoped.
+type Queues struct {
+	Resource schema.GroupVersionResource
+	// Default is the queue of a gang that names none.
+	Default string
+	// Open says whether a queue takes new gangs.
+	Open func(queue *unstructured.Unstructured) bool
+
+	// named returns the queue that a workload or a template names in the scheduler's own way.
+	named func(*metav1.ObjectMeta) string
+}
+
+// Backends returns every back end.
+func Backends() []Backend {
+	return slices.Clone(backends)
 }
 
 // BackendNamed returns a back end, or nil for None and for any unknown name.

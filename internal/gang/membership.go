@@ -2,7 +2,9 @@ package gang
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/intent"
+	"github.com/muster-dev/muster/internal/kueue"
 	"github.com/muster-dev/muster/internal/names"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/internal/tpu"
@@ -26,7 +29,7 @@ func Wanted(w *workload.Workload, in intent.Intent) bool {
 
 // QueueProvider returns who holds a workload's queue.
 func QueueProvider(defaults *v1alpha1.Defaults) v1alpha1.QueueProvider {
-	if backend := BackendNamed(defaults.Gang.Backend); backend != nil && backend.HasQueues() {
+	if backend := BackendNamed(defaults.Gang.Backend); backend != nil && backend.Queues() != nil {
 		return cmp.Or(defaults.Queue.Provider, v1alpha1.QueueProviderScheduler)
 	}
 	return cmp.Or(defaults.Queue.Provider, v1alpha1.QueueProviderKueue)
@@ -45,8 +48,11 @@ func Plan(w *workload.Workload, in intent.Intent, defaults *v1alpha1.Defaults) *
 		TimeoutSeconds: ptr.Deref(defaults.Gang.TimeoutSeconds, 0),
 		Budget:         ptr.Deref(defaults.Gang.DisruptionBudget, false),
 	}
-	if backend.HasQueues() && QueueProvider(defaults) == v1alpha1.QueueProviderScheduler {
-		gang.Queue = cmp.Or(in.Queue, defaults.Queue.Name)
+	if queues := backend.Queues(); queues != nil {
+		gang.Queue = queues.namedBy(w)
+		if QueueProvider(defaults) == v1alpha1.QueueProviderScheduler {
+			gang.Queue = cmp.Or(in.Queue, gang.Queue, defaults.Queue.Name)
+		}
 	}
 	switch {
 	case Wanted(w, in):
@@ -59,6 +65,16 @@ func Plan(w *workload.Workload, in intent.Intent, defaults *v1alpha1.Defaults) *
 	return nil
 }
 
+// namedBy returns the queue that a workload names in the scheduler's own way, which the scheduler
+// reads only for the PodGroups that it makes itself.
+func (q *Queues) namedBy(w *workload.Workload) string {
+	queue := cmp.Or(q.named(w.Meta), q.named(w.Run.ObjectMeta))
+	for _, role := range w.Roles {
+		queue = cmp.Or(queue, q.named(&role.Template.ObjectMeta))
+	}
+	return queue
+}
+
 // PlanRole returns a role's part in the workload's gangs, or nil for a role that someone else schedules.
 // Gated says that Muster holds the group's other pods until the leader is Ready.
 func PlanRole(shared *plan.Gang, role *workload.Role, gated bool) *plan.Gang {
@@ -68,8 +84,13 @@ func PlanRole(shared *plan.Gang, role *workload.Role, gated bool) *plan.Gang {
 	gang := *shared
 	gang.Stage = role.Group.Stage
 	gang.LeaderFirst = role.Group.LeaderFirst || gated
-	gang.Uncounted = role.Late || len(role.Template.Spec.SchedulingGates) > 0
+	gang.Uncounted = role.Late || slices.ContainsFunc(role.Template.Spec.SchedulingGates, mayWaitForPeers)
 	return &gang
+}
+
+// mayWaitForPeers says whether a gate may stay until other pods run. Kueue lifts its own without regard to them.
+func mayWaitForPeers(gate corev1.PodSchedulingGate) bool {
+	return !strings.HasPrefix(gate.Name, path.Dir(kueue.QueueLabel)+"/")
 }
 
 // Claimed says whether a pod or a template is already in a gang, or bypasses scheduling.

@@ -1,17 +1,52 @@
 package gang
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"encoding/json"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/muster-dev/muster/internal/jsondoc"
+)
+
+const coschedulingGroupLabel = "scheduling.x-k8s.io/pod-group"
+
+// schedulerPlugins is the coscheduling plugin of kubernetes-sigs/scheduler-plugins.
 type schedulerPlugins struct{}
+
+// coschedulingSpec stands in for the upstream type, whose module holds a whole scheduler.
+type coschedulingSpec struct {
+	MinMember              int32               `json:"minMember"`
+	MinResources           corev1.ResourceList `json:"minResources,omitempty"`
+	ScheduleTimeoutSeconds int32               `json:"scheduleTimeoutSeconds,omitempty"`
+}
 
 func (schedulerPlugins) Name() string          { return "scheduler-plugins" }
 func (schedulerPlugins) SchedulerName() string { return "scheduler-plugins-scheduler" }
-func (schedulerPlugins) HasQueues() bool       { return false }
+func (schedulerPlugins) CountsSucceeded() bool { return false }
+func (schedulerPlugins) Queues() *Queues       { return nil }
 
 func (schedulerPlugins) Join(gang, _ string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Labels: map[string]string{"scheduling.x-k8s.io/pod-group": gang}}
+	return metav1.ObjectMeta{Labels: map[string]string{coschedulingGroupLabel: gang}}
 }
 
 func (schedulerPlugins) GangOf(pod *metav1.ObjectMeta) string {
-	return pod.Labels["scheduling.x-k8s.io/pod-group"]
+	return pod.Labels[coschedulingGroupLabel]
+}
+
+func (schedulerPlugins) PodGroupResource() schema.GroupVersionResource {
+	return schema.GroupVersionResource{Group: "scheduling.x-k8s.io", Version: "v1alpha1", Resource: "podgroups"}
+}
+
+func (schedulerPlugins) EncodeSpec(gang Spec) json.RawMessage {
+	return jsondoc.Marshal(coschedulingSpec{
+		MinMember: gang.Min, MinResources: settled(gang.Resources), ScheduleTimeoutSeconds: gang.TimeoutSeconds,
+	})
+}
+
+func (schedulerPlugins) ReadPodGroup(podGroup *unstructured.Unstructured) (Spec, error) {
+	spec, err := specOf[coschedulingSpec](podGroup)
+	return Spec{Min: spec.MinMember, Resources: spec.MinResources, TimeoutSeconds: spec.ScheduleTimeoutSeconds}, err
 }

@@ -1,17 +1,67 @@
 package gang
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"encoding/json"
+	"maps"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
+	scheduling "volcano.sh/apis/pkg/apis/scheduling/v1beta1"
+
+	"github.com/muster-dev/muster/internal/jsondoc"
+)
+
+const volcanoRoleAnnotation = "volcano.sh/task-spec"
+
+// volcano is the Volcano scheduler.
 type volcano struct{}
 
 func (volcano) Name() string          { return "volcano" }
 func (volcano) SchedulerName() string { return "volcano" }
-func (volcano) HasQueues() bool       { return true }
+func (volcano) CountsSucceeded() bool { return true }
+
+func (volcano) Queues() *Queues {
+	return &Queues{
+		Resource: scheduling.SchemeGroupVersion.WithResource("queues"),
+		Default:  scheduling.DefaultQueue,
+		Open: func(queue *unstructured.Unstructured) bool {
+			// A new queue has no state until Volcano's controller has seen it, and then it is open.
+			state, _, _ := unstructured.NestedString(queue.Object, "status", "state")
+			return state == "" || state == string(scheduling.QueueStateOpen)
+		},
+		named: func(meta *metav1.ObjectMeta) string { return meta.Annotations[scheduling.QueueNameAnnotationKey] },
+	}
+}
 
 func (volcano) Join(gang, role string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Annotations: map[string]string{"scheduling.k8s.io/group-name": gang, "volcano.sh/task-spec": role}}
+	return metav1.ObjectMeta{Annotations: map[string]string{scheduling.KubeGroupNameAnnotationKey: gang, volcanoRoleAnnotation: role}}
 }
 
 func (volcano) GangOf(pod *metav1.ObjectMeta) string {
-	return pod.Annotations["scheduling.k8s.io/group-name"]
+	return pod.Annotations[scheduling.KubeGroupNameAnnotationKey]
+}
+
+func (volcano) PodGroupResource() schema.GroupVersionResource {
+	return scheduling.SchemeGroupVersion.WithResource("podgroups")
+}
+
+func (volcano) EncodeSpec(gang Spec) json.RawMessage {
+	spec := scheduling.PodGroupSpec{
+		MinMember: gang.Min, MinTaskMember: maps.Clone(gang.Roles), Queue: gang.Queue, PriorityClassName: gang.PriorityClass,
+	}
+	maps.DeleteFunc(spec.MinTaskMember, func(_ string, pods int32) bool { return pods == 0 })
+	if len(gang.Resources) > 0 {
+		spec.MinResources = new(settled(gang.Resources))
+	}
+	return jsondoc.Marshal(spec)
+}
+
+func (volcano) ReadPodGroup(podGroup *unstructured.Unstructured) (Spec, error) {
+	spec, err := specOf[scheduling.PodGroupSpec](podGroup)
+	return Spec{
+		Min: spec.MinMember, Roles: spec.MinTaskMember, Resources: ptr.Deref(spec.MinResources, nil),
+		Queue: spec.Queue, PriorityClass: spec.PriorityClassName,
+	}, err
 }
