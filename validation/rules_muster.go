@@ -4,3 +4,10 @@ package validation
 func musterRules() []Rule {
 	return nil
 }
+
+// Rules whose findings come from defaulting.
+const (
+	RuleAudit          = "audit"
+	RuleDefaultSkipped = "default-skipped"
+	RulePlanSize       = "plan-size"
+)

@@ -15,6 +15,7 @@ const runSuffix = "-00000000"
 var cronJobKind = &Kind{
 	GroupVersionKind: batchv1.SchemeGroupVersion.WithKind("CronJob"),
 	Resource:         "cronjobs",
+	Builtin:          true,
 	MakesJobs:        true,
 	Runs:             jobKind,
 	Edits:            EditsRolled,

@@ -20,6 +20,7 @@ var jobGVK = batchv1.SchemeGroupVersion.WithKind("Job")
 var jobKind = &Kind{
 	GroupVersionKind: jobGVK,
 	Resource:         "jobs",
+	Builtin:          true,
 	NameLabel:        batchv1.JobNameLabel,
 	Edits:            EditsRefused,
 	Gangs:            GangsOnRequest,
@@ -33,6 +34,7 @@ func (jobAdapter) newObject() runtime.Object { return &batchv1.Job{} }
 func (jobAdapter) translate(w *Workload) {
 	job := w.object.(*batchv1.Job)
 	addPlainJob(w, &job.Spec, specPath, w.Name())
+	w.Roles[0].Job.Defaulted = true
 	for i := range w.Fields.BackoffLimit {
 		w.Fields.BackoffLimit[i].ServerDefault = json.RawMessage("6")
 	}

@@ -165,19 +165,25 @@ func (jobSetAdapter) complete(w *Workload, at Position, pod *corev1.Pod) {
 	}
 	merge(&pod.Labels, identity)
 	merge(&pod.Annotations, identity)
-	merge(&pod.Annotations, jobSetPlacement(set, job))
+	name, placement := jobSetJobName(w.Name(), job.Name, at.Replica), jobSetPlacement(set, job)
+	merge(&pod.Annotations, placement)
+	if _, labelledNodes := placement[jobset.NodeSelectorStrategyKey]; labelledNodes {
+		merge(&pod.Spec.NodeSelector, map[string]string{jobset.NamespacedJobKey: cmp.Or(pod.Namespace, "default") + "_" + name})
+		pod.Spec.Tolerations = append(pod.Spec.Tolerations,
+			corev1.Toleration{Key: jobset.NoScheduleTaintKey, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule})
+	}
 	if jobSetHasDNS(set) {
 		pod.Spec.Subdomain = jobSetSubdomain(w)
 	}
 	pod.Spec.RestartPolicy = cmp.Or(pod.Spec.RestartPolicy, corev1.RestartPolicyOnFailure)
 	for _, policy := range set.Spec.VolumeClaimPolicies {
 		for _, claim := range policy.Templates {
-			if mounts(&pod.Spec, claim.Name) {
+			if Mounts(&pod.Spec, claim.Name) {
 				pod.Spec.Volumes = append(pod.Spec.Volumes, claimVolume(claim.Name, claim.Name+"-"+w.Name()))
 			}
 		}
 	}
-	completeJobPod(pod, at.Role.Job, jobSetJobName(w.Name(), job.Name, at.Replica), placeholderUID, at.Index)
+	completeJobPod(pod, at.Role.Job, name, placeholderUID, at.Index)
 }
 
 func (jobSetAdapter) locate(pod *corev1.Pod) (Member, bool) {

@@ -31,6 +31,8 @@ type Kind struct {
 	schema.GroupVersionKind
 	// Resource is the plural name in the API.
 	Resource string
+	// Builtin says that the API server fills in pod defaults before admission.
+	Builtin bool
 	// Scales says that the kind has a /scale subresource.
 	Scales bool
 	// MakesJobs says that the controller creates Jobs, which are not admitted a second time.

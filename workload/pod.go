@@ -93,7 +93,8 @@ func mountInFirstContainer(pod *corev1.Pod, name, mountPath string, source corev
 	}
 }
 
-func mounts(spec *corev1.PodSpec, volume string) bool {
+// Mounts says whether any container or init container mounts a volume.
+func Mounts(spec *corev1.PodSpec, volume string) bool {
 	return slices.ContainsFunc(slices.Concat(spec.InitContainers, spec.Containers), func(c corev1.Container) bool {
 		return slices.ContainsFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == volume })
 	})

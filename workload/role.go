@@ -46,6 +46,8 @@ type JobSpec struct {
 	LongestName string
 	// Indexed takes the kind's own default into account.
 	Indexed bool
+	// Defaulted says that the API server fills in the spec's defaults before admission.
+	Defaulted bool
 }
 
 // Group is the unit of placement: one topology domain, one TPU slice, ranks from 0.

@@ -123,6 +123,16 @@ func (s Status) Finished() bool {
 	return s.Succeeded || s.Failed
 }
 
+// JSON returns the bytes that the workload was decoded from.
+func (w *Workload) JSON() []byte {
+	return w.raw
+}
+
+// TemplatesOpen says whether an update may change the labels, annotations and node selection of pod templates.
+func (w *Workload) TemplatesOpen() bool {
+	return w.Kind.Edits != EditsRefused || w.Status.Suspended && !w.Status.Started
+}
+
 // Name returns the workload's name or, before the API server has generated it, one of the same length.
 func (w *Workload) Name() string {
 	if w.Meta.Name != "" || w.Meta.GenerateName == "" {

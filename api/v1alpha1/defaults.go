@@ -16,7 +16,7 @@ type Defaults struct {
 	// Defaults for every pod.
 	// +optional
 	Pod PodDefaults `json:"pod,omitzero"`
-	// Defaults for every container and init container that the workload names.
+	// Defaults for every container and init container.
 	// +optional
 	Container ContainerDefaults `json:"container,omitzero"`
 }

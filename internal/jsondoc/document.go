@@ -52,6 +52,12 @@ func (d *Document) Get(path []string) json.RawMessage {
 	return nil
 }
 
+// Has says whether there is a value at a path, other than null.
+func (d *Document) Has(path []string) bool {
+	n := d.find(path)
+	return n != nil && !n.isNull()
+}
+
 // Holds says whether the value at a path equals the given one.
 func (d *Document) Holds(path []string, value json.RawMessage) bool {
 	return Equal(d.Get(path), value)

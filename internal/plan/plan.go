@@ -165,5 +165,5 @@ func (p *Plan) WorkloadKind() *workload.Kind {
 
 // DependsOnCounts says whether pods would get wrong variables from the plan after a resize.
 func (p *Plan) DependsOnCounts() bool {
-	return p.TPU != nil && p.TPU.Hosts > 1 && len(p.TPU.Workers) > 0 || p.Framework != nil && p.Framework.GroupSize > 0
+	return p.TPU != nil && len(p.TPU.Workers) > 0 || p.Framework != nil && p.Framework.GroupSize > 0
 }

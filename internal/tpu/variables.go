@@ -15,3 +15,7 @@ const (
 
 // FirstProcessPort is the port of a pod's first container with chips. Further ones count up from it.
 const FirstProcessPort = 8476
+
+// MaxListLength is the longest that a list of hosts can be. Linux refuses to start a process if one
+// NAME=VALUE, with its closing zero, passes 128 KiB.
+const MaxListLength = 128<<10 - len(EnvProcessAddresses+"=\x00")

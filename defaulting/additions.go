@@ -1,0 +1,173 @@
+package defaulting
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/workload"
+)
+
+var (
+	metadataPath        = workload.NewPath("metadata")
+	ownerReferencesPath = metadataPath.Child("ownerReferences")
+	managedValue        = json.RawMessage(`"true"`)
+)
+
+func managedPath(metadata *workload.Path) *workload.Path {
+	return metadata.Child("labels").Key(api.LabelManaged)
+}
+
+func planPath(metadata *workload.Path) *workload.Path {
+	return metadata.Child("annotations").Key(api.AnnotationPlan)
+}
+
+func isPlan(path []string) bool {
+	return len(path) > 0 && path[len(path)-1] == api.AnnotationPlan
+}
+
+// isOwn says whether a path holds Muster's own label or annotation, which no record needs to list.
+func isOwn(path []string) bool {
+	return isPlan(path) || len(path) > 0 && path[len(path)-1] == api.LabelManaged
+}
+
+// ownAdditions returns Muster's own labels and annotations on a workload, the record aside.
+func ownAdditions(w *workload.Workload) []plan.Addition {
+	additions := []plan.Addition{{Path: managedPath(metadataPath).Steps(), Value: managedValue}}
+	if w.Kind.Runs != nil {
+		additions = append(additions, plan.Addition{Path: managedPath(w.Run.Path).Steps(), Value: managedValue})
+	}
+	for _, role := range w.Roles {
+		if text, found := role.Template.Annotations[api.AnnotationPlan]; found {
+			metadata := role.TemplatePath.Child("metadata")
+			additions = append(additions,
+				plan.Addition{Path: managedPath(metadata).Steps(), Value: managedValue},
+				plan.Addition{Path: planPath(metadata).Steps(), Value: jsondoc.Marshal(text)})
+		}
+	}
+	return additions
+}
+
+func holds(document *jsondoc.Document, a plan.Addition) bool {
+	if a.Element {
+		return document.Contains(a.Path, a.Value)
+	}
+	return document.Holds(a.Path, a.Value)
+}
+
+// holding returns the additions that are in a workload.
+func holding(w *workload.Workload, additions []plan.Addition) []plan.Addition {
+	document := jsondoc.New(w.JSON())
+	return slices.DeleteFunc(slices.Clone(additions), func(a plan.Addition) bool { return !holds(document, a) })
+}
+
+// carried returns the additions that are in a workload only because it was made from a defaulted one.
+func carried(w *workload.Workload, additions []plan.Addition) []plan.Addition {
+	written := newAuthorship(w)
+	return slices.DeleteFunc(holding(w, additions), func(a plan.Addition) bool {
+		return !a.Element && !isOwn(a.Path) && written.wrote(a.Path)
+	})
+}
+
+// transform edits a document that holds some additions, so that it holds others instead.
+func transform(document *jsondoc.Document, from, to []plan.Addition) {
+	wanted := byKey(to)
+	for _, a := range from {
+		if _, stays := wanted[a.Key()]; !stays {
+			remove(document, a)
+		}
+	}
+	for _, a := range to {
+		if !holds(document, a) {
+			write(document, a)
+		}
+	}
+}
+
+func write(document *jsondoc.Document, a plan.Addition) bool {
+	if a.Element {
+		return document.Append(a.Path, a.Value)
+	}
+	return document.Set(a.Path, a.Value)
+}
+
+func remove(document *jsondoc.Document, a plan.Addition) {
+	if a.Element {
+		document.RemoveElement(a.Path, a.Value)
+	} else {
+		document.Remove(a.Path)
+	}
+}
+
+func byKey(additions []plan.Addition) map[string]plan.Addition {
+	index := make(map[string]plan.Addition, len(additions))
+	for _, a := range additions {
+		index[a.Key()] = a
+	}
+	return index
+}
+
+func sameAddition(a, b plan.Addition) bool {
+	return a.Key() == b.Key() && jsondoc.Equal(a.Value, b.Value)
+}
+
+// recorded returns the additions that a record lists.
+func recorded(additions []plan.Addition) []plan.Addition {
+	return slices.DeleteFunc(slices.Clone(additions), func(a plan.Addition) bool { return isOwn(a.Path) })
+}
+
+func newRecord(defaults *v1alpha1.Defaults, additions []plan.Addition) string {
+	return (&plan.Record{Version: plan.Version, Defaults: *defaults, Added: recorded(additions)}).String()
+}
+
+func writeRecord(document *jsondoc.Document, text string) {
+	transform(document, nil, []plan.Addition{{Path: planPath(metadataPath).Steps(), Value: jsondoc.Marshal(text)}})
+}
+
+// oversized finds annotations that a plan takes past the API server's limit.
+func oversized(w *workload.Workload, record string, additions []plan.Addition) field.ErrorList {
+	errs := checkSize(metadataPath, w.Meta.Annotations, len(record))
+	added := byKey(additions)
+	for _, role := range w.Roles {
+		metadata := role.TemplatePath.Child("metadata")
+		stored := added[plan.Addition{Path: planPath(metadata).Steps()}.Key()]
+		errs = append(errs, checkSize(metadata, role.Template.Annotations, len(stored.Value))...)
+	}
+	return errs
+}
+
+func checkSize(metadata *workload.Path, annotations map[string]string, planSize int) field.ErrorList {
+	size := 0
+	for key, value := range annotations {
+		if key != api.AnnotationPlan {
+			size += len(key) + len(value)
+		}
+	}
+	const limit = apivalidation.TotalAnnotationSizeLimitB
+	if size > limit || size+len(api.AnnotationPlan)+planSize <= limit {
+		return nil
+	}
+	return field.ErrorList{field.Forbidden(metadata.Child("annotations").Field(), fmt.Sprintf(
+		"these %d bytes leave no room for Muster's plan of %d, under the limit of %d; shorten them, or apply with --server-side",
+		size, planSize, limit))}
+}
+
+func hasPrefix(path, prefix []string) bool {
+	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
+}
+
+// decoded returns the value in data, or nil if it holds none of that type.
+func decoded[T any](data json.RawMessage) *T {
+	var value T
+	if json.Unmarshal(data, &value) != nil {
+		return nil
+	}
+	return &value
+}

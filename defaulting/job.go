@@ -1,0 +1,85 @@
+package defaulting
+
+import (
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/peers"
+	"github.com/muster-dev/muster/workload"
+)
+
+// defaultMaxRestarts applies where a workload asks for group restarts and names no limit.
+const defaultMaxRestarts = 3
+
+// expressIntent turns the start and restart annotations into the kind's own fields, where it has them.
+func (p *planner) expressIntent() {
+	if p.intent.LeaderReady {
+		p.assign(p.w.Fields.LeaderReady)
+	}
+	if !p.intent.RestartGroup {
+		return
+	}
+	p.assign(p.w.Fields.RestartGroup)
+	if limit := p.w.Fields.MaxRestarts; limit != nil {
+		p.fill(change{path: limit.Path, value: jsondoc.Marshal(ptr.Deref(p.intent.MaxRestarts, defaultMaxRestarts))})
+	}
+}
+
+func (p *planner) assign(assignments []workload.Assignment) {
+	for _, a := range assignments {
+		if !a.Settled {
+			p.fill(change{path: a.Path, value: a.Value, serverDefault: a.ServerDefault, reshapes: true})
+		}
+	}
+}
+
+func (p *planner) fillJob() {
+	job := &p.defaults.Job
+	fillFields(p, "job.backoffLimit", p.w.Fields.BackoffLimit, job.BackoffLimit)
+	fillFields(p, "job.activeDeadlineSeconds", p.w.Fields.Deadline, job.ActiveDeadlineSeconds)
+	if p.w.Kind.Runs != nil || !tracked(p.w) {
+		fillFields(p, "job.ttlSecondsAfterFinished", p.w.Fields.TTL, job.TTLSecondsAfterFinished)
+	}
+}
+
+func fillFields[T int32 | int64](p *planner, setting string, fields []workload.Field, value *T) {
+	if value == nil {
+		return
+	}
+	for _, f := range fields {
+		p.fill(change{path: f.Path, value: jsondoc.Marshal(value), serverDefault: f.ServerDefault, setting: setting})
+	}
+}
+
+// trackingKeys are the labels and annotations by which Argo CD and Flux know their objects.
+var trackingKeys = []string{
+	"argocd.argoproj.io/tracking-id",
+	"argocd.argoproj.io/instance",
+	"app.kubernetes.io/instance", // Argo CD's default before version 3.
+	"kustomize.toolkit.fluxcd.io/name",
+	"helm.toolkit.fluxcd.io/name",
+}
+
+// tracked says whether a GitOps tool would create the workload again once it is deleted.
+func tracked(w *workload.Workload) bool {
+	return slices.ContainsFunc(trackingKeys, func(key string) bool { return w.Meta.Labels[key] != "" || w.Meta.Annotations[key] != "" })
+}
+
+// indexJobs gives an index to the pods of a Job that need to know their peers.
+func (p *planner) indexJobs() {
+	for _, role := range p.roles() {
+		if !peers.Needed(p.w, role.Group, p.intent) || !peers.Indexable(role) {
+			continue
+		}
+		mode := change{path: role.Job.Path.Child("completionMode"), value: jsondoc.Marshal(batchv1.IndexedCompletion), reshapes: true}
+		if role.Job.Defaulted {
+			mode.serverDefault = jsondoc.Marshal(batchv1.NonIndexedCompletion)
+		}
+		if p.fill(mode) {
+			p.fill(change{path: role.Job.Path.Child("completions"), value: jsondoc.Marshal(role.Pods)})
+		}
+	}
+}

@@ -1,0 +1,58 @@
+package defaulting
+
+import (
+	"cmp"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/intent"
+	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/kueue"
+)
+
+// markWorkload labels the workload and its runs, so that the reconciler can watch those alone.
+func (p *planner) markWorkload() {
+	p.fill(change{path: managedPath(metadataPath), value: managedValue})
+	if p.w.Kind.Runs == nil {
+		return
+	}
+	p.fill(change{path: managedPath(p.w.Run.Path), value: managedValue})
+	// A run that someone starts by hand is planned afresh, from what its template gave it.
+	for _, key := range intent.ShapingKeys() {
+		if value, found := p.w.Meta.Annotations[key]; found {
+			p.fill(change{path: p.w.Run.Path.Child("annotations").Key(key), value: jsondoc.Marshal(value)})
+		}
+	}
+}
+
+func (p *planner) addOwner(owner *metav1.OwnerReference) {
+	if owner != nil && !slices.ContainsFunc(p.w.Meta.OwnerReferences, func(o metav1.OwnerReference) bool { return o.UID == owner.UID }) {
+		p.fill(change{path: ownerReferencesPath, value: jsondoc.Marshal(owner), element: true})
+	}
+}
+
+// fillQueue names the queue where its provider reads it. A gang scheduler's queue is in the plan too.
+func (p *planner) fillQueue() {
+	queue := change{value: jsondoc.Marshal(cmp.Or(p.intent.Queue, p.defaults.Queue.Name))}
+	if p.intent.Queue == "" {
+		if p.defaults.Queue.Name == "" {
+			return
+		}
+		queue.setting = "queue.name"
+	}
+	if gang.QueueProvider(p.defaults) == v1alpha1.QueueProviderKueue {
+		queue.path = p.w.Run.Path.Child("labels").Key(kueue.QueueLabel)
+		p.fill(queue)
+	} else if shared := gang.Plan(p.w, p.intent, p.defaults); p.w.Scheduling != nil && shared != nil && shared.Queue != "" {
+		queue.path = p.w.Scheduling.Path.Child("queue")
+		p.fill(queue)
+	}
+}
+
+// underKueue says whether Kueue admits the workload.
+func (p *planner) underKueue() bool {
+	return p.document.Has(p.w.Run.Path.Child("labels").Key(kueue.QueueLabel).Steps())
+}

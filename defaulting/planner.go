@@ -1,0 +1,134 @@
+package defaulting
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/intent"
+	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/workload"
+)
+
+// planner makes the additions to one workload.
+type planner struct {
+	w        *workload.Workload
+	intent   intent.Intent
+	defaults *v1alpha1.Defaults
+	served   bool
+	written  *authorship
+
+	document  *jsondoc.Document
+	additions []plan.Addition
+	skipped   field.ErrorList
+	// reshaped says that an addition has changed something that later steps read from the model.
+	reshaped bool
+}
+
+// planWorkload plans the requested workload as it would be without some earlier additions.
+func planWorkload(request Request, without []plan.Addition, defaults *v1alpha1.Defaults) *planner {
+	w := request.Workload
+	p := &planner{w: w, defaults: defaults, served: request.Served, written: newAuthorship(w), document: jsondoc.New(w.JSON())}
+	for _, a := range without {
+		remove(p.document, a)
+		p.reshaped = p.reshaped || !isOwn(a.Path)
+	}
+	p.refresh()
+	p.intent, _ = intent.Parse(p.w)
+
+	p.markWorkload()
+	p.addOwner(request.Owner)
+	p.expressIntent()
+	p.fillJob()
+	p.fillQueue()
+	for _, role := range p.roles() {
+		p.fillTemplate(role)
+	}
+	p.refresh()
+	p.indexJobs()
+	p.refresh()
+	p.writePlans()
+	return p
+}
+
+// refresh brings the model up to date with the document.
+func (p *planner) refresh() {
+	if !p.reshaped {
+		return
+	}
+	p.reshaped = false
+	// Additions have the types of their fields, and removing one cannot spoil another, so this decodes.
+	if w, err := p.w.Kind.Decode(p.document.Bytes()); err == nil {
+		p.w = w
+	}
+}
+
+// roles returns the roles that the controller makes pods from.
+func (p *planner) roles() []*workload.Role {
+	var roles []*workload.Role
+	for _, group := range p.w.Groups {
+		roles = append(roles, group.Roles...)
+	}
+	return roles
+}
+
+// change is a value for one place.
+type change struct {
+	path  *workload.Path
+	value json.RawMessage
+	// serverDefault is what the API server puts there before admission, if anything.
+	serverDefault json.RawMessage
+	// setting is the policy field that asks for the change, if any.
+	setting string
+	// element appends the value to the list at path.
+	element bool
+	// reshapes says that later steps read the place from the model.
+	reshapes bool
+}
+
+// fill makes a change unless the user set that place, and says whether the place now holds the value.
+func (p *planner) fill(c change) bool {
+	steps := c.path.Steps()
+	if !c.element && p.document.Has(steps) {
+		if p.document.Holds(steps, c.value) {
+			return true
+		}
+		if !p.hidden(steps, c.serverDefault) {
+			return false
+		}
+	}
+	return p.add(steps, c)
+}
+
+// hidden says whether the value at a path may be nothing but the API server's default.
+func (p *planner) hidden(steps []string, serverDefault json.RawMessage) bool {
+	return p.served && p.document.Holds(steps, serverDefault) && !p.written.wrote(steps)
+}
+
+// add makes a change, whatever the place holds.
+func (p *planner) add(steps []string, c change) bool {
+	a := plan.Addition{Path: steps, Value: c.value, Element: c.element, ServerDefault: c.serverDefault, Field: c.path.String(), Setting: c.setting}
+	if !write(p.document, a) {
+		return false
+	}
+	p.additions = append(p.additions, a)
+	p.reshaped = p.reshaped || c.reshapes
+	return true
+}
+
+// skip notes a policy default that does not suit the workload.
+func (p *planner) skip(path *workload.Path, setting, reason string) {
+	p.skipped = append(p.skipped, field.Forbidden(path.Field(), fmt.Sprintf("the policy's %s is skipped: %s", setting, reason)))
+}
+
+// serverDefault returns a pod default that the API server fills in before admission, or nil for a
+// custom resource, which gets none.
+func (p *planner) serverDefault(value string) json.RawMessage {
+	if !p.w.Kind.Builtin {
+		return nil
+	}
+	return jsondoc.Marshal(value)
+}

@@ -1,0 +1,104 @@
+package defaulting
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/workload"
+)
+
+// PodResult is what pod admission did.
+type PodResult struct {
+	Patch     []jsondoc.Operation
+	Additions []plan.Addition
+}
+
+// Pod carries out the plan in a pod's annotations, in place. It needs nothing but the pod, whose
+// namespace must be set. A pod without a plan is left alone. So is one whose plan cannot be used,
+// and the error then says why.
+func Pod(pod *corev1.Pod) (PodResult, error) {
+	p, err := plan.Read(pod.Annotations)
+	if errors.Is(err, plan.ErrMissing) {
+		return PodResult{}, nil
+	} else if err != nil {
+		return PodResult{}, err
+	}
+	kind := p.WorkloadKind()
+	member, found := kind.Locate(pod)
+	if !found {
+		return PodResult{}, fmt.Errorf("the pod has the plan of a %s, but no such controller made it", kind.Kind)
+	}
+	a := podAdmission{podEditor: podEditor{pod: pod}, plan: p, kind: kind, member: member, rank: p.Rank(member), group: p.Group(pod.Namespace, member)}
+	a.addLabels()
+	a.joinGang()
+	a.addGate()
+	a.addPlacement()
+	a.addDefaults(&p.Pod)
+	a.addHostname()
+	a.addTPU()
+	a.addRendezvous()
+	return a.result, nil
+}
+
+// podAdmission applies a plan to one pod.
+type podAdmission struct {
+	podEditor
+	plan   *plan.Plan
+	kind   *workload.Kind
+	member workload.Member
+	rank   int64
+	group  string
+}
+
+func (a *podAdmission) addLabels() {
+	a.setLabel(api.LabelKind, a.kind.Kind)
+	a.setLabel(api.LabelWorkload, names.LabelValue(a.member.Workload))
+	a.setLabel(api.LabelRole, names.LabelValue(a.member.Role))
+	a.setLabel(api.LabelGroup, a.group)
+	if a.rank != workload.NoIndex {
+		a.setLabel(api.LabelRank, itoa(a.rank))
+	}
+}
+
+// joinGang stands aside where an operator's own gang switch, or anyone else, has claimed the pod.
+func (a *podAdmission) joinGang() {
+	if a.plan.Gang == nil || gang.Claimed(&a.pod.ObjectMeta, &a.pod.Spec) {
+		return
+	}
+	backend := gang.BackendNamed(a.plan.Gang.Backend)
+	if backend == nil || cmp.Or(a.pod.Spec.SchedulerName, corev1.DefaultSchedulerName) != a.plan.Gang.Scheduler {
+		return
+	}
+	name := gang.Name(a.plan, a.member)
+	a.setLabel(api.LabelPodGroup, name)
+	keys := backend.Join(name, a.plan.Role)
+	for _, key := range slices.Sorted(maps.Keys(keys.Labels)) {
+		a.setLabel(key, keys.Labels[key])
+	}
+	for _, key := range slices.Sorted(maps.Keys(keys.Annotations)) {
+		a.setAnnotation(key, keys.Annotations[key])
+	}
+}
+
+func (a *podAdmission) addGate() {
+	gate, spec := corev1.PodSchedulingGate{Name: api.GateLeaderReady}, &a.pod.Spec
+	// The API server refuses a gate on a pod that has its node already.
+	if a.plan.Gate && a.rank > 0 && spec.NodeName == "" && !slices.Contains(spec.SchedulingGates, gate) {
+		push(&a.podEditor, podSpec.child("schedulingGates"), &spec.SchedulingGates, gate, "")
+	}
+}
+
+func itoa(n int64) string {
+	return strconv.FormatInt(n, 10)
+}

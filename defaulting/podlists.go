@@ -1,0 +1,128 @@
+package defaulting
+
+import (
+	"path"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/policy"
+	"github.com/muster-dev/muster/workload"
+)
+
+const (
+	sharedMemoryVolume = "muster-shm"
+	sharedMemoryPath   = "/dev/shm"
+)
+
+var downwardEnv = []corev1.EnvVar{
+	fromField("POD_IP", "status.podIP"),
+	fromField("HOST_IP", "status.hostIP"),
+	fromResource("CPU_REQUEST", "requests.cpu"),
+	fromResource("CPU_LIMIT", "limits.cpu"),
+	fromResource("MEMORY_REQUEST", "requests.memory"),
+	fromResource("MEMORY_LIMIT", "limits.memory"),
+}
+
+func fromField(name, field string) corev1.EnvVar {
+	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: field}}}
+}
+
+func fromResource(name, resource string) corev1.EnvVar {
+	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{ResourceFieldRef: &corev1.ResourceFieldSelector{Resource: resource}}}
+}
+
+// addDefaults adds a policy's entries to the pod's lists. An entry of the same name is the user's, and stays.
+func (e *podEditor) addDefaults(defaults *plan.Pod) {
+	spec := &e.pod.Spec
+	for _, toleration := range missingTolerations(spec, defaults.Tolerations) {
+		push(e, podSpec.child("tolerations"), &spec.Tolerations, toleration, policy.Setting("pod.tolerations", policy.TolerationKey(toleration)))
+	}
+	for _, secret := range defaults.ImagePullSecrets {
+		if !slices.Contains(spec.ImagePullSecrets, secret) {
+			push(e, podSpec.child("imagePullSecrets"), &spec.ImagePullSecrets, secret, policy.Setting("pod.imagePullSecrets", secret.Name))
+		}
+	}
+	for _, volume := range defaults.Volumes {
+		if !hasVolume(spec, volume.Name) {
+			push(e, podSpec.child("volumes"), &spec.Volumes, volume, policy.Setting("pod.volumes", volume.Name))
+		}
+	}
+	e.addInitContainers(defaults.InitContainers)
+	if len(defaults.VolumeMounts)+len(defaults.Env) > 0 || defaults.DownwardEnv {
+		for _, c := range e.containers() {
+			e.addContainerDefaults(c, defaults)
+		}
+	}
+	if defaults.SharedMemory {
+		e.addSharedMemory()
+	}
+}
+
+func (e *podEditor) addInitContainers(containers []corev1.Container) {
+	spec, added := &e.pod.Spec, 0
+	for i := range containers {
+		name := containers[i].Name
+		if !slices.ContainsFunc(spec.InitContainers, func(c corev1.Container) bool { return c.Name == name }) {
+			insert(e, podSpec.child("initContainers"), &spec.InitContainers, added, *containers[i].DeepCopy(), policy.Setting("pod.initContainers", name))
+			added++
+		}
+	}
+}
+
+func (e *podEditor) addContainerDefaults(c container, defaults *plan.Pod) {
+	for _, mount := range defaults.VolumeMounts {
+		e.addMount(c, mount, policy.Setting("container.volumeMounts", mount.MountPath))
+	}
+	e.prependEnv(c, defaults.Env, "container.env[]")
+	if defaults.DownwardEnv {
+		e.prependEnv(c, downwardEnv, "container.downwardEnv")
+	}
+}
+
+func (e *podEditor) addMount(c container, mount corev1.VolumeMount, setting string) {
+	if !usesPath(c.Container, mount.MountPath) {
+		push(e, c.at.child("volumeMounts"), &c.VolumeMounts, mount, setting)
+	}
+}
+
+// addSharedMemory replaces the runtime's 64 MiB /dev/shm. What a container keeps there counts toward
+// its memory limit, so the volume needs no size of its own.
+func (e *podEditor) addSharedMemory() {
+	const setting = "pod.sharedMemory"
+	spec := &e.pod.Spec
+	hasOwn := slices.ContainsFunc(spec.Containers, func(c corev1.Container) bool { return usesPath(&c, sharedMemoryPath) })
+	windows := spec.OS != nil && spec.OS.Name == corev1.Windows
+	if hasOwn || spec.HostIPC || windows || hasVolume(spec, sharedMemoryVolume) || !workload.UsesAccelerators(spec) {
+		return
+	}
+	memory := corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}}
+	push(e, podSpec.child("volumes"), &spec.Volumes, corev1.Volume{Name: sharedMemoryVolume, VolumeSource: memory}, setting)
+	for _, c := range e.containers() {
+		e.addMount(c, corev1.VolumeMount{Name: sharedMemoryVolume, MountPath: sharedMemoryPath}, setting)
+	}
+}
+
+// missingTolerations returns the defaults for taints that a pod says nothing about.
+func missingTolerations(spec *corev1.PodSpec, defaults []corev1.Toleration) []corev1.Toleration {
+	var missing []corev1.Toleration
+	for _, toleration := range defaults {
+		if !slices.ContainsFunc(spec.Tolerations, func(own corev1.Toleration) bool {
+			return own.Key == toleration.Key && (own.Effect == "" || own.Effect == toleration.Effect)
+		}) {
+			missing = append(missing, toleration)
+		}
+	}
+	return missing
+}
+
+func hasVolume(spec *corev1.PodSpec, name string) bool {
+	return slices.ContainsFunc(spec.Volumes, func(v corev1.Volume) bool { return v.Name == name })
+}
+
+func usesPath(c *corev1.Container, mountPath string) bool {
+	mountPath = path.Clean(mountPath)
+	return slices.ContainsFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return path.Clean(m.MountPath) == mountPath }) ||
+		slices.ContainsFunc(c.VolumeDevices, func(d corev1.VolumeDevice) bool { return path.Clean(d.DevicePath) == mountPath })
+}

@@ -1,0 +1,77 @@
+package defaulting
+
+import (
+	"reflect"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/kueue"
+	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/tpu"
+)
+
+const requiredTerms = "requiredDuringSchedulingIgnoredDuringExecution"
+
+// annotatedForPlacement says whether Kueue or the TPU platform is asked to choose a pod's topology domain.
+func annotatedForPlacement(annotations map[string]string) bool {
+	_, dynamic := annotations[tpu.SliceTopologyAnnotation]
+	return dynamic || kueue.Places(annotations)
+}
+
+// addPlacement puts the same terms on every pod of a group. No pod has to be bound first, so they work
+// together with a gang.
+func (a *podAdmission) addPlacement() {
+	// Kueue and the kind's controller can add their annotations after the plan was made.
+	if a.member.OwnPlacement || annotatedForPlacement(a.pod.Annotations) {
+		return
+	}
+	if key := a.plan.SameTopology; key != "" {
+		a.attract(api.LabelGroup, a.group, key)
+	}
+	if key := a.plan.ExclusiveTopology; key != "" {
+		a.setLabel(api.LabelExclusive, a.group)
+		a.attract(api.LabelGroup, a.group, key)
+		a.repel(api.LabelExclusive, a.group, key)
+	}
+	if a.plan.TPU != nil && a.plan.TPU.Exclusive {
+		// A slice can be less than its group: one subgroup, or the workers without their leader.
+		slice := names.Unique(a.member.Group, a.group, a.member.Subgroup, a.plan.TPU.Slice)
+		a.setLabel(api.LabelExclusive, a.group)
+		a.setLabel(api.LabelSlice, slice)
+		a.attract(api.LabelSlice, slice, tpu.NodePoolLabel)
+		a.repel(api.LabelSlice, slice, tpu.NodePoolLabel)
+	}
+}
+
+// attract keeps the pod in one domain with all pods that have the same value of a label.
+func (a *podAdmission) attract(label, value, topologyKey string) {
+	at := podSpec.child("affinity")
+	affinity := ensure(&a.podEditor, at.child("podAffinity"), &ensure(&a.podEditor, at, &a.pod.Spec.Affinity).PodAffinity)
+	a.addTerm(at.child("podAffinity"), &affinity.RequiredDuringSchedulingIgnoredDuringExecution, corev1.PodAffinityTerm{
+		LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{label: value}},
+		TopologyKey:   topologyKey,
+	})
+}
+
+// repel keeps the pod out of every domain in which a pod of any namespace has another value of a label.
+func (a *podAdmission) repel(label, value, topologyKey string) {
+	at := podSpec.child("affinity")
+	affinity := ensure(&a.podEditor, at.child("podAntiAffinity"), &ensure(&a.podEditor, at, &a.pod.Spec.Affinity).PodAntiAffinity)
+	a.addTerm(at.child("podAntiAffinity"), &affinity.RequiredDuringSchedulingIgnoredDuringExecution, corev1.PodAffinityTerm{
+		LabelSelector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
+			{Key: label, Operator: metav1.LabelSelectorOpExists},
+			{Key: label, Operator: metav1.LabelSelectorOpNotIn, Values: []string{value}},
+		}},
+		NamespaceSelector: &metav1.LabelSelector{},
+		TopologyKey:       topologyKey,
+	})
+}
+
+func (a *podAdmission) addTerm(at place, terms *[]corev1.PodAffinityTerm, term corev1.PodAffinityTerm) {
+	if !slices.ContainsFunc(*terms, func(t corev1.PodAffinityTerm) bool { return reflect.DeepEqual(t, term) }) {
+		push(&a.podEditor, at.child(requiredTerms), terms, term, "")
+	}
+}

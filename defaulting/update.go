@@ -1,0 +1,143 @@
+package defaulting
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/workload"
+)
+
+// Update keeps a workload's additions in place through an update. It never consults a policy, and it
+// leaves alone a workload that Muster did not plan. The request needs an Owner only where that
+// annotation has changed.
+//
+// It is a three-way merge. Both versions are planned as the user wrote them, with the defaults that
+// the workload was created with. Where the two plans agree, the stored addition stays, whatever this
+// release would decide today. Where they differ, the user's own edit is the cause, and the new one
+// applies as far as the kind lets it.
+func Update(request Request, old *workload.Workload) Result {
+	w := request.Workload
+	result := Result{document: jsondoc.New(w.JSON())}
+	record, err := plan.ReadRecord(old.Meta.Annotations)
+	if err != nil {
+		return result
+	}
+	stored := holding(old, slices.Concat(record.Added, ownAdditions(old)))
+	u := update{old: old, new: w, stored: stored, written: newAuthorship(w)}
+	_, u.edited = w.Meta.Annotations[api.AnnotationPlan]
+	var present []plan.Addition
+	if u.edited {
+		present = carried(w, stored)
+	}
+
+	var before, after []plan.Addition
+	if record.Version <= plan.Version {
+		owner := recordedOwner(record)
+		before = planWorkload(Request{Workload: old, Served: true, Owner: owner}, stored, &record.Defaults).additions
+		if !OwnerChanged(old, w) {
+			request.Owner = owner
+		}
+		after = planWorkload(request, present, &record.Defaults).additions
+	}
+	result.Additions = u.merge(result.document, before, after)
+	transform(result.document, present, result.Additions)
+
+	text := old.Meta.Annotations[api.AnnotationPlan]
+	if record.Version <= plan.Version && !slices.EqualFunc(recorded(stored), recorded(result.Additions), sameAddition) {
+		text = newRecord(&record.Defaults, result.Additions)
+	}
+	writeRecord(result.document, text)
+	result.TooLarge = oversized(w, text, result.Additions)
+	return result
+}
+
+// update is the two versions of a workload, and what Muster had added to the old one.
+type update struct {
+	old, new *workload.Workload
+	stored   []plan.Addition
+	written  *authorship
+	// edited says that the new version was made from the stored one, and does not replace it outright.
+	edited bool
+}
+
+// merge returns the additions that the new version is to have.
+func (u update) merge(document *jsondoc.Document, before, after []plan.Addition) []plan.Addition {
+	was, is := byKey(before), byKey(after)
+	replanned := func(a plan.Addition) bool {
+		key := a.Key()
+		return string(was[key].Value) != string(is[key].Value) && editable(u.old, a.Path)
+	}
+	var merged []plan.Addition
+	for _, a := range u.stored {
+		now, planned := is[a.Key()]
+		if planned {
+			a.ServerDefault = now.ServerDefault
+		}
+		if !replanned(a) && u.roleRemains(a) && u.restorable(document, a) {
+			merged = append(merged, a)
+		}
+	}
+	for _, a := range after {
+		if replanned(a) {
+			merged = append(merged, a)
+		}
+	}
+	return merged
+}
+
+// restorable says whether an addition can stay or return without overwriting a value of the user's.
+func (u update) restorable(document *jsondoc.Document, a plan.Addition) bool {
+	if a.Element || isPlan(a.Path) || !document.Has(a.Path) || document.Holds(a.Path, a.Value) {
+		return true
+	}
+	// An edit that leads from our value to the server's default can only be deliberate.
+	return !u.edited && document.Holds(a.Path, a.ServerDefault) && !u.written.wrote(a.Path)
+}
+
+// roleRemains reports false for an addition to a role that the update removes.
+func (u update) roleRemains(a plan.Addition) bool {
+	for _, role := range u.old.Roles {
+		if steps := role.Path.Steps(); hasPrefix(a.Path, steps) {
+			return slices.ContainsFunc(u.new.Roles, func(r *workload.Role) bool { return r.Name == role.Name })
+		}
+	}
+	return true
+}
+
+// editable says whether the stored workload lets an update change a path.
+func editable(old *workload.Workload, path []string) bool {
+	if old.Kind.Edits != workload.EditsRefused || hasPrefix(path, []string{"metadata"}) {
+		return true
+	}
+	return old.TemplatesOpen() && slices.ContainsFunc(old.Roles, func(role *workload.Role) bool {
+		open := []*workload.Path{
+			role.TemplatePath.Child("metadata"),
+			role.TemplatePath.Child("spec", "nodeSelector"),
+			role.TemplatePath.Child("spec", "tolerations"),
+		}
+		if role.Job != nil {
+			open = append(open, role.Job.Path.Child("completions")) // It may follow parallelism.
+		}
+		return slices.ContainsFunc(open, func(p *workload.Path) bool { return hasPrefix(path, p.Steps()) })
+	})
+}
+
+// OwnerChanged says whether an update changes the owner annotation.
+func OwnerChanged(old, updated *workload.Workload) bool {
+	before, _, _ := old.Annotation(api.AnnotationOwner)
+	after, _, _ := updated.Annotation(api.AnnotationOwner)
+	return before != after
+}
+
+func recordedOwner(record *plan.Record) *metav1.OwnerReference {
+	for _, a := range record.Added {
+		if slices.Equal(a.Path, ownerReferencesPath.Steps()) {
+			return decoded[metav1.OwnerReference](a.Value)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package webhooks
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/validation"
+)
+
+const (
+	// The API server cuts and drops warnings once those of all webhooks pass 4,096 characters. Muster
+	// answers twice, and leaves some room for others.
+	warningBudget  = 1800
+	longestWarning = 256
+	maxCauses      = 100
+	longestCause   = 1024
+)
+
+// answer is a handler's verdict.
+type answer struct {
+	patch    []jsondoc.Operation
+	findings []validation.Finding
+	// notice is a warning that no rule stands behind.
+	notice string
+}
+
+func (a answer) denies() bool {
+	return slices.ContainsFunc(a.findings, func(f validation.Finding) bool { return f.Severity == v1alpha1.SeverityError })
+}
+
+func (a answer) wouldDeny() bool {
+	return slices.ContainsFunc(a.findings, func(f validation.Finding) bool { return f.Waived != "" })
+}
+
+func (a answer) response(req request) response {
+	resp := admissionv1.AdmissionResponse{Allowed: !a.denies(), Warnings: a.warnings(), AuditAnnotations: a.auditAnnotations()}
+	if !resp.Allowed {
+		resp.Result = a.refusal(req)
+	} else if len(a.patch) > 0 {
+		resp.Patch, resp.PatchType = jsondoc.Marshal(a.patch), new(admissionv1.PatchTypeJSONPatch)
+	}
+	return response{AdmissionResponse: resp}
+}
+
+// refusal has the shape of the API server's own, which kubectl prints as one fault a line.
+func (a answer) refusal(req request) *metav1.Status {
+	details := &metav1.StatusDetails{Group: req.Kind.Group, Kind: req.Kind.Kind, Name: req.Name}
+	errs := slices.DeleteFunc(slices.Clone(a.findings), func(f validation.Finding) bool { return f.Severity != v1alpha1.SeverityError })
+	var faults []string
+	for _, f := range errs[:min(len(errs), maxCauses)] {
+		cause := metav1.StatusCause{Type: metav1.CauseTypeFieldValueInvalid, Field: oneLine(f.Field, longestCause), Message: oneLine(f.Message, longestCause) + tag(f)}
+		details.Causes = append(details.Causes, cause)
+		faults = append(faults, cause.Field+": "+cause.Message)
+	}
+	if more := len(errs) - maxCauses; more > 0 {
+		rest := fmt.Sprintf("%d more errors; muster check lists them all", more)
+		details.Causes = append(details.Causes, metav1.StatusCause{Type: metav1.CauseTypeTooMany, Field: "spec", Message: rest})
+		faults = append(faults, rest)
+	}
+	return &metav1.Status{
+		Status: metav1.StatusFailure, Code: http.StatusUnprocessableEntity, Reason: metav1.StatusReasonInvalid, Details: details,
+		Message: fmt.Sprintf("%s %q is invalid: %s", req.Kind.Kind, req.Name, strings.Join(faults, "; ")),
+	}
+}
+
+// warnings puts waived errors first, and counts what the budget leaves out.
+func (a answer) warnings() []string {
+	var waived, plain []string
+	if a.notice != "" {
+		plain = append(plain, oneLine(a.notice, longestWarning))
+	}
+	for _, f := range a.findings {
+		if f.Waived != "" {
+			waived = append(waived, warning("would be refused: ", f))
+		} else if f.Severity == v1alpha1.SeverityWarning {
+			plain = append(plain, warning("", f))
+		}
+	}
+	lines, used := append(waived, plain...), 0
+	for i, line := range lines {
+		if used += len(line); used > warningBudget {
+			return append(lines[:i], fmt.Sprintf("%d more warnings; muster check lists them all", len(lines)-i))
+		}
+	}
+	return lines
+}
+
+func warning(prefix string, f validation.Finding) string {
+	return oneLine(prefix+f.Field+": "+f.Message, longestWarning-len(tag(f))) + tag(f)
+}
+
+func tag(f validation.Finding) string {
+	if f.Rule == "" {
+		return ""
+	}
+	return " [" + f.Rule + "]"
+}
+
+// auditAnnotations tell the audit log what a policy's mode held back. They name fields and rules, and
+// never values, which can be secret.
+func (a answer) auditAnnotations() map[string]string {
+	var annotations map[string]string
+	for _, f := range a.findings[:min(len(a.findings), maxCauses)] {
+		key := "would-deny"
+		if f.Rule == validation.RuleAudit {
+			key = "would-set"
+		} else if f.Waived == "" {
+			continue
+		}
+		if annotations == nil {
+			annotations = map[string]string{}
+		}
+		annotations[key] = strings.TrimPrefix(annotations[key]+"; "+oneLine(f.Field, longestWarning)+tag(f), "; ")
+	}
+	return annotations
+}
+
+// oneLine spells out the characters that a terminal would act on, and cuts text to a number of bytes.
+func oneLine(text string, limit int) string {
+	var line strings.Builder
+	for _, r := range text {
+		if line.Len() > limit {
+			break
+		}
+		if unicode.IsPrint(r) {
+			line.WriteRune(r)
+		} else {
+			line.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	if line.Len() <= limit {
+		return line.String()
+	}
+	return strings.ToValidUTF8(line.String()[:limit-len("...")], "") + "..."
+}

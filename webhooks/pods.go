@@ -1,0 +1,36 @@
+package webhooks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	kjson "sigs.k8s.io/json"
+
+	"github.com/muster-dev/muster/defaulting"
+)
+
+var podKind = metav1.GroupVersionKind{Version: "v1", Kind: "Pod"}
+
+// mutatePod is a function of the request alone. It refuses no pod: only a controller would see that.
+func mutatePod(_ context.Context, req request) (answer, error) {
+	if req.Kind != podKind {
+		return answer{}, badRequest{fmt.Errorf("this route takes pods, and got %q", req.Kind.String())}
+	}
+	if req.Operation != admissionv1.Create {
+		return answer{}, nil
+	}
+	var pod corev1.Pod
+	if err := kjson.UnmarshalCaseSensitivePreserveInts(req.Object.Raw, &pod); err != nil {
+		return answer{}, badRequest{fmt.Errorf("decode Pod: %w", err)}
+	}
+	pod.Namespace = cmp.Or(pod.Namespace, req.Namespace)
+	result, err := defaulting.Pod(&pod)
+	if err != nil {
+		return answer{notice: "Muster left this pod as it is: " + err.Error()}, nil //nolint:nilerr // The pod can still run.
+	}
+	return answer{patch: result.Patch}, nil
+}

@@ -1,0 +1,34 @@
+package webhooks
+
+import (
+	"context"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	kjson "sigs.k8s.io/json"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/validation"
+)
+
+var policyKind = metav1.GroupVersionKind(v1alpha1.GroupVersion.WithKind("WorkloadPolicy"))
+
+func validatePolicy(_ context.Context, req request) (answer, error) {
+	if req.Kind != policyKind {
+		return answer{}, badRequest{fmt.Errorf("this route takes %s, and got %q", policyKind.Kind, req.Kind.String())}
+	}
+	var policy, old v1alpha1.WorkloadPolicy
+	if err := kjson.UnmarshalCaseSensitivePreserveInts(req.Object.Raw, &policy); err != nil {
+		return malformed(err), nil
+	}
+	// A bad policy that got in anyway must stay removable, finalizers and all.
+	if kjson.UnmarshalCaseSensitivePreserveInts(req.OldObject.Raw, &old) == nil && equality.Semantic.DeepEqual(old.Spec, policy.Spec) {
+		return answer{}, nil
+	}
+	var a answer
+	for _, err := range validation.CheckPolicy(&policy) {
+		a.findings = append(a.findings, validation.Finding{Severity: v1alpha1.SeverityError, Field: err.Field, Message: err.ErrorBody()})
+	}
+	return a, nil
+}

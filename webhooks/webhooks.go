@@ -1,0 +1,61 @@
+// Package webhooks serves Muster's admission routes: an AdmissionReview comes in, and a response goes out.
+// The decisions themselves are made in packages defaulting and validation.
+package webhooks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/policystore"
+	"github.com/muster-dev/muster/workload"
+)
+
+// Options configure the routes.
+type Options struct {
+	// GangBackend applies where no policy names a back end. Empty means none.
+	GangBackend string
+	// OwnerKinds lists, as RESOURCE.GROUP, what the owner annotation may name.
+	OwnerKinds []string
+	// Namespaces limits what is read from the cluster to those namespaces. Empty means all.
+	Namespaces []string
+}
+
+// DefaultOwnerKinds returns the workload kinds and Pod.
+func DefaultOwnerKinds() []string {
+	kinds := []string{"pods"}
+	for _, kind := range workload.Kinds() {
+		kinds = append(kinds, kind.GroupVersionResource().GroupResource().String())
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
+
+// Register adds the routes to a manager's webhook server, with the caches that they read and their ready checks.
+func Register(mgr manager.Manager, options Options) error {
+	if options.GangBackend != "" && !slices.Contains(gang.BackendNames(), options.GangBackend) {
+		return fmt.Errorf("unknown gang back end %q: choose one of %s", options.GangBackend, strings.Join(gang.BackendNames(), ", "))
+	}
+	policies, err := policystore.Watch(mgr, options.GangBackend)
+	if err != nil {
+		return fmt.Errorf("watch policies: %w", err)
+	}
+	cluster, err := facts.Watch(mgr, options.Namespaces)
+	if err != nil {
+		return fmt.Errorf("watch cluster facts: %w", err)
+	}
+	workloads := &workloadHandler{
+		policies: policies,
+		cluster:  cluster,
+		reader:   mgr.GetAPIReader(),
+		owners:   ownerFinder{allowed: options.OwnerKinds, client: mgr.GetClient(), reader: mgr.GetAPIReader()},
+	}
+	for path, hook := range routes(workloads) {
+		mgr.GetWebhookServer().Register(path, hook)
+	}
+	return nil
+}
