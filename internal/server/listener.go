@@ -1,0 +1,65 @@
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	"github.com/muster-dev/muster/certs"
+)
+
+// maxWebhookTimeout is the longest that an API server can be told to wait for an answer.
+const maxWebhookTimeout = 30 * time.Second
+
+// A listener is controller-runtime's webhook server, with a drain period before it closes.
+type listener struct {
+	webhook.Server
+	draining atomic.Bool
+}
+
+func newListener(host string, port int, http2 bool, store *certs.Store) *listener {
+	configure := func(config *tls.Config) {
+		config.MinVersion = tls.VersionTLS12
+		config.GetCertificate = store.GetCertificate
+		config.NextProtos = []string{"http/1.1"}
+		if http2 {
+			config.NextProtos = []string{"h2", "http/1.1"}
+		}
+	}
+	return &listener{Server: webhook.NewServer(webhook.Options{Host: host, Port: port, TLSOpts: []func(*tls.Config){configure}})}
+}
+
+// Register adds a route. While draining, each answer also closes its connection. The API server
+// would otherwise keep reusing it, endpoint or not, and could send a request just as we close.
+func (l *listener) Register(path string, hook http.Handler) {
+	l.Server.Register(path, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if l.draining.Load() {
+			w.Header().Set("Connection", "close")
+		}
+		// controller-runtime cancels open requests when it stops, and then waits for them.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), maxWebhookTimeout)
+		defer cancel()
+		hook.ServeHTTP(w, r.WithContext(ctx))
+	}))
+}
+
+// drain reports unready, and returns when the period is over or the context ends.
+func (l *listener) drain(ctx context.Context, period time.Duration) {
+	l.draining.Store(true)
+	select {
+	case <-time.After(period):
+	case <-ctx.Done():
+	}
+}
+
+func (l *listener) checkNotDraining(*http.Request) error {
+	if l.draining.Load() {
+		return errors.New("shutting down")
+	}
+	return nil
+}

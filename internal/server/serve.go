@@ -1,0 +1,145 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/utils/ptr"
+	ctrlconfig "sigs.k8s.io/controller-runtime/pkg/config"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/muster-dev/muster/certs"
+	"github.com/muster-dev/muster/internal/reconciler"
+	"github.com/muster-dev/muster/internal/version"
+	"github.com/muster-dev/muster/webhooks"
+)
+
+// A replica is one running Muster.
+type replica struct {
+	*options
+	config *rest.Config
+
+	store     certs.Store
+	source    certs.Source
+	listener  *listener
+	candidate *candidate
+	// admission runs the webhooks, their caches, the probes and the metrics.
+	admission manager.Manager
+}
+
+func serve(ctx context.Context, o *options, log logr.Logger) error {
+	config, namespace, err := o.connection()
+	if err != nil {
+		return err
+	}
+	r, err := newReplica(o, config, namespace)
+	if err != nil {
+		return err
+	}
+	log.Info("Starting", "version", version.String(), "namespace", namespace, "certificates", o.certificates.source)
+	return r.run(ctx, log)
+}
+
+func newReplica(o *options, config *rest.Config, namespace string) (*replica, error) {
+	r := &replica{options: o, config: config}
+	host, port, err := o.webhookHostPort()
+	if err != nil {
+		return nil, err
+	}
+	r.listener = newListener(host, port, o.http2, &r.store)
+	if r.source, err = o.certificates.newSource(config, namespace); err != nil {
+		return nil, err
+	}
+	lock, err := o.election.newLock(config, namespace)
+	if err != nil {
+		return nil, err
+	}
+	r.candidate = newCandidate(o.election, lock, r.reconcile)
+	if r.admission, err = r.newAdmissionManager(); err != nil {
+		return nil, fmt.Errorf("set up the webhooks: %w", err)
+	}
+	return r, registerMetrics(metrics.Registry, &r.store, r.candidate)
+}
+
+// run returns after ctx has ended and the replica has drained, or when the webhooks fail. The lease
+// goes at once, while all that admission needs stays up through the drain period.
+func (r *replica) run(ctx context.Context, log logr.Logger) error {
+	var tasks sync.WaitGroup
+	defer tasks.Wait()
+	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopServing()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	tasks.Go(func() { r.source.Run(logr.NewContext(serving, log.WithName("certificates")), &r.store) })
+	tasks.Go(func() { r.candidate.run(logr.NewContext(ctx, log.WithName("election"))) })
+	tasks.Go(func() {
+		<-ctx.Done()
+		log.Info("Draining", "period", r.drainPeriod)
+		r.listener.drain(serving, r.drainPeriod)
+		stopServing()
+	})
+	return r.admission.Start(serving)
+}
+
+func (r *replica) newAdmissionManager() (manager.Manager, error) {
+	mgr, err := manager.New(r.config, manager.Options{
+		Scheme:                 newScheme(),
+		Cache:                  r.cacheOptions(),
+		WebhookServer:          r.listener,
+		HealthProbeBindAddress: r.healthAddress,
+		Metrics:                metricsserver.Options{BindAddress: r.metricsAddress},
+	})
+	if err != nil {
+		return nil, err
+	}
+	checkCertificate := func(*http.Request) error {
+		_, err := r.store.GetCertificate(nil)
+		return err
+	}
+	return mgr, errors.Join(
+		webhooks.Register(mgr, webhooks.Options{GangBackend: r.gangBackend, OwnerKinds: r.ownerKinds, Namespaces: r.namespaces}),
+		mgr.AddReadyzCheck("certificate", checkCertificate),
+		mgr.AddReadyzCheck("port", mgr.GetWebhookServer().StartedChecker()),
+		mgr.AddReadyzCheck("shutdown", r.listener.checkNotDraining),
+		mgr.AddHealthzCheck("leader", r.candidate.checkNotStuck),
+	)
+}
+
+// reconcile runs the reconciler for one term. A manager cannot start twice, so each term has its own.
+func (r *replica) reconcile(term context.Context) error {
+	mgr, err := manager.New(r.config, manager.Options{
+		Scheme:     newScheme(),
+		Cache:      r.cacheOptions(),
+		Metrics:    metricsserver.Options{BindAddress: "0"},
+		Controller: ctrlconfig.Controller{SkipNameValidation: ptr.To(true)},
+		// No limit: were the manager to give up waiting, the next term would start beside stuck workers.
+		GracefulShutdownTimeout: ptr.To(time.Duration(-1)),
+	})
+	if err == nil {
+		err = reconciler.Setup(mgr, reconciler.Options{Workers: r.workers, Namespaces: r.namespaces})
+	}
+	if err != nil {
+		return fmt.Errorf("set up the reconciler: %w", err)
+	}
+	return mgr.Start(term)
+}
+
+// newScheme returns a scheme of the built-in kinds. Each manager has its own, because adding types
+// to one that is in use is a data race.
+func newScheme() *runtime.Scheme {
+	scheme := runtime.NewScheme()
+	utilruntime.Must(clientgoscheme.AddToScheme(scheme))
+	return scheme
+}
