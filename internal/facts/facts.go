@@ -2,20 +2,85 @@
 package facts
 
 import (
-	"context"
+	"slices"
+	"sync/atomic"
 
-	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
+	corev1 "k8s.io/api/core/v1"
+	nodev1 "k8s.io/api/node/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/muster-dev/muster/internal/facts/nodes"
 	"github.com/muster-dev/muster/validation"
 )
 
-// Watch keeps facts current for as long as the manager runs. Empty namespaces means all.
-func Watch(_ manager.Manager, _ []string) (validation.Cluster, error) {
-	return nil, nil
+// cluster answers from its mirrors. What one of them does not know, it does not know.
+type cluster struct {
+	*discoverer
+	summary atomic.Pointer[nodes.Summary]
+
+	nodes           *mirror[*nodes.Node]
+	deviceResources *mirror[corev1.ResourceName]
+	priorityClasses *mirror[*schedulingv1.PriorityClass]
+	runtimeClasses  *mirror[*nodev1.RuntimeClass]
+	// schedulerQueues is by back end.
+	schedulerQueues map[string]*mirror[validation.Queue]
+	quotas          namespaced[*corev1.ResourceQuota]
+	localQueues     namespaced[validation.Queue]
 }
 
-// Load reads the facts once. Empty namespaces means all.
-func Load(_ context.Context, _ *rest.Config, _ []string) (validation.Cluster, error) {
-	return nil, nil
+// namespaced holds a mirror for each served namespace, or one for all.
+type namespaced[T any] map[string]*mirror[T]
+
+func (n namespaced[T]) list(namespace string) ([]T, bool) {
+	if all := n[metav1.NamespaceAll]; all != nil {
+		return all.list(namespace)
+	}
+	return n[namespace].list(namespace)
+}
+
+func (c *cluster) sources() []source {
+	sources := []source{c.nodes, c.deviceResources, c.priorityClasses, c.runtimeClasses}
+	for _, queues := range c.schedulerQueues {
+		sources = append(sources, queues)
+	}
+	for namespace := range c.quotas {
+		sources = append(sources, c.quotas[namespace], c.localQueues[namespace])
+	}
+	return sources
+}
+
+func (c *cluster) summarize() {
+	all, _ := c.nodes.list(metav1.NamespaceNone)
+	c.summary.Store(nodes.Summarize(all))
+}
+
+func (c *cluster) Nodes() *nodes.Summary {
+	return c.summary.Load()
+}
+
+func (c *cluster) DeviceResources() []corev1.ResourceName {
+	names, _ := c.deviceResources.list(metav1.NamespaceNone)
+	return slices.DeleteFunc(names, func(name corev1.ResourceName) bool { return name == "" })
+}
+
+func (c *cluster) PriorityClasses() ([]*schedulingv1.PriorityClass, bool) {
+	return c.priorityClasses.list(metav1.NamespaceNone)
+}
+
+func (c *cluster) RuntimeClasses() ([]*nodev1.RuntimeClass, bool) {
+	return c.runtimeClasses.list(metav1.NamespaceNone)
+}
+
+func (c *cluster) Quotas(namespace string) []*corev1.ResourceQuota {
+	quotas, _ := c.quotas.list(namespace)
+	return quotas
+}
+
+func (c *cluster) SchedulerQueues(backend string) ([]validation.Queue, bool) {
+	return c.schedulerQueues[backend].list(metav1.NamespaceNone)
+}
+
+func (c *cluster) LocalQueues(namespace string) ([]validation.Queue, bool) {
+	return c.localQueues.list(namespace)
 }
