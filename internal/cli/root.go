@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/muster-dev/muster/internal/server"
 	"github.com/muster-dev/muster/internal/version"
 )
 
@@ -15,6 +16,7 @@ import (
 func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams) int {
 	root := &cobra.Command{Use: "muster", SilenceErrors: true, SilenceUsage: true}
 	root.AddCommand(&cobra.Command{Use: "version", Run: func(*cobra.Command, []string) { fmt.Fprintln(streams.Out, version.String()) }})
+	root.AddCommand(server.Command())
 	root.SetArgs(args[1:])
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(streams.ErrOut, "error:", err)
