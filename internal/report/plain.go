@@ -1,0 +1,27 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Plain makes text from a manifest safe to print on one line. It spells out what a terminal would act on
+// or hide, and what a CI runner would take for a command: "::" at the start, and "##[" or "##vso[" anywhere.
+func Plain(text string) string {
+	var plain strings.Builder
+	for _, r := range text {
+		if unicode.IsPrint(r) {
+			plain.WriteRune(r)
+		} else {
+			plain.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	text = runnerCommands.Replace(plain.String())
+	if strings.HasPrefix(strings.TrimLeft(text, " "), "::") {
+		text = strings.Replace(text, ":", `\x3a`, 1)
+	}
+	return text
+}
+
+var runnerCommands = strings.NewReplacer("##[", `##\x5b`, "##vso[", `##vso\x5b`)

@@ -1,0 +1,66 @@
+package report
+
+import (
+	"io"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+
+	"github.com/muster-dev/muster/internal/version"
+)
+
+// SARIF writes a SARIF 2.1.0 log with one run. Notices become notifications of its invocation.
+func SARIF(w io.Writer, r *Report) error {
+	driver := sarif.NewToolComponent().WithName("muster").WithVersion(version.String())
+	for _, rule := range r.Rules {
+		driver.AddRule(sarif.NewReportingDescriptor().WithID(rule.ID).
+			WithShortDescription(sarif.NewMultiformatMessageString().WithText(rule.Summary)).
+			WithFullDescription(sarif.NewMultiformatMessageString().WithText(rule.Summary)).
+			WithHelp(sarif.NewMultiformatMessageString().WithText(rule.Remedy)).
+			WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(string(rule.Severity))))
+	}
+	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver)).WithColumnKind("unicodeCodePoints")
+	for _, result := range r.Results {
+		for _, f := range result.Findings {
+			run.Results = append(run.Results, sarif.NewResult().WithRuleID(f.Rule).
+				WithRuleIndex(slices.IndexFunc(r.Rules, func(rule Rule) bool { return rule.ID == f.Rule })).
+				WithLevel(string(f.Severity)).WithMessage(sarifMessage(result.sentence(f))).
+				WithLocations(sarifLocations(result.File, f.Line, f.Column)))
+		}
+	}
+	invocation := sarif.NewInvocation().WithExecutionSuccessful(!r.Noticed(Error))
+	for _, n := range r.Notices {
+		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(string(n.Severity)).
+			WithMessage(sarifMessage(n.Message)).WithLocations(sarifLocations(n.File, n.Line, n.Column)))
+	}
+	log := sarif.NewReport()
+	log.AddRun(run.AddInvocation(invocation))
+	return WriteJSON(w, log)
+}
+
+// sarifMessage breaks up [text](target), which viewers show as a link even in plain text.
+func sarifMessage(text string) *sarif.Message {
+	return sarif.NewMessage().WithText(strings.ReplaceAll(Plain(text), "](", "] ("))
+}
+
+func sarifLocations(file string, line, column int) []*sarif.Location {
+	if file == "" {
+		return []*sarif.Location{}
+	}
+	physical := sarif.NewPhysicalLocation().WithArtifactLocation(sarif.NewArtifactLocation().WithURI(fileURI(file)))
+	if line > 0 {
+		physical.WithRegion(sarif.NewRegion().WithStartLine(line).WithStartColumn(max(column, 1)))
+	}
+	return []*sarif.Location{sarif.NewLocation().WithPhysicalLocation(physical)}
+}
+
+func fileURI(file string) string {
+	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(file))}
+	if filepath.IsAbs(file) {
+		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
+	}
+	return uri.String()
+}
