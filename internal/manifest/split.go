@@ -1,0 +1,143 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const byteOrderMark = "\ufeff"
+
+var newline = []byte("\n")
+
+// helmSource matches a file in a chart, but not the web page that people credit in a comment of the same form.
+var helmSource = regexp.MustCompile(`^[^:]+/(templates|crds)/[^:]+$`)
+
+// section is the text of one YAML document or one JSON value.
+type section struct {
+	// start is the place of the text's first character.
+	start Position
+	// source is the template that Helm rendered the text from, if any.
+	source string
+	text   []byte
+	isJSON bool
+	// repeatsKeys says that the parser saw a key set twice, be it only through a merge key.
+	repeatsKeys bool
+	// tree parses the text for positions. It gives nil where that fails.
+	tree func() *yaml.Node
+}
+
+// split cuts text at YAML's document markers, which cannot occur inside a value, and leaves out what is empty.
+func split(file string, text []byte) (sections []*section) {
+	begin, beginLine, offset, number := 0, 1, 0, 0
+	cut := func(end int) {
+		sections = append(sections, newSections(Position{File: file, Line: beginLine, Column: 1}, text[begin:end])...)
+	}
+	for line := range bytes.Lines(text) {
+		number++
+		if rest, found := cutMarker(line); found {
+			cut(offset)
+			begin, beginLine = offset+len(line), number+1
+			if !isBlank(rest) {
+				begin, beginLine = offset, number
+			}
+		}
+		offset += len(line)
+	}
+	cut(len(text))
+	return sections
+}
+
+// cutMarker returns what follows "---" or "...". Joining files leaves byte-order marks in front of those.
+func cutMarker(line []byte) (rest []byte, found bool) {
+	line = bytes.TrimPrefix(line, []byte(byteOrderMark))
+	if !bytes.HasPrefix(line, []byte("---")) && !bytes.HasPrefix(line, []byte("...")) {
+		return nil, false
+	}
+	rest = line[len("---"):]
+	return rest, len(rest) == 0 || bytes.ContainsAny(rest[:1], " \t\n#")
+}
+
+func isBlank(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return len(line) == 0 || line[0] == '#'
+}
+
+func newSections(start Position, text []byte) []*section {
+	s := &section{start: start, text: bytes.TrimPrefix(text, []byte(byteOrderMark))}
+	number := 0
+	for line := range bytes.Lines(s.text) {
+		number++
+		if source, found := bytes.CutPrefix(line, []byte("# Source: ")); found && s.source == "" {
+			s.setSource(string(bytes.TrimSpace(source)), number)
+		}
+		if !isBlank(line) && !isDirective(line) {
+			return s.splitJSON()
+		}
+	}
+	return nil
+}
+
+func isDirective(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("%YAML")) || bytes.HasPrefix(line, []byte("%TAG"))
+}
+
+// setSource takes note of Helm's comment. What came through a pipe cannot be opened again, so its
+// positions are given in the template, counted from the line after the comment.
+func (s *section) setSource(source string, commentLine int) {
+	if !helmSource.MatchString(source) {
+		return
+	}
+	s.source = source
+	if s.start.File == stdinName {
+		s.start.File, s.start.Line = source, 1-commentLine
+	}
+}
+
+// splitJSON cuts a stream of JSON values, as jq prints it. YAML in flow style starts alike, and stays whole.
+func (s *section) splitJSON() (values []*section) {
+	decoder := json.NewDecoder(bytes.NewReader(s.text))
+	start := s.start
+	for begin := 0; startsLikeJSON(s.text[begin:]); {
+		var value json.RawMessage
+		err := decoder.Decode(&value)
+		if err != nil && len(values) == 0 {
+			break
+		}
+		end := int(decoder.InputOffset())
+		if err != nil {
+			end = len(s.text) // Reading this last section reports the fault.
+		}
+		values = append(values, &section{start: start, source: s.source, text: s.text[begin:end], isJSON: true})
+		start, begin = start.after(s.text[begin:end]), end
+	}
+	if len(values) == 0 {
+		return []*section{s}
+	}
+	return values
+}
+
+func startsLikeJSON(text []byte) bool {
+	text = bytes.TrimLeft(text, " \t\n")
+	return len(text) > 0 && (text[0] == '{' || text[0] == '[')
+}
+
+// after returns the place that follows text, which starts at p.
+func (p Position) after(text []byte) Position {
+	if last := bytes.LastIndexByte(text, '\n'); last >= 0 {
+		p.Line, p.Column, text = p.Line+bytes.Count(text, newline), 1, text[last+1:]
+	}
+	p.Column += utf8.RuneCount(text)
+	return p
+}
+
+// at turns a line and column of the section into those of its file.
+func (s *section) at(line, column int) Position {
+	if line == 1 && column > 0 {
+		column += s.start.Column - 1
+	}
+	return Position{File: s.start.File, Line: max(s.start.Line+line-1, 1), Column: column}
+}
