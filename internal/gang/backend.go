@@ -38,6 +38,16 @@ type Backend interface {
 	EncodeSpec(Spec) json.RawMessage
 	// ReadPodGroup returns the gang that a PodGroup describes.
 	ReadPodGroup(*unstructured.Unstructured) (Spec, error)
+	// ReadStatus returns what the scheduler says about a PodGroup.
+	ReadStatus(*unstructured.Unstructured) Status
+}
+
+// Status is a scheduler's word on a gang.
+type Status struct {
+	// Queued says that the gang's queue has not let it in yet.
+	Queued bool
+	// Message is the scheduler's latest reason for not placing the gang, if it gave one.
+	Message string
 }
 
 // Queues describes a scheduler's queues, which are cluster-scoped.

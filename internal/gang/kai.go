@@ -39,6 +39,16 @@ type kaiSubGroup struct {
 	MinMember int32  `json:"minMember"`
 }
 
+type kaiStatus struct {
+	SchedulingConditions []struct {
+		// Message is deprecated in favour of Reasons.
+		Message string `json:"message"`
+		Reasons []struct {
+			Message string `json:"message"`
+		} `json:"reasons"`
+	} `json:"schedulingConditions"`
+}
+
 func (kai) Name() string          { return "kai" }
 func (kai) SchedulerName() string { return "kai-scheduler" }
 func (kai) CountsSucceeded() bool { return false }
@@ -82,4 +92,15 @@ func (kai) ReadPodGroup(podGroup *unstructured.Unstructured) (Spec, error) {
 		gang.Roles[subGroup.Name] = subGroup.MinMember
 	}
 	return gang, err
+}
+
+func (kai) ReadStatus(podGroup *unstructured.Unstructured) Status {
+	var status Status
+	for _, condition := range statusOf[kaiStatus](podGroup).SchedulingConditions {
+		status.Message = cmp.Or(condition.Message, status.Message)
+		if len(condition.Reasons) > 0 {
+			status.Message = condition.Reasons[0].Message
+		}
+	}
+	return status
 }

@@ -50,3 +50,6 @@ func (schedulerPlugins) ReadPodGroup(podGroup *unstructured.Unstructured) (Spec,
 	spec, err := specOf[coschedulingSpec](podGroup)
 	return Spec{Min: spec.MinMember, Resources: spec.MinResources, TimeoutSeconds: spec.ScheduleTimeoutSeconds}, err
 }
+
+// ReadStatus has nothing to tell: the plugin gives its reasons on the pods.
+func (schedulerPlugins) ReadStatus(*unstructured.Unstructured) Status { return Status{} }

@@ -87,6 +87,15 @@ func settled(resources corev1.ResourceList) corev1.ResourceList {
 	return result
 }
 
+// statusOf decodes a PodGroup's status into a scheduler's own type. One that cannot be read says nothing.
+func statusOf[T any](podGroup *unstructured.Unstructured) T {
+	var object struct {
+		Status T `json:"status"`
+	}
+	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(podGroup.Object, &object)
+	return object.Status
+}
+
 // specOf decodes a PodGroup's spec into a scheduler's own type.
 func specOf[T any](podGroup *unstructured.Unstructured) (T, error) {
 	var object struct {

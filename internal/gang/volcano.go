@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -64,4 +65,16 @@ func (volcano) ReadPodGroup(podGroup *unstructured.Unstructured) (Spec, error) {
 		Min: spec.MinMember, Roles: spec.MinTaskMember, Resources: ptr.Deref(spec.MinResources, nil),
 		Queue: spec.Queue, PriorityClass: spec.PriorityClassName,
 	}, err
+}
+
+func (volcano) ReadStatus(podGroup *unstructured.Unstructured) Status {
+	stored := statusOf[scheduling.PodGroupStatus](podGroup)
+	status := Status{Queued: stored.Phase == scheduling.PodGroupPending}
+	for _, condition := range stored.Conditions {
+		// The condition stays behind once the gang runs.
+		if condition.Type == scheduling.PodGroupUnschedulableType && condition.Status == corev1.ConditionTrue && stored.Phase != scheduling.PodGroupRunning {
+			status.Message = condition.Message
+		}
+	}
+	return status
 }

@@ -1,7 +1,37 @@
-// Package reconciler creates what Muster's pods need beside them: PodGroups, budgets and Services.
+// Package reconciler creates what Muster's pods need beside them: PodGroups, budgets and Services. It also
+// lifts the gate of pods that wait for their leader.
+//
+// One pass looks at one workload. It sorts the workload's own pods from those that only say so, works out
+// from the live workload which objects they need, and writes the difference.
 package reconciler
 
-import "sigs.k8s.io/controller-runtime/pkg/manager"
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+)
+
+const (
+	controllerName = "muster"
+	passTimeout    = 2 * time.Minute
+	firstRetry     = 100 * time.Millisecond
+	// slowestRetry also paces the look at things that no watch reports, such as a node's labels.
+	slowestRetry = 30 * time.Second
+)
 
 // Options configure the reconciler.
 type Options struct {
@@ -10,7 +40,74 @@ type Options struct {
 	Namespaces []string
 }
 
+// clients is all that the reconciler knows of the world.
+type clients struct {
+	core    kubernetes.Interface
+	objects dynamic.Interface
+	// cluster reads namespaces and classes from a cache, and direct reads from the API server.
+	cluster, direct client.Reader
+	events          events.EventRecorder
+	clock           clock.PassiveClock
+}
+
+type reconciler struct {
+	clients
+	caches   *caches
+	memories memories
+}
+
 // Setup adds the reconciler to a manager. It runs only on the leader.
-func Setup(manager.Manager, Options) error {
+func Setup(mgr manager.Manager, options Options) error {
+	c, err := connect(mgr)
+	if err != nil {
+		return fmt.Errorf("create clients: %w", err)
+	}
+	r, log := newReconciler(c, options.Namespaces), mgr.GetLogger().WithName("reconciler")
+	loop, err := controller.NewTyped(controllerName, mgr, controller.TypedOptions[key]{
+		Reconciler:              r,
+		MaxConcurrentReconciles: options.Workers,
+		ReconciliationTimeout:   passTimeout,
+		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[key](firstRetry, slowestRetry),
+		LogConstructor: func(k *key) logr.Logger {
+			if k == nil {
+				return log
+			}
+			return log.WithValues("kind", k.kind.Kind, "namespace", k.namespace, "name", k.name)
+		},
+	})
+	if err != nil {
+		return fmt.Errorf("create the controller: %w", err)
+	}
+	return loop.Watch(source.TypedFunc[key](r.start))
+}
+
+func connect(mgr manager.Manager) (c clients, err error) {
+	c = clients{cluster: mgr.GetCache(), direct: mgr.GetAPIReader(), events: mgr.GetEventRecorder(controllerName), clock: clock.RealClock{}}
+	config := rest.CopyConfig(mgr.GetConfig())
+	config.ContentType = runtime.ContentTypeProtobuf // The dynamic client sets its own.
+	if c.core, err = kubernetes.NewForConfigAndClient(config, mgr.GetHTTPClient()); err != nil {
+		return c, err
+	}
+	c.objects, err = dynamic.NewForConfigAndClient(config, mgr.GetHTTPClient())
+	return c, err
+}
+
+func newReconciler(c clients, namespaces []string) *reconciler {
+	return &reconciler{clients: c, caches: &caches{clients: c, namespaces: namespaces}, memories: memories{byKey: map[key]remembered{}}}
+}
+
+func (r *reconciler) start(term context.Context, queue workqueue.TypedRateLimitingInterface[key]) error {
+	r.caches.start(term, func(k key) { queue.AddAfter(k, r.memories.delay(k)) })
 	return nil
+}
+
+// Reconcile makes one pass over a workload.
+func (r *reconciler) Reconcile(ctx context.Context, k key) (reconcile.Result, error) {
+	p := pass{reconciler: r, key: k, memory: r.memories.recall(k)}
+	err := p.run(ctx)
+	r.memories.keep(k, p.memory, len(p.pods))
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: time.Duration(p.revisit)}, nil
 }

@@ -1,0 +1,93 @@
+package reconciler
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/muster-dev/muster/api"
+)
+
+const (
+	// cacheLag is how long a write is taken to be on its way to the cache, and so is not made again.
+	cacheLag = 2 * time.Second
+	// mostFailures ends a pass early. The cause is seldom particular to one object.
+	mostFailures = 10
+)
+
+// apply writes the difference between the objects that exist and those that are wished for.
+func (p *pass) apply(ctx context.Context, wishes map[objectID]wish) error {
+	var failures []error
+	attempt := func(id objectID, act action, write func() error) {
+		if _, underWay := p.memory.written[id]; underWay || len(failures) >= mostFailures {
+			return
+		}
+		if err := p.report(ctx, id, act, write()); err != nil {
+			failures = append(failures, err)
+		}
+	}
+	inUse := p.namesInUse()
+	for id, o := range p.existing {
+		w, wished := wishes[id]
+		switch own := p.owner != nil && o.controller.UID == p.owner.UID; {
+		case o.terminating():
+		case own && wished:
+			if !bytes.Equal(o.spec, w.spec) {
+				attempt(id, updating, func() error { return p.update(ctx, id, o, w.spec) })
+			}
+		// What an earlier workload of the same name has left goes at once, and the next pass creates it anew.
+		case w.needed, !own && o.controller.UID != "", id.product == budgets, !inUse.Has(id.name):
+			attempt(id, deleting, func() error { return p.delete(ctx, id, o) })
+		}
+	}
+	missing, err := p.missing(ctx, wishes)
+	for _, id := range missing {
+		attempt(id, creating, func() error { return p.create(ctx, id, wishes[id].spec) })
+	}
+	return errors.Join(append(failures, err)...)
+}
+
+// namesInUse returns the gangs and Services that unfinished pods name. A gated pod of a workload that has
+// stopped will never run.
+func (p *pass) namesInUse() sets.Set[string] {
+	inUse := sets.New[string]()
+	for _, pod := range p.pods {
+		if !pod.finished() && (p.active() || !pod.gated) {
+			inUse.Insert(pod.gang, pod.service)
+		}
+	}
+	return inUse
+}
+
+// missing returns the objects to create. There are none in a namespace that is not enabled: nobody has
+// admitted the plans there.
+func (p *pass) missing(ctx context.Context, wishes map[objectID]wish) (ids []objectID, err error) {
+	for id, w := range wishes {
+		if w.needed && p.existing[id] == nil {
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	namespace := metadataOf("Namespace")
+	if err := p.cluster.Get(ctx, client.ObjectKey{Name: p.key.namespace}, namespace); err != nil {
+		return nil, fmt.Errorf("get the namespace: %w", err)
+	}
+	if namespace.Labels[api.LabelEnabled] != "true" || namespace.DeletionTimestamp != nil {
+		p.revisit.within(slowestRetry)
+		return nil, nil
+	}
+	return ids, nil
+}
+
+func metadataOf(kind string) *metav1.PartialObjectMetadata {
+	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: corev1.SchemeGroupVersion.String(), Kind: kind}}
+}

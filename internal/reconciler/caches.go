@@ -1,0 +1,218 @@
+package reconciler
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/workload"
+)
+
+const byKey = "key"
+
+var podResource = corev1.SchemeGroupVersion.WithResource("pods")
+
+// cached is a pod, an owner or an object.
+type cached interface {
+	header() *entry
+}
+
+// caches watches the objects that have Muster's label. A resource that is not served is not watched until
+// a pass asks for it, so a CRD can come and go. The manager's cache can do neither that, nor keep anything
+// but whole objects.
+type caches struct {
+	clients
+	// namespaces is empty for all.
+	namespaces []string
+	// changed is told of each workload that may need a pass.
+	changed func(key)
+	// term ends the watches.
+	term context.Context
+
+	mu      sync.Mutex
+	running map[place]*informer
+}
+
+// place is one resource in one namespace, or in all.
+type place struct {
+	resource  schema.GroupVersionResource
+	namespace string
+}
+
+type informer struct {
+	cache.SharedIndexInformer
+	failure atomic.Pointer[error]
+}
+
+// start watches all that is served, so that what was left behind before a restart gets its pass.
+func (c *caches) start(term context.Context, changed func(key)) {
+	c.term, c.changed, c.running = term, changed, map[place]*informer{}
+	namespaces := c.namespaces
+	if len(namespaces) == 0 {
+		namespaces = []string{metav1.NamespaceAll}
+	}
+	for _, namespace := range namespaces {
+		for resource := range c.digests() {
+			c.ensure(place{resource, namespace})
+		}
+	}
+}
+
+// digests returns, for each resource, the function that reduces an object to what is cached.
+func (c *caches) digests() map[schema.GroupVersionResource]func(runtime.Object) cached {
+	digests := map[schema.GroupVersionResource]func(runtime.Object) cached{
+		podResource: func(source runtime.Object) cached { return newPod(source.(*corev1.Pod), c.clock.Now()) },
+	}
+	for _, kind := range workload.Kinds() {
+		if kind.Runs == nil {
+			digests[kind.GroupVersionResource()] = func(source runtime.Object) cached { return decodeOwner(kind, source.(*unstructured.Unstructured)) }
+		}
+	}
+	for _, p := range products {
+		digests[p.resource] = func(source runtime.Object) cached { return p.newObject(source.(*unstructured.Unstructured)) }
+	}
+	return digests
+}
+
+func (c *caches) placeOf(resource schema.GroupVersionResource, namespace string) place {
+	if len(c.namespaces) == 0 {
+		namespace = metav1.NamespaceAll
+	}
+	return place{resource, namespace}
+}
+
+// await starts to watch a resource if need be, and waits until its cache is filled. The error is
+// NotFound if the resource is not served.
+func (c *caches) await(ctx context.Context, resource schema.GroupVersionResource, namespace string) error {
+	i := c.ensure(c.placeOf(resource, namespace))
+	err := wait.PollUntilContextCancel(ctx, 10*time.Millisecond, true, func(context.Context) (bool, error) {
+		if failure := i.failure.Load(); failure != nil && !i.HasSynced() {
+			return false, *failure
+		}
+		return i.HasSynced(), nil
+	})
+	if err != nil {
+		return fmt.Errorf("watch %s: %w", resource.GroupResource(), err)
+	}
+	return nil
+}
+
+// lookUp returns what the cache of a resource holds for a workload now.
+func lookUp[T cached](c *caches, resource schema.GroupVersionResource, k key) []T {
+	c.mu.Lock()
+	i := c.running[c.placeOf(resource, k.namespace)]
+	c.mu.Unlock()
+	if i == nil {
+		return nil
+	}
+	items, _ := i.GetIndexer().ByIndex(byKey, k.String()) // It fails only for an unknown index.
+	found := make([]T, len(items))
+	for n, item := range items {
+		found[n] = item.(T)
+	}
+	return found
+}
+
+func (c *caches) ensure(at place) *informer {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.running[at] == nil {
+		c.running[at] = c.run(at)
+	}
+	return c.running[at]
+}
+
+func (c *caches) run(at place) *informer {
+	ctx, stop := context.WithCancel(c.term)
+	source, example := c.listWatch(at)
+	i := &informer{SharedIndexInformer: cache.NewSharedIndexInformerWithOptions(source, example,
+		cache.SharedIndexInformerOptions{Indexers: cache.Indexers{byKey: indexByKey}, ObjectDescription: at.resource.String()})}
+	digest := c.digests()[at.resource]
+	_, err := i.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: c.notify, UpdateFunc: c.notifyOfUpdate, DeleteFunc: c.notify})
+	err = errors.Join(err, i.SetTransform(func(item any) (any, error) {
+		if source, whole := item.(runtime.Object); whole {
+			return digest(source), nil
+		}
+		return item, nil
+	}), i.SetWatchErrorHandlerWithContext(func(ctx context.Context, r *cache.Reflector, err error) {
+		if apierrors.IsNotFound(err) {
+			c.forget(at)
+			stop()
+		} else {
+			cache.DefaultWatchErrorHandler(ctx, r, err)
+		}
+		i.failure.Store(&err)
+	}))
+	if err != nil {
+		panic(err) // These fail only on an informer that has started.
+	}
+	go i.RunWithContext(ctx)
+	return i
+}
+
+func (c *caches) forget(at place) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.running, at)
+}
+
+func (c *caches) listWatch(at place) (cache.ListerWatcher, runtime.Object) {
+	if at.resource == podResource {
+		pods := c.core.CoreV1().Pods(at.namespace)
+		return cache.ToListWatcherWithWatchListSemantics(labelled(pods.List, pods.Watch), c.core), &corev1.Pod{}
+	}
+	objects := c.objects.Resource(at.resource).Namespace(at.namespace)
+	return cache.ToListWatcherWithWatchListSemantics(labelled(objects.List, objects.Watch), c.objects), &unstructured.Unstructured{}
+}
+
+func labelled[List runtime.Object](list func(context.Context, metav1.ListOptions) (List, error), follow cache.WatchFuncWithContext) *cache.ListWatch {
+	const selector = api.LabelManaged + "=true"
+	return &cache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+			options.LabelSelector = selector
+			return list(ctx, options)
+		},
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			options.LabelSelector = selector
+			return follow(ctx, options)
+		},
+	}
+}
+
+func indexByKey(item any) ([]string, error) {
+	if k := item.(cached).header().key; k.kind != nil {
+		return []string{k.String()}, nil
+	}
+	return nil, nil
+}
+
+func (c *caches) notify(item any) {
+	if tombstone, missed := item.(cache.DeletedFinalStateUnknown); missed {
+		item = tombstone.Obj
+	}
+	if item, known := item.(cached); known && item.header().key.kind != nil {
+		c.changed(item.header().key)
+	}
+}
+
+func (c *caches) notifyOfUpdate(before, after any) {
+	if p, isPod := after.(*pod); isPod && p.same(before.(*pod)) {
+		return
+	}
+	c.notify(before)
+	c.notify(after)
+}

@@ -1,0 +1,132 @@
+package reconciler
+
+import (
+	"time"
+
+	"github.com/muster-dev/muster/internal/gang"
+)
+
+// abandonedAfter is how long a failed pod may keep its name before the gang stops waiting for a
+// replacement. A controller that replaces it does so at once.
+const abandonedAfter = 30 * time.Second
+
+// headcount is a number of pods of one role, with those of rank 0 apart: the two may be in different gangs.
+type headcount struct {
+	leaders, followers int64
+}
+
+func (h *headcount) count(leader bool) {
+	if leader {
+		h.leaders++
+	} else {
+		h.followers++
+	}
+}
+
+// tally is what has become of one role's pods in one group.
+type tally struct {
+	// succeeded counts the pods that are still there.
+	succeeded headcount
+	// lost pods keep a place from being filled by a pod of the gang.
+	lost     headcount
+	progress *progress
+}
+
+// census says how many pods of each role a gang can count on.
+type census map[*role]map[int64]*tally
+
+func (s *situation) takeCensus(sc *scope) census {
+	c := census{}
+	for _, p := range sc.pods {
+		r := sc.roleOf(p)
+		if r == nil || r.plan.Gang == nil {
+			continue
+		}
+		leader := r.plan.Rank(p.member) == 0
+		switch {
+		case p.succeeded:
+			c.of(r, p.member.Replica).succeeded.count(leader)
+		case r.named && s.lost(r, p):
+			c.of(r, p.member.Replica).lost.count(leader)
+		}
+	}
+	for _, job := range s.jobs {
+		first := job.roles[0].first
+		if r := s.owner.roleOf(first); r != nil && first.Attempt == r.first.Attempt && first.Replica < r.groups {
+			c.of(r, first.Replica).progress = job.progress
+		}
+	}
+	return c
+}
+
+// lost says whether a pod has failed for good, or is outside the gang that its role has now.
+func (s *situation) lost(r *role, p *pod) bool {
+	if p.failed && !p.terminating() {
+		wait := p.seen.Add(abandonedAfter).Sub(s.now)
+		s.revisit.within(wait)
+		return wait <= 0
+	}
+	return p.live() && (p.gang == "" || s.owner.edited && p.gang != gang.Name(r.plan, p.member))
+}
+
+func (c census) of(r *role, replica int64) *tally {
+	if c[r] == nil {
+		c[r] = map[int64]*tally{}
+	}
+	if c[r][replica] == nil {
+		c[r][replica] = &tally{}
+	}
+	return c[r][replica]
+}
+
+// left returns how many of a role's pods, in all groups, will yet exist at once.
+func (c census) left(r *role) headcount {
+	return c.sum(r, func(t *tally) headcount { return t.left(r) })
+}
+
+// counted returns how many of a role's pods, in all groups, the scheduler will count toward a minimum.
+func (c census) counted(r *role) headcount {
+	if !gang.BackendNamed(r.plan.Gang.Backend).CountsSucceeded() {
+		return c.left(r)
+	}
+	return c.sum(r, func(t *tally) headcount {
+		h := t.left(r)
+		h.leaders = min(h.leaders+t.succeeded.leaders, r.leads())
+		h.followers = min(h.followers+t.succeeded.followers, r.pods-h.leaders)
+		return h
+	})
+}
+
+// succeeded says whether a pod of the role has succeeded and is still there.
+func (c census) succeeded(r *role) bool {
+	for _, t := range c[r] {
+		if t.succeeded != (headcount{}) {
+			return true
+		}
+	}
+	return false
+}
+
+// sum costs time only for the groups in which something has happened. There can be billions of others.
+func (c census) sum(r *role, each func(*tally) headcount) headcount {
+	whole, untouched := each(&tally{}), max(r.groups-int64(len(c[r])), 0)
+	total := headcount{whole.leaders * untouched, whole.followers * untouched}
+	for _, t := range c[r] {
+		h := each(t)
+		total.leaders, total.followers = total.leaders+h.leaders, total.followers+h.followers
+	}
+	return total
+}
+
+func (t *tally) left(r *role) headcount {
+	pods, leaderOver := r.completions-t.succeeded.leaders-t.succeeded.followers, t.succeeded.leaders > 0
+	if p := t.progress; p != nil {
+		pods, leaderOver = p.left, p.leaderSucceeded || p.leaderFailed
+	}
+	pods = max(min(pods, r.pods), 0)
+	var leaders int64
+	if !leaderOver {
+		leaders = min(r.leads(), pods)
+	}
+	return headcount{max(leaders-t.lost.leaders, 0), max(pods-leaders-t.lost.followers, 0)}
+}

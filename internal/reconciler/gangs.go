@@ -1,0 +1,139 @@
+package reconciler
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/workload"
+)
+
+// largeGang is the minimum above which a PodGroup does not follow every single pod that succeeds.
+const largeGang = 32
+
+// gangPlan is one gang that the live workload calls for.
+type gangPlan struct {
+	name     string
+	settings *plan.Gang
+	// held says that the pods wait for their leaders, which are in another gang.
+	held   bool
+	shares []gang.Share
+	// size is the most pods that the gang has at once, and left how many of them are still to finish.
+	size, left int64
+	// succeeded says that some pod has.
+	succeeded bool
+	// whole says that no pod of the scope is in another gang, or is over.
+	whole bool
+	// limit caps the minimum. Zero means no cap.
+	limit int64
+}
+
+// attendance counts the live pods that name one gang.
+type attendance struct {
+	bound, waiting int64
+}
+
+// gangsOf divides a scope into gangs: one for each stage, and a second where pods wait for their leaders.
+func (s *situation) gangsOf(sc *scope) []*gangPlan {
+	var gangs []*gangPlan
+	join := func(r *role, m workload.Member, size, left, counted int64) *gangPlan {
+		name := gang.Name(r.plan, m)
+		i := slices.IndexFunc(gangs, func(g *gangPlan) bool { return g.name == name })
+		if i < 0 {
+			i, gangs = len(gangs), append(gangs, &gangPlan{name: name, settings: r.plan.Gang, held: gang.Held(r.plan, m)})
+		}
+		g, rank := gangs[i], r.plan.Rank(m)
+		// The workload may hold pods back that an older plan has put into their leader's gang.
+		if r.late || r.plan.Gang.Uncounted || r.leaderFirst && rank > 0 && !g.held {
+			counted = 0
+		}
+		g.size, g.left = g.size+size, g.left+left
+		g.shares = append(g.shares, s.classes.share(r, counted, rank == 0))
+		return g
+	}
+	c := s.takeCensus(sc)
+	for _, r := range sc.roles {
+		if r.plan.Gang == nil || r.pods*r.groups == 0 {
+			continue
+		}
+		left, counted := c.left(r), c.counted(r)
+		if r.leads() > 0 {
+			g := join(r, r.first, r.groups, left.leaders, counted.leaders)
+			g.succeeded = g.succeeded || c.succeeded(r)
+		}
+		if r.completions > r.leads() {
+			g := join(r, r.follower(), r.followersAtOnce()*r.groups, left.followers, counted.followers)
+			g.succeeded = g.succeeded || c.succeeded(r)
+		}
+	}
+	for _, g := range gangs {
+		g.whole, g.limit = len(gangs) == 1 && g.left == g.size, s.limit(g, gangs)
+	}
+	return gangs
+}
+
+// followersAtOnce returns the most pods that one group adds to its followers' gang.
+func (r *role) followersAtOnce() int64 {
+	if r.completions > r.pods && gang.Held(r.plan, r.follower()) {
+		return r.pods // A later index takes the leader's place.
+	}
+	return r.pods - r.leads()
+}
+
+// limit returns the minimum that the user asked for, less the pods of the stage that have started ahead.
+func (s *situation) limit(g *gangPlan, all []*gangPlan) int64 {
+	limit := int64(cmp.Or(g.settings.MinAvailable, ptr.Deref(s.owner.scheduling.MinAvailable, 0)))
+	ahead := slices.IndexFunc(all, func(other *gangPlan) bool { return !other.held && other.settings.Stage == g.settings.Stage })
+	if limit > 0 && g.held && ahead >= 0 {
+		return max(limit-all[ahead].size, 1)
+	}
+	return limit
+}
+
+// spec returns a gang's PodGroup. Current is the one that exists, or is zero.
+func (s *situation) spec(g *gangPlan, current gang.Spec, pods attendance) gang.Spec {
+	spec, own := gang.Size(g.shares, g.limit), &s.owner.scheduling
+	switch {
+	case current.Min > 0 && current.Min < spec.Min && pods.bound > 0 && pods.bound < int64(spec.Min):
+		// A running gang grows only once its new pods are placed. Below its minimum it would get no
+		// replacements, or be evicted.
+		spec = gang.Size(g.shares, int64(current.Min))
+	case g.succeeded && pods.waiting == 0 && spec.Min > largeGang && spec.Min < current.Min && spec.Min > current.Min/2:
+		return current // No pod needs the lower minimum yet, and each step would cost a write.
+	case g.whole && len(own.MinResources) > 0:
+		spec.Resources = own.MinResources
+	}
+	// A scheduler may fill in a queue of its own choice.
+	spec.Queue = cmp.Or(own.Queue, g.settings.Queue, current.Queue)
+	spec.PriorityClass = cmp.Or(own.PriorityClass, spec.PriorityClass)
+	spec.TimeoutSeconds = cmp.Or(max(ptr.Deref(own.TimeoutSeconds, 0), 0), g.settings.TimeoutSeconds)
+	return spec
+}
+
+// formerGangs returns the gangs that only pods from before an edit still name. Their replacements join
+// other gangs or none, so such a gang counts on nobody.
+func (s *situation) formerGangs(current []*gangPlan) []*gangPlan {
+	if !s.owner.edited {
+		return nil
+	}
+	known := make(map[string]bool, len(current))
+	for _, g := range current {
+		known[g.name] = true
+	}
+	former := map[string]*gangPlan{}
+	var gangs []*gangPlan
+	for _, p := range s.members {
+		if p.gang == "" || known[p.gang] || !p.live() || !s.owner.roleOf(p.member).named {
+			continue
+		}
+		if former[p.gang] == nil {
+			former[p.gang] = &gangPlan{name: p.gang, settings: &plan.Gang{Backend: p.plan.Gang.Backend}, left: 1}
+			gangs = append(gangs, former[p.gang])
+		}
+		former[p.gang].shares = append(former[p.gang].shares, gang.Share{Role: p.plan.Role})
+	}
+	return gangs
+}

@@ -1,0 +1,129 @@
+package reconciler
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// pass is one look at one workload.
+type pass struct {
+	*reconciler
+	key    key
+	memory *memory
+
+	// owner is nil if the workload does not exist.
+	owner *owner
+	// pods holds all that say they belong to the workload.
+	pods     []*pod
+	existing map[objectID]*object
+	revisit  revisit
+}
+
+func (p *pass) run(ctx context.Context) error {
+	if err := p.caches.await(ctx, podResource, p.key.namespace); err != nil {
+		return err
+	}
+	p.pods = lookUp[*pod](p.caches, podResource, p.key)
+	p.readExisting()
+	if len(p.existing) == 0 && !slices.ContainsFunc(p.pods, (*pod).live) {
+		return nil
+	}
+	if err := p.readOwner(ctx); err != nil {
+		return err
+	}
+	if !p.active() {
+		return p.apply(ctx, nil)
+	}
+	s, err := p.assess(ctx)
+	if err != nil {
+		return err
+	}
+	// The PodGroup comes first, so that the scheduler has no reason to refuse a released pod.
+	return errors.Join(p.apply(ctx, s.wishes()), p.liftGates(ctx, s))
+}
+
+func (p *pass) active() bool {
+	return p.owner != nil && p.owner.active
+}
+
+func (p *pass) readExisting() {
+	p.existing = map[objectID]*object{}
+	for _, made := range products {
+		for _, o := range lookUp[*object](p.caches, made.resource, p.key) {
+			p.existing[objectID{made, o.Name}] = o
+		}
+	}
+	for id, w := range p.memory.written {
+		if wait := w.at.Add(cacheLag).Sub(p.clock.Now()); wait > 0 && w.before == p.version(id) {
+			p.revisit.within(wait)
+		} else {
+			delete(p.memory.written, id)
+		}
+	}
+}
+
+// version returns the version of an object in the cache, or nothing.
+func (p *pass) version(id objectID) string {
+	if o := p.existing[id]; o != nil {
+		return string(o.UID) + "/" + o.ResourceVersion
+	}
+	return ""
+}
+
+func (p *pass) readOwner(ctx context.Context) error {
+	resource := p.key.kind.GroupVersionResource()
+	if err := p.caches.await(ctx, resource, p.key.namespace); apierrors.IsNotFound(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if found := lookUp[*owner](p.caches, resource, p.key); len(found) > 0 {
+		p.owner = found[0]
+		return nil
+	}
+	// The workload is gone, is newer than the cache, or has lost its label.
+	object, err := p.objects.Resource(resource).Namespace(p.key.namespace).Get(ctx, p.key.name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("get the workload: %w", err)
+	}
+	if o := decodeOwner(p.key.kind, object); o.key == p.key {
+		p.owner = o
+	}
+	if p.active() && len(p.owner.roles) > 0 {
+		p.revisit.within(slowestRetry)
+	}
+	return nil
+}
+
+func (p *pass) assess(ctx context.Context) (s *situation, err error) {
+	s = &situation{owner: p.owner, existing: p.existing, now: p.clock.Now(), revisit: &p.revisit}
+	if s.jobs, err = p.readJobs(ctx); err != nil {
+		return nil, err
+	}
+	if s.members, err = p.verifyPods(ctx, s.jobs); err != nil {
+		return nil, err
+	}
+	s.classes, err = loadClasses(ctx, p.cluster, p.owner.roles)
+	return s, err
+}
+
+func (p *pass) readJobs(ctx context.Context) ([]*owner, error) {
+	if p.owner.progress != nil {
+		return []*owner{p.owner}, nil
+	}
+	if !p.key.kind.MakesJobs {
+		return nil, nil
+	}
+	if err := p.caches.await(ctx, jobKind.GroupVersionResource(), p.key.namespace); err != nil {
+		return nil, err
+	}
+	jobs := lookUp[*owner](p.caches, jobKind.GroupVersionResource(), p.key)
+	return slices.DeleteFunc(jobs, func(job *owner) bool { return !p.owner.is(job.controller) || job.terminating() }), nil
+}

@@ -1,0 +1,101 @@
+package reconciler
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/workload"
+)
+
+// pod is what the reconciler keeps of a pod. Until its owner chain is checked, all of it is only a claim.
+type pod struct {
+	entry
+	podState
+	plan   *plan.Plan
+	member workload.Member
+	// service is the name of the Service that the pod's plan asks for, if any.
+	service string
+	// requests is set where a group can outlive the template that it was made from.
+	requests corev1.ResourceList
+	// nodeSelector is set while the pod is gated.
+	nodeSelector map[string]string
+	// seen is when the pod last changed, as far as this process knows.
+	seen time.Time
+}
+
+// podState holds the changes that are worth a pass.
+type podState struct {
+	gang              string
+	node              string
+	succeeded, failed bool
+	gated             bool
+	// ready is kept for leaders alone.
+	ready bool
+}
+
+func newPod(source *corev1.Pod, now time.Time) *pod {
+	p := &pod{entry: newEntry(source), seen: now}
+	var err error
+	if p.plan, err = readPlan(source.Annotations); err != nil {
+		return p
+	}
+	kind := p.plan.WorkloadKind()
+	member, found := kind.Locate(source)
+	if !found {
+		return p
+	}
+	p.key, p.member = keyOf(kind, source.Namespace, member), member
+	p.podState = podState{
+		node:      source.Spec.NodeName,
+		succeeded: source.Status.Phase == corev1.PodSucceeded,
+		failed:    source.Status.Phase == corev1.PodFailed,
+		gated:     slices.Contains(source.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: api.GateLeaderReady}),
+		ready:     p.plan.Rank(member) == 0 && slices.ContainsFunc(source.Status.Conditions, saysReady),
+	}
+	if name := source.Labels[api.LabelPodGroup]; p.plan.Gang != nil && name == gang.Name(p.plan, member) {
+		p.gang = name
+	}
+	if p.plan.Address == plan.AddressService {
+		p.service = p.plan.Service(member)
+	}
+	if kind.DescribesPods {
+		p.requests = workload.Requests(&source.Spec)
+	}
+	if p.gated {
+		p.nodeSelector = source.Spec.NodeSelector
+	}
+	return p
+}
+
+// readPlan leaves out the parts that only pod admission reads, which can be large.
+func readPlan(annotations map[string]string) (*plan.Plan, error) {
+	p, err := plan.Read(annotations)
+	if err != nil {
+		return nil, err
+	}
+	p.TPU, p.Framework, p.Pod = nil, nil, plan.Pod{}
+	if p.Gang != nil && gang.BackendNamed(p.Gang.Backend) == nil {
+		p.Gang = nil
+	}
+	return p, nil
+}
+
+func saysReady(condition corev1.PodCondition) bool {
+	return condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue
+}
+
+func (p *pod) finished() bool { return p.succeeded || p.failed }
+
+// live says whether the pod runs, or is going to.
+func (p *pod) live() bool { return !p.finished() && !p.terminating() }
+
+// same says whether a pass would make no difference between two versions of a pod.
+func (p *pod) same(other *pod) bool {
+	return p.UID == other.UID && p.key == other.key && p.controller == other.controller &&
+		p.podState == other.podState && p.terminating() == other.terminating()
+}

@@ -1,0 +1,137 @@
+package reconciler
+
+import (
+	"encoding/json"
+	"maps"
+	"math"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/names"
+)
+
+// annotationMadeFor marks what the reconciler has made, and names the workload. Muster's label cannot do
+// that: operators copy a workload's labels to PodGroups of their own.
+const annotationMadeFor = api.Prefix + "made-for"
+
+// product is one resource of which the reconciler makes objects.
+type product struct {
+	kind     string
+	resource schema.GroupVersionResource
+	// read fills in those fields of a stored object's spec that the reconciler sets.
+	read func(*unstructured.Unstructured, *object) error
+}
+
+var (
+	services = &product{"Service", corev1.SchemeGroupVersion.WithResource("services"), readService}
+	budgets  = &product{"PodDisruptionBudget", policyv1.SchemeGroupVersion.WithResource("poddisruptionbudgets"), readBudget}
+	// podGroups goes by the name of the back end.
+	podGroups = podGroupProducts()
+	products  = slices.AppendSeq([]*product{services, budgets}, maps.Values(podGroups))
+)
+
+func podGroupProducts() map[string]*product {
+	byBackend := map[string]*product{}
+	for _, backend := range gang.Backends() {
+		byBackend[backend.Name()] = &product{"PodGroup", backend.PodGroupResource(), func(source *unstructured.Unstructured, o *object) (err error) {
+			o.gang, err = backend.ReadPodGroup(source)
+			o.spec = backend.EncodeSpec(o.gang)
+			return err
+		}}
+	}
+	return byBackend
+}
+
+// objectID names one object in a workload's namespace.
+type objectID struct {
+	product *product
+	name    string
+}
+
+func (id objectID) String() string {
+	return id.product.kind + " " + id.name
+}
+
+// object is what the reconciler keeps of something that it has made.
+type object struct {
+	entry
+	spec json.RawMessage
+	// gang is set for a PodGroup.
+	gang gang.Spec
+}
+
+func (p *product) newObject(source *unstructured.Unstructured) *object {
+	o := &object{entry: newEntry(source)}
+	o.key = parseKey(o.Namespace, source.GetAnnotations()[annotationMadeFor])
+	if err := p.read(source, o); err != nil {
+		o.spec = json.RawMessage("{}") // Every field is then written again.
+	}
+	return o
+}
+
+func (id objectID) build(o *owner, spec json.RawMessage) *unstructured.Unstructured {
+	built := &unstructured.Unstructured{}
+	utilruntime.Must(built.UnmarshalJSON(jsondoc.Marshal(struct {
+		metav1.TypeMeta
+		Metadata metav1.ObjectMeta `json:"metadata"`
+		Spec     json.RawMessage   `json:"spec"`
+	}{
+		TypeMeta: metav1.TypeMeta{APIVersion: id.product.resource.GroupVersion().String(), Kind: id.product.kind},
+		Metadata: metav1.ObjectMeta{
+			Namespace: o.Namespace, Name: id.name, Labels: o.labels(),
+			Annotations:     map[string]string{annotationMadeFor: o.key.reference()},
+			OwnerReferences: []metav1.OwnerReference{o.reference()},
+		},
+		Spec: spec,
+	})))
+	return built
+}
+
+// labels returns those that the workload's objects share with its pods.
+func (o *owner) labels() map[string]string {
+	r := o.roles[0]
+	return map[string]string{api.LabelManaged: "true", api.LabelKind: r.plan.Kind, api.LabelWorkload: names.LabelValue(r.first.Workload)}
+}
+
+// serviceSpec publishes pods that are not Ready, since they become so only after they have met.
+func serviceSpec(group string) json.RawMessage {
+	return jsondoc.Marshal(corev1.ServiceSpec{
+		ClusterIP: corev1.ClusterIPNone, PublishNotReadyAddresses: true, Selector: map[string]string{api.LabelGroup: group},
+	})
+}
+
+func readService(source *unstructured.Unstructured, o *object) error {
+	var service corev1.Service
+	err := runtime.DefaultUnstructuredConverter.FromUnstructured(source.Object, &service)
+	spec := &service.Spec
+	o.spec = jsondoc.Marshal(corev1.ServiceSpec{ClusterIP: spec.ClusterIP, PublishNotReadyAddresses: spec.PublishNotReadyAddresses, Selector: spec.Selector})
+	return err
+}
+
+// budgetSpec gives a count. For maxUnavailable or a percentage, the disruption controller needs a scale
+// subresource on the pods' owner, which most kinds lack.
+func budgetSpec(gangName string, pods int64) json.RawMessage {
+	return jsondoc.Marshal(policyv1.PodDisruptionBudgetSpec{
+		MinAvailable: new(intstr.FromInt32(int32(min(pods, math.MaxInt32)))),
+		Selector:     &metav1.LabelSelector{MatchLabels: map[string]string{api.LabelPodGroup: gangName}},
+	})
+}
+
+func readBudget(source *unstructured.Unstructured, o *object) error {
+	var budget policyv1.PodDisruptionBudget
+	err := runtime.DefaultUnstructuredConverter.FromUnstructured(source.Object, &budget)
+	budget.Spec.UnhealthyPodEvictionPolicy = nil // That is for the cluster to choose.
+	o.spec = jsondoc.Marshal(budget.Spec)
+	return err
+}

@@ -1,0 +1,88 @@
+package reconciler
+
+import (
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/muster-dev/muster/workload"
+)
+
+// scope is the part of a workload in which gangs lie: all of it, or one group where groups come and go.
+type scope struct {
+	roles  []*role
+	pods   []*pod
+	roleOf func(*pod) *role
+}
+
+// incarnation tells a group from earlier and later ones of the same name.
+type incarnation struct {
+	group, attempt string
+}
+
+func incarnationOf(m workload.Member) incarnation {
+	return incarnation{m.Group, m.Attempt}
+}
+
+func (s *situation) scopes() []*scope {
+	if !s.owner.key.kind.DescribesPods {
+		return []*scope{{roles: s.owner.roles, pods: s.members, roleOf: func(p *pod) *role { return s.owner.roleOf(p.member) }}}
+	}
+	groups := map[incarnation][]*pod{}
+	for _, p := range s.members {
+		groups[incarnationOf(p.member)] = append(groups[incarnationOf(p.member)], p)
+	}
+	scopes := make([]*scope, 0, len(groups))
+	for _, pods := range groups {
+		scopes = append(scopes, s.groupScope(pods))
+	}
+	return scopes
+}
+
+// groupScope describes one group, which may be of an older revision than the live templates. Its pods
+// hold the names that the controller gives out, so their word is taken for the group's shape: its size,
+// and who waits for whom. The queue and all other settings are the live workload's.
+func (s *situation) groupScope(pods []*pod) *scope {
+	leader, follower := *s.owner.roles[0], *s.owner.roles[len(s.owner.roles)-1]
+	first, last := pods[0], pods[len(pods)-1]
+	leader.first, follower.first = first.member, last.member
+	leader.first.Index, follower.first.Index = 0, 1
+	leader.pods, follower.pods = 1, max(first.member.Size-1, 0)
+	s.shapeLike(&leader, first, first.member.Index == 0)
+	s.shapeLike(&follower, last, last.member.Index > 0)
+	return &scope{roles: []*role{&leader, &follower}, pods: pods, roleOf: func(p *pod) *role {
+		if p.member.Index == 0 {
+			return &leader
+		}
+		return &follower
+	}}
+}
+
+// shapeLike fits a copy of a live role to the group of a pod, which is one of its own or else a peer.
+func (s *situation) shapeLike(r *role, p *pod, own bool) {
+	r.groups, r.completions = 1, r.pods
+	if r.plan.Gang == nil || !s.owner.edited {
+		return
+	}
+	stored, settings := *r.plan, *r.plan.Gang
+	if p.plan.Gang != nil {
+		settings.LeaderFirst = p.plan.Gang.LeaderFirst
+	}
+	stored.Gang, r.plan = &settings, &stored
+	if own {
+		stored.Role = p.plan.Role
+		settings.Uncounted = settings.Uncounted || p.plan.Gang == nil || p.plan.Gang.Uncounted
+		r.ceiling = p.requests
+	}
+}
+
+// lesser returns requests with no amount above that of the ceiling.
+func lesser(requests, ceiling corev1.ResourceList) corev1.ResourceList {
+	result := maps.Clone(requests)
+	for name, quantity := range requests {
+		if most := ceiling[name]; most.Cmp(quantity) < 0 {
+			result[name] = most
+		}
+	}
+	return result
+}

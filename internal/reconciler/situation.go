@@ -1,0 +1,142 @@
+package reconciler
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/workload"
+)
+
+// placeholderUID stands for the UID of a workload that is not stored yet.
+const placeholderUID = "00000000-0000-0000-0000-000000000000"
+
+// situation is all that decides which objects an active workload needs. What follows from it is pure.
+type situation struct {
+	owner *owner
+	// members are the workload's own pods, in the order of their indexes.
+	members []*pod
+	// jobs holds the workload itself if it is a Job, and otherwise the Jobs that it has made.
+	jobs     []*owner
+	existing map[objectID]*object
+	classes  classes
+	now      time.Time
+	revisit  *revisit
+}
+
+// wish is an object that the live workload calls for.
+type wish struct {
+	spec json.RawMessage
+	// needed says that a live pod names the object. Otherwise it is kept up to date, but not created.
+	needed bool
+}
+
+// revisit is how soon a workload needs another pass even if nothing changes. Zero means never.
+type revisit time.Duration
+
+func (r *revisit) within(wait time.Duration) {
+	if wait > 0 && (*r == 0 || revisit(wait) < *r) {
+		*r = revisit(wait)
+	}
+}
+
+// Objects returns what the reconciler creates for a workload once the given pods of it have been
+// admitted. It knows no cluster, so no priority class has a value and no runtime class an overhead.
+func Objects(w *workload.Workload, pods []*corev1.Pod) []client.Object {
+	s := situation{owner: newOwner(w), revisit: new(revisit)}
+	if len(s.owner.roles) == 0 {
+		return nil
+	}
+	s.owner.UID = cmp.Or(s.owner.UID, placeholderUID)
+	if run := s.owner.roles[0].controller; w.Kind.Runs != nil {
+		s.owner.key, s.owner.UID = key{w.Kind.Runs, w.Meta.Namespace, run.Name}, run.UID
+	}
+	for _, source := range pods {
+		if p := newPod(source, s.now); p.key.kind != nil && s.owner.roleOf(p.member) != nil {
+			s.members = append(s.members, p)
+		}
+	}
+	slices.SortStableFunc(s.members, func(a, b *pod) int { return cmp.Compare(a.member.Index, b.member.Index) })
+
+	var objects []client.Object
+	wishes := s.wishes()
+	for _, id := range slices.SortedFunc(maps.Keys(wishes), func(a, b objectID) int {
+		return cmp.Or(strings.Compare(a.product.kind, b.product.kind), strings.Compare(a.name, b.name))
+	}) {
+		if wishes[id].needed {
+			objects = append(objects, id.build(s.owner, wishes[id].spec))
+		}
+	}
+	return objects
+}
+
+func (s *situation) wishes() map[objectID]wish {
+	wishes := map[objectID]wish{}
+	s.wishForGangs(wishes)
+	s.wishForServices(wishes)
+	return wishes
+}
+
+func (s *situation) wishForGangs(wishes map[objectID]wish) {
+	var gangs []*gangPlan
+	for _, sc := range s.scopes() {
+		gangs = append(gangs, s.gangsOf(sc)...)
+	}
+	present := s.attendance()
+	for _, g := range slices.Concat(gangs, s.formerGangs(gangs)) {
+		pods := present[g.name]
+		needed := pods != attendance{}
+		if g.left == 0 && !needed {
+			continue
+		}
+		backend := gang.BackendNamed(g.settings.Backend)
+		id := objectID{podGroups[backend.Name()], g.name}
+		var current gang.Spec
+		if o := s.existing[id]; o != nil && o.controller.UID == s.owner.UID {
+			current = o.gang
+		}
+		wishes[id] = wish{backend.EncodeSpec(s.spec(g, current, pods)), needed}
+		if g.settings.Budget {
+			wishes[objectID{budgets, g.name}] = wish{budgetSpec(g.name, g.size), needed}
+		}
+	}
+}
+
+func (s *situation) attendance() map[string]attendance {
+	present := map[string]attendance{}
+	for _, p := range s.members {
+		if !p.live() {
+			continue
+		}
+		pods := present[p.gang]
+		if p.node != "" {
+			pods.bound++
+		} else {
+			pods.waiting++
+		}
+		present[p.gang] = pods
+	}
+	return present
+}
+
+func (s *situation) wishForServices(wishes map[objectID]wish) {
+	for _, r := range s.owner.roles {
+		if r.plan.Address == plan.AddressService && r.groups > 0 {
+			wishes[objectID{services, r.plan.Service(r.first)}] = wish{spec: serviceSpec(r.plan.Group(s.owner.Namespace, r.first))}
+		}
+	}
+	for _, p := range s.members {
+		id, live := objectID{services, p.service}, s.owner.roleOf(p.member).plan
+		if p.service != "" && p.live() && !wishes[id].needed && live.Address == plan.AddressService {
+			wishes[id] = wish{serviceSpec(live.Group(s.owner.Namespace, p.member)), true}
+		}
+	}
+}
