@@ -35,8 +35,11 @@ func Check(in Input) []Finding {
 		s.old = newSubject(in.Old, in)
 	}
 	var findings []Finding
+	// A workload past the size limits gets a quick answer, unless a policy wants it checked all the same.
+	tooLarge := len(checkSize(s)) > 0 && severityOf(Rule{ID: tooLargeID, Severity: v1alpha1.SeverityError}, in.Policies, nil) == v1alpha1.SeverityError
 	for _, rule := range allRules() {
 		switch {
+		case tooLarge && rule.ID != tooLargeID && rule.limit == nil:
 		case rule.limit != nil:
 			for _, limits := range in.Policies.Limits() {
 				errs := introduced(rule, s, func(s *subject) field.ErrorList { return rule.limit(s, limits) })

@@ -41,7 +41,11 @@ type prospect struct {
 
 // foresee works out the outlook, once for all rules.
 func (s *subject) foresee() *outlook {
+	if s.outlook != nil {
+		return s.outlook
+	}
 	o := &outlook{nodes: s.cluster.Nodes(), byGroup: map[*workload.Group][]*prospect{}}
+	s.outlook = o
 	for _, role := range s.Roles {
 		if role.Total() == 0 {
 			continue

@@ -29,6 +29,9 @@ type subject struct {
 
 	plans map[*workload.Role]*plan.Plan
 	pods  map[*workload.Role]*corev1.Pod
+	// outlook and verdicts are filled on first use.
+	outlook  *outlook
+	verdicts verdicts
 }
 
 func newSubject(w *workload.Workload, in Input) *subject {

@@ -34,6 +34,10 @@ var (
 	placeholderMeta = metav1.ObjectMeta{Name: placeholder, Namespace: placeholder, UID: placeholder}
 	specPath        = field.NewPath("spec")
 
+	autoscalerOptions = autoscalingvalidation.HorizontalPodAutoscalerSpecValidationOptions{
+		ObjectMetricsValidationOptions: autoscalingvalidation.CrossVersionObjectReferenceValidationOptions{AllowEmptyAPIGroup: true, AllowInvalidAPIVersion: true},
+	}
+
 	jobNameLabels = []string{batch.JobNameLabel, batch.LegacyJobNameLabel}
 	jobUIDLabels  = []string{batch.ControllerUidLabel, batch.LegacyControllerUidLabel}
 )
@@ -163,6 +167,6 @@ func validateAutoscaler(original *autoscalingv2.HorizontalPodAutoscaler) field.E
 	return validateAs(autoscaler, autoscalingconversion.SetObjectDefaults_HorizontalPodAutoscaler,
 		autoscalingconversion.Convert_v2_HorizontalPodAutoscaler_To_autoscaling_HorizontalPodAutoscaler,
 		func(autoscaler *autoscaling.HorizontalPodAutoscaler) field.ErrorList {
-			return autoscalingvalidation.ValidateHorizontalPodAutoscaler(autoscaler, autoscalingvalidation.HorizontalPodAutoscalerSpecValidationOptions{})
+			return autoscalingvalidation.ValidateHorizontalPodAutoscaler(autoscaler, autoscalerOptions)
 		})
 }

@@ -19,10 +19,10 @@ import (
 // fields below path, which is that of the pod's template. It leaves the pod unchanged, and does not
 // judge its name, namespace or owners.
 func ValidatePod(pod *corev1.Pod, path *field.Path) field.ErrorList {
-	return slices.DeleteFunc(ValidatePodStrictly(pod, path), func(err *field.Error) bool { return Alternatives(err) != nil })
+	return slices.DeleteFunc(ValidatePodStrictly(pod, path), LacksSource)
 }
 
-// ValidatePodStrictly is ValidatePod, but also reports each place that holds none of its Alternatives.
+// ValidatePodStrictly is ValidatePod, but also reports the errors for which LacksSource holds.
 func ValidatePodStrictly(pod *corev1.Pod, path *field.Path) field.ErrorList {
 	relax()
 	defaulted := &corev1.Pod{

@@ -1,0 +1,70 @@
+package validation
+
+import (
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/internal/constraint"
+	"github.com/muster-dev/muster/workload"
+)
+
+// checkBlockedStage finds roles that wait for something that never happens, or happens too late.
+func checkBlockedStage(s *subject) (errs field.ErrorList) {
+	// finished holds, for each role, those that have succeeded by the time it starts.
+	finished := map[string]sets.Set[string]{}
+	for _, group := range s.Groups {
+		if len(group.After) == 0 || group.Count == 0 {
+			continue
+		}
+		role := group.Leader()
+		if role == nil {
+			continue
+		}
+		finished[role.Name] = sets.New[string]()
+		for _, dependency := range group.After {
+			if reason := neverMet(s, role, dependency); reason != "" {
+				errs = append(errs, field.Forbidden(role.Path.Child("dependsOn").Field(), reason))
+			}
+			maps.Copy(finished[role.Name], finished[dependency.Role])
+			if dependency.Complete && dependency.Role != role.Name {
+				finished[role.Name].Insert(dependency.Role)
+			}
+		}
+		if finish := s.constraints().Finish; finish != nil && endsWith(s, finish, finished[role.Name]) {
+			return append(errs, field.Forbidden(finish.Path,
+				"the workload succeeds before "+excerpt(role.Name)+" may start, so that never runs; make it the target"))
+		}
+	}
+	return errs
+}
+
+func neverMet(s *subject, role *workload.Role, dependency workload.Dependency) string {
+	if dependency.Role == role.Name {
+		if originalOf(s, role) != nil {
+			return "" // It means its namesake.
+		}
+		return "it waits for itself, and so never starts; name an earlier one"
+	}
+	other := s.Role(dependency.Role)
+	if other == nil || !dependency.Complete || other.Idle() || other.Job == nil || other.Pods > 0 {
+		return ""
+	}
+	if completions := other.Job.Completions; completions != nil && *completions <= 0 {
+		return "" // With nothing to do, it completes at once.
+	}
+	return "it waits for " + excerpt(other.Name) + " to complete, which has parallelism 0 and never does; raise that"
+}
+
+// endsWith says whether the workload is over once the given roles have succeeded.
+func endsWith(s *subject, finish *constraint.Finish, succeeded sets.Set[string]) bool {
+	met, unmet := false, false
+	for _, role := range s.Roles {
+		if role.Group.Count > 0 && (len(finish.Roles) == 0 || slices.Contains(finish.Roles, role.Name)) {
+			met, unmet = met || succeeded.Has(role.Name), unmet || !succeeded.Has(role.Name)
+		}
+	}
+	return met && (finish.Any || !unmet)
+}

@@ -1,0 +1,42 @@
+package validation
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/internal/apiserver"
+	"github.com/muster-dev/muster/internal/constraint"
+)
+
+// checkChildObject finds what makes the API server refuse the objects between a workload and its pods.
+func checkChildObject(s *subject) field.ErrorList {
+	errs := selected(s.childErrors(false), func(err *field.Error) bool { return !aboutRestartPolicy(err) })
+	if len(errs) == 0 {
+		return nil
+	}
+	// An object that copies part of a pod repeats the faults in that part.
+	repeated := sets.New[string]()
+	for _, err := range eachTemplate((*subject).podErrors)(s) {
+		repeated.Insert(err.Field)
+	}
+	return selected(errs, func(err *field.Error) bool { return !repeated.Has(err.Field) })
+}
+
+// judgeChild validates a child, and leads each error back to what the user wrote.
+func judgeChild(child constraint.Child) field.ErrorList {
+	return selected(apiserver.ValidateSpec(child.Object), func(err *field.Error) bool {
+		i := slices.IndexFunc(child.Origins, func(origin constraint.Origin) bool { return apiserver.Under(err.Field, origin.Field) })
+		if i < 0 {
+			return false
+		}
+		err.Field = child.Origins[i].Path.String() + strings.TrimPrefix(err.Field, child.Origins[i].Field)
+		if child.Context != "" {
+			err.Detail = strings.TrimSpace(withoutRegexp(err.Detail) + " (" + child.Context + ")")
+		}
+		reword(err)
+		return true
+	})
+}

@@ -1,0 +1,24 @@
+package validation
+
+import "k8s.io/apimachinery/pkg/util/validation/field"
+
+// checkElasticSize finds an elastic range that does not suit the pods, although some of them may run.
+func checkElasticSize(s *subject) field.ErrorList {
+	elastic := s.constraints().Elastic
+	if err := unmeetableRange(s); err != nil && !rangeBinds(s) {
+		return field.ErrorList{err}
+	} else if err != nil || elastic == nil || !rangeBinds(s) {
+		return nil
+	}
+	pods := s.Groups[0].Size()
+	switch {
+	case pods <= elastic.Max:
+		return nil
+	case elastic.MaxPath == elastic.Path:
+		return field.ErrorList{remark(elastic.Path,
+			"without bounds it counts the %d workers alone, and %d pods start, so one is left out; set maxReplicas", elastic.Max, pods)}
+	default:
+		return field.ErrorList{remark(elastic.MaxPath,
+			"the rendezvous takes at most %d of the %d pods, and the rest wait; raise this or remove replicas", elastic.Max, pods)}
+	}
+}

@@ -1,0 +1,69 @@
+package validation
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/internal/apiserver"
+	"github.com/muster-dev/muster/workload"
+)
+
+// checkPodTemplate finds what makes the API server refuse a role's pods.
+func checkPodTemplate(s *subject, role *workload.Role) field.ErrorList {
+	return selected(s.podErrors(role), func(err *field.Error) bool { return !aboutResources(err) })
+}
+
+// judgePod validates the pod as the controller will complete it. What is derived from the workload's
+// name is left out: a fault there lies in that name.
+func judgePod(s *subject, role *workload.Role) field.ErrorList {
+	template, pod := role.Template, *s.pod(role)
+	pod.Labels, pod.Annotations = template.Labels, template.Annotations
+	pod.Spec.NodeSelector, pod.Spec.ServiceAccountName = template.Spec.NodeSelector, template.Spec.ServiceAccountName
+	if pod.Spec.Hostname != template.Spec.Hostname {
+		pod.Spec.Hostname = ""
+	}
+	if pod.Spec.Subdomain != template.Spec.Subdomain {
+		pod.Spec.Subdomain = ""
+	}
+	errs := apiserver.ValidatePodStrictly(&pod, nil)
+	if len(errs) == 0 {
+		return nil
+	}
+	prefix, others := role.TemplatePath.String()+".", controllersFields(template, s.pod(role))
+	return selected(errs, func(err *field.Error) bool {
+		if slices.ContainsFunc(others, func(other string) bool { return apiserver.Under(err.Field, other) }) ||
+			apiserver.LacksSource(err) && slices.ContainsFunc(s.WrittenKeys(role, err.Field), apiserver.CouldBeSource) {
+			return false
+		}
+		err.Field = prefix + err.Field
+		reword(err)
+		return true
+	})
+}
+
+// controllersFields returns the places in a pod that the controller fills in, or that other rules judge.
+func controllersFields(template *corev1.PodTemplateSpec, pod *corev1.Pod) []string {
+	places := []string{"spec.restartPolicy"}
+	added := func(list string, from, to int) {
+		for i := from; i < to; i++ {
+			places = append(places, list+"["+strconv.Itoa(i)+"]")
+		}
+	}
+	added("spec.volumes", len(template.Spec.Volumes), len(pod.Spec.Volumes))
+	if len(template.Spec.Containers) > 0 {
+		added("spec.containers[0].volumeMounts", len(template.Spec.Containers[0].VolumeMounts), len(pod.Spec.Containers[0].VolumeMounts))
+	}
+	if pod.Spec.DNSConfig != nil {
+		added("spec.dnsConfig.searches", len(cmp.Or(template.Spec.DNSConfig, &corev1.PodDNSConfig{}).Searches), len(pod.Spec.DNSConfig.Searches))
+	}
+	for key, value := range template.Labels {
+		if pod.Labels[key] != value {
+			places = append(places, "metadata.labels["+key+"]")
+		}
+	}
+	return places
+}

@@ -1,0 +1,36 @@
+package validation
+
+import (
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/workload"
+)
+
+// checkTinyQuantity finds sizes with a slip in their unit that do not keep a container from starting.
+func checkTinyQuantity(_ *subject, role *workload.Role) (errs field.ErrorList) {
+	report := func(path *field.Path, size resource.Quantity) {
+		errs = append(errs, remark(path, "is next to nothing: %s", describeTiny(size)))
+	}
+	for path, resources := range requirementsOf(role) {
+		for _, name := range []corev1.ResourceName{corev1.ResourceMemory, corev1.ResourceEphemeralStorage} {
+			switch limit, request := resources.Limits[name], resources.Requests[name]; {
+			case isTiny(limit) && name == corev1.ResourceMemory: // That is an error.
+			case isTiny(limit):
+				report(path.Child("resources", "limits").Key(string(name)).Field(), limit)
+			case isTiny(request):
+				report(path.Child("resources", "requests").Key(string(name)).Field(), request)
+			}
+		}
+	}
+	for i := range role.Template.Spec.Volumes {
+		// A small scratch volume makes sense, and a fraction of a byte does not.
+		if dir := role.Template.Spec.Volumes[i].EmptyDir; dir != nil && dir.SizeLimit != nil && isTiny(*dir.SizeLimit) && strings.HasSuffix(dir.SizeLimit.String(), "m") {
+			report(role.TemplatePath.Field().Child("spec", "volumes").Index(i).Child("emptyDir", "sizeLimit"), *dir.SizeLimit)
+		}
+	}
+	return errs
+}

@@ -1,0 +1,32 @@
+package validation
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/tpu"
+	"github.com/muster-dev/muster/workload"
+)
+
+// checkTPUGeneration finds a slice that the table cannot vouch for. It may be newer than the table.
+func checkTPUGeneration(_ *subject, role *workload.Role) field.ErrorList {
+	shape, found := tpu.ShapeOf(role.Template)
+	if !found {
+		return nil
+	}
+	known := tpu.GenerationOf(shape.Accelerator) != nil
+	if !known && shape.Accelerator != "" {
+		var accelerators []string
+		for _, generation := range tpu.Generations() {
+			accelerators = append(accelerators, generation.Accelerators...)
+		}
+		return field.ErrorList{remark(nodeLabelPath(role, tpu.AcceleratorLabel), "unknown TPU generation, so its shape is not checked; the nearest known is %s",
+			names.Nearest(shape.Accelerator, accelerators))}
+	}
+	if _, err := tpu.ParseTopology(shape.Topology); err != nil && shape.Dynamic {
+		return field.ErrorList{remark(role.TemplatePath.Child("metadata", "annotations").Key(tpu.SliceTopologyAnnotation).Field(), "%v", err)}
+	} else if err != nil && !known && shape.Topology != "" {
+		return field.ErrorList{remark(nodeLabelPath(role, tpu.TopologyLabel), "%v", err)}
+	}
+	return nil
+}

@@ -1,0 +1,39 @@
+package validation
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/internal/tpu"
+	"github.com/muster-dev/muster/workload"
+)
+
+// checkTPUTopology finds a topology that no slice of the generation has, so that no node matches.
+func checkTPUTopology(_ *subject, role *workload.Role) field.ErrorList {
+	shape, found := tpu.ShapeOf(role.Template)
+	generation := tpu.GenerationOf(shape.Accelerator)
+	if !found || generation == nil || shape.Topology == "" || shape.Dynamic {
+		return nil
+	}
+	if err := generation.Check(shape.Topology); err != nil {
+		return field.ErrorList{field.Invalid(nodeLabelPath(role, tpu.TopologyLabel), shape.Topology, "no node has this topology: "+err.Error())}
+	}
+	return nil
+}
+
+// nodeLabelPath returns the place where a template asks for a node label.
+func nodeLabelPath(role *workload.Role, label string) *field.Path {
+	spec := role.TemplatePath.Field().Child("spec")
+	if _, found := role.Template.Spec.NodeSelector[label]; found {
+		return spec.Child("nodeSelector").Key(label)
+	}
+	return spec.Child("affinity", "nodeAffinity")
+}
+
+// hostSizes returns the numbers of chips that the slice's hosts come with, or nil where the table does not tell.
+func hostSizes(shape tpu.Shape) []int64 {
+	generation := tpu.GenerationOf(shape.Accelerator)
+	if generation == nil || shape.Dynamic || generation.Check(shape.Topology) != nil {
+		return nil
+	}
+	return generation.ChipsPerHost(shape.Topology)
+}

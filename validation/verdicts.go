@@ -1,0 +1,94 @@
+package validation
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/internal/apiserver"
+	"github.com/muster-dev/muster/internal/constraint"
+	"github.com/muster-dev/muster/workload"
+)
+
+// verdicts holds work that several rules divide among themselves.
+type verdicts struct {
+	constraints *constraint.Set
+	pods        map[*workload.Role]field.ErrorList
+	children    []field.ErrorList
+}
+
+// constraints returns what the workload's kind demands of it.
+func (s *subject) constraints() *constraint.Set {
+	if s.verdicts.constraints == nil {
+		s.verdicts.constraints = s.Constraints()
+	}
+	return s.verdicts.constraints
+}
+
+// podErrors returns why the API server would refuse the role's pods, as far as the template is to blame.
+func (s *subject) podErrors(role *workload.Role) field.ErrorList {
+	errs, known := s.verdicts.pods[role]
+	if !known {
+		if s.verdicts.pods == nil {
+			s.verdicts.pods = map[*workload.Role]field.ErrorList{}
+		}
+		errs = judgePod(s, role)
+		s.verdicts.pods[role] = errs
+	}
+	return errs
+}
+
+// childErrors returns why the API server would refuse the children that are idle, or those that are not.
+func (s *subject) childErrors(idle bool) (errs field.ErrorList) {
+	children := s.constraints().Children
+	if s.verdicts.children == nil {
+		s.verdicts.children = make([]field.ErrorList, len(children))
+		for i, child := range children {
+			s.verdicts.children[i] = judgeChild(child)
+		}
+	}
+	for i, child := range children {
+		if child.Idle == idle {
+			errs = append(errs, s.verdicts.children[i]...)
+		}
+	}
+	return firstPerField(errs)
+}
+
+// templateCheck judges one role's template.
+type templateCheck func(*subject, *workload.Role) field.ErrorList
+
+// eachTemplate runs a check on every template that something is made from.
+func eachTemplate(check templateCheck) func(*subject) field.ErrorList {
+	return func(s *subject) (errs field.ErrorList) {
+		for _, role := range s.Roles {
+			if !role.Idle() {
+				errs = append(errs, check(s, role)...)
+			}
+		}
+		return errs
+	}
+}
+
+// selected returns the errors that pass a test, and leaves the list as it is.
+func selected(errs field.ErrorList, keep func(*field.Error) bool) (kept field.ErrorList) {
+	for _, err := range errs {
+		if keep(err) {
+			kept = append(kept, err)
+		}
+	}
+	return kept
+}
+
+func firstPerField(errs field.ErrorList) field.ErrorList {
+	seen := sets.New[string]()
+	return selected(errs, func(err *field.Error) bool {
+		defer seen.Insert(err.Field)
+		return !seen.Has(err.Field)
+	})
+}
+
+func hasField(errs field.ErrorList, path *field.Path) bool {
+	return len(errs) > 0 && slices.ContainsFunc(errs, func(err *field.Error) bool { return apiserver.Under(err.Field, path.String()) })
+}

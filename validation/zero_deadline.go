@@ -1,0 +1,31 @@
+package validation
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/internal/apiserver"
+	"github.com/muster-dev/muster/workload"
+)
+
+// checkZeroDeadline finds a deadline that has passed before the first pod starts. On a workload that is
+// under way, such a deadline is a way to stop it.
+func checkZeroDeadline(s *subject) (errs field.ErrorList) {
+	if s.old != nil || s.Status.Observed {
+		return nil
+	}
+	for _, deadline := range s.Fields.Deadline {
+		if deadline.Value == nil || *deadline.Value > 0 {
+			continue
+		}
+		path := deadline.Path.Field()
+		unused := slices.ContainsFunc(s.Roles, func(role *workload.Role) bool {
+			return role.Idle() && apiserver.Under(path.String(), role.Path.String())
+		})
+		if !unused && !hasField(s.childErrors(false), path) {
+			errs = append(errs, field.Invalid(path, *deadline.Value, "the workload would fail as soon as it starts; for no deadline, leave this out"))
+		}
+	}
+	return errs
+}

@@ -1,0 +1,55 @@
+package workload
+
+import (
+	batchv1 "k8s.io/api/batch/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
+
+	"github.com/muster-dev/muster/internal/constraint"
+)
+
+const madeJob = "in the Job made from this"
+
+func (jobAdapter) constrain(w *Workload, c *constraints) {
+	job := w.Roles[0].Job
+	if ptr.Deref(job.ManualSelector, false) {
+		c.Names = append(c.Names, constraint.Name{What: "name", Longest: w.Name(), Uses: 1, Limit: validation.DNS1123SubdomainMaxLength})
+	} else {
+		c.derive("job-name label", w.Name(), nil)
+	}
+	c.hostnames(w.Roles[0])
+	if !c.accepted {
+		c.Children = append(c.Children, jobChild(job, *job.JobSpec, ""))
+	}
+}
+
+func (cronJobAdapter) constrain(w *Workload, c *constraints) {
+	// The API server keeps room for a time of ten digits.
+	c.derive("Job name", w.Name()+runSuffix+"00", nil)
+	c.hostnames(w.Roles[0])
+	if !c.accepted {
+		c.Children = append(c.Children, constraint.Child{Object: w.object, Origins: []constraint.Origin{{Field: "spec", Path: specField}}})
+	}
+	job := w.Roles[0].Job
+	c.Metadata = append(c.Metadata, constraint.Metadata{ObjectMeta: w.Run.ObjectMeta, Path: w.Run.Path.Field()})
+	spec := *job.JobSpec
+	spec.Selector, spec.ManualSelector = nil, nil // Refused above.
+	c.Children = append(c.Children, jobChild(job, spec, madeJob))
+}
+
+// hostnames states the host names that the pods of an Indexed Job get.
+func (c *constraints) hostnames(role *Role) {
+	if role.Indexes > 0 {
+		c.NameSyntax, c.NameReason = validation.IsDNS1123Label, "the host names of indexed pods are made from it"
+		c.derive("host name", role.Job.LongestName+"-"+itoa(role.Indexes-1), nil)
+	}
+}
+
+func jobChild(job *JobSpec, spec batchv1.JobSpec, context string) constraint.Child {
+	return constraint.Child{
+		Object:  &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Name: job.LongestName}, Spec: spec},
+		Context: context,
+		Origins: []constraint.Origin{{Field: "spec", Path: job.Path.Field()}},
+	}
+}
