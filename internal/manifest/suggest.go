@@ -18,7 +18,7 @@ func suggest(unknown *place) string {
 	name := unknown.key
 	nearest := names.Nearest(name, siblings)
 	spelling := fmt.Sprintf("; did you mean %q?", nearest)
-	if isNear(name, nearest, 2) {
+	if Resembles(name, nearest) {
 		return spelling
 	}
 	if home := findHome(unknown.parent, name); home != nil {
@@ -31,6 +31,11 @@ func suggest(unknown *place) string {
 		return spelling
 	}
 	return "; unless the cluster is newer than Muster and knows it, it is refused or dropped"
+}
+
+// Resembles says whether name is the right one but for case, or a slip or two of the hand.
+func Resembles(name, right string) bool {
+	return isNear(name, right, 2)
 }
 
 func isNear(name, candidate string, edits int) bool {

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+
+	"github.com/muster-dev/muster/internal/report"
+)
+
+type checkOptions struct {
+	inputOptions
+	connection connection
+	strict     bool
+	output     choice
+}
+
+func checkCommand(streams genericiooptions.IOStreams) *cobra.Command {
+	var o checkOptions
+	cmd := &cobra.Command{
+		Use:   "check PATH...",
+		Short: "Find what would keep workloads from running",
+		Long: `Give the verdict that admission would give, with the line and column of each finding.
+
+A PATH is a YAML or JSON file, a folder of them, or - for standard input. No cluster is
+contacted without --cluster.
+
+The exit code is 0 without errors, 1 with errors, and 2 if some input could not be checked.`,
+		Example: `  # Files and folders, under the platform's policies
+  muster check train.yaml jobs/ --policy policies/
+
+  # A chart
+  helm template ./chart | muster check -
+
+  # What is running already
+  kubectl get jobs,jobsets -A -o yaml | muster check -
+
+  # Against the cluster's nodes, quotas and policies
+  muster check --cluster train.yaml`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := o.complete(args); err != nil {
+				return err
+			}
+			return o.run(cmd.Context(), streams)
+		},
+	}
+	o.addTo(cmd)
+	o.output.addTo(cmd, "output", "o", "the format", "text", "json", "sarif", "github")
+	cmd.Flags().BoolVar(&o.strict, "strict", false, "exit with 1 on warnings too")
+	o.connection.addTo(cmd)
+	cmd.Flags().SortFlags = false // Muster's own flags come before kubectl's.
+	return cmd
+}
+
+func (o *checkOptions) run(ctx context.Context, streams genericiooptions.IOStreams) error {
+	b, err := readBatch(ctx, &o.inputOptions, streams.In)
+	if err != nil {
+		return err
+	}
+	if err := o.connection.consult(ctx, b); err != nil {
+		return err
+	}
+	if err := b.admit(ctx, nil); err != nil {
+		return err
+	}
+	b.checkStrayPolicies()
+
+	b.report.Rules = describeRules()
+	slices.SortStableFunc(b.report.Results, func(x, y report.Result) int { return cmp.Compare(x.File, y.File) })
+	if err := report.Formats[o.output.value](streams.Out, &b.report); err != nil {
+		return fmt.Errorf("write the report: %w", err)
+	}
+	_ = report.Notices(streams.ErrOut, b.report.Notices...)
+	fmt.Fprintln(streams.ErrOut, report.Plain(b.report.Summary.String()))
+	return b.verdict(o.strict)
+}

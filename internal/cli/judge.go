@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/manifest"
+	"github.com/muster-dev/muster/internal/report"
+	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/workload"
+)
+
+// These rules are about the file, which no webhook gets to see.
+const (
+	ruleMalformed      = "malformed"
+	ruleUnknownField   = "unknown-field"
+	ruleDuplicateField = "duplicate-field"
+)
+
+// candidate is a document that holds a workload.
+type candidate struct {
+	*manifest.Document
+	kind *workload.Kind
+}
+
+// judge does what the API server and the webhooks would. The outcome is empty for a malformed workload.
+func (c candidate) judge(namespace string, facts admission.Facts) (report.Result, admission.Outcome) {
+	faults := c.Decode(c.kind.NewObject())
+	if len(faults.Malformed) > 0 {
+		return resultOf(c.Document, namespace, malformed(faults.Malformed)), admission.Outcome{}
+	}
+	outcome, err := admission.Offline(c.kind, c.in(namespace), facts)
+	if err != nil {
+		return resultOf(c.Document, namespace, malformed(field.ErrorList{field.InternalError(field.NewPath("spec"), err)})), outcome
+	}
+	input := validation.Input{Workload: outcome.Workload, Policies: outcome.Policies}
+	// The form comes first: a misspelled field is often the cause of another finding at the same place.
+	return resultOf(c.Document, namespace, slices.Concat(
+		validation.Report(ruleUnknownField, input, faults.Unknown),
+		validation.Report(ruleDuplicateField, input, faults.Duplicate),
+		outcome.Findings,
+	)), outcome
+}
+
+// in returns the workload as the API server hands it to a webhook, with its namespace filled in.
+func (c candidate) in(namespace string) []byte {
+	if c.Namespace == namespace {
+		return c.JSON
+	}
+	object := jsondoc.New(c.JSON)
+	object.Set([]string{"metadata", "namespace"}, jsondoc.Marshal(namespace))
+	return object.Bytes()
+}
+
+// malformed gives findings that no policy can waive, since the API server itself refuses the object.
+func malformed(errs field.ErrorList) (findings []validation.Finding) {
+	for _, err := range errs {
+		message := err.ErrorBody()
+		if err.BadValue == (field.OmitValueType{}) {
+			message = err.Detail
+		}
+		findings = append(findings, validation.Finding{Rule: ruleMalformed, Severity: v1alpha1.SeverityError, Field: err.Field, Message: message})
+	}
+	return findings
+}
+
+// resultOf gives each finding its place in the file.
+func resultOf(d *manifest.Document, namespace string, findings []validation.Finding) report.Result {
+	result := report.Result{Subject: subjectOf(d, namespace)}
+	if len(findings) == 0 {
+		return result
+	}
+	layout := d.Layout()
+	for _, f := range findings {
+		if f.Severity == v1alpha1.SeverityError && layout.Templated(f.Field) {
+			f.Message += " (" + manifest.TemplateHint + ")"
+		}
+		at := layout.Find(f.Field)
+		result.Findings = append(result.Findings, report.Finding{
+			Rule: f.Rule, Severity: report.Severity(f.Severity), Field: f.Field, Line: at.Line, Column: at.Column, Message: f.Message,
+		})
+	}
+	return result
+}

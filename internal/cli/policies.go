@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/manifest"
+	"github.com/muster-dev/muster/internal/report"
+	"github.com/muster-dev/muster/validation"
+)
+
+// readPolicies reads one path of --policy. Namespaces in it count, and other kinds are passed over.
+func (b *batch) readPolicies(ctx context.Context, reader manifest.Reader, path string) error {
+	input := reader.Read(ctx, []string{path})
+	if len(input.Problems) > 0 {
+		return policyError(input.Problems[0].Position, input.Problems[0].Message)
+	}
+	before := len(b.policies)
+	for _, d := range input.Documents {
+		switch gvk := d.GroupVersionKind(); {
+		case gvk == policyKind:
+			if err := b.addPolicy(d); err != nil {
+				return err
+			}
+		case gvk == namespaceKind:
+			b.addNamespace(d)
+		case gvk.Group == policyKind.Group || manifest.Resembles(d.Kind, policyKind.Kind):
+			return policyError(d.Layout().Find("apiVersion"),
+				fmt.Sprintf("a policy has the apiVersion %s and the kind %s", policyKind.GroupVersion(), policyKind.Kind))
+		}
+	}
+	if len(b.policies) == before && input.Lists == 0 {
+		return policyError(manifest.Position{File: path}, "it holds no "+policyKind.Kind)
+	}
+	return nil
+}
+
+func (b *batch) addPolicy(d *manifest.Document) error {
+	p, errs := decodePolicy(d)
+	if len(errs) > 0 {
+		first := resultOf(d, "", malformed(errs[:1])).Findings[0]
+		return policyError(manifest.Position{File: d.File(), Line: first.Line}, first.Field+": "+first.Message)
+	}
+	if b.policies[p.Name] != nil {
+		return policyError(d.Layout().Find("metadata.name"), fmt.Sprintf("another policy has the name %q too", p.Name))
+	}
+	b.policies[p.Name] = p
+	return nil
+}
+
+// decodePolicy is strict, since a misspelled limit would hold nobody back.
+func decodePolicy(d *manifest.Document) (*v1alpha1.WorkloadPolicy, field.ErrorList) {
+	var p v1alpha1.WorkloadPolicy
+	faults := d.Decode(&p)
+	if len(faults.Malformed) > 0 {
+		return nil, faults.Malformed
+	}
+	return &p, slices.Concat(faults.Unknown, faults.Duplicate, validation.CheckPolicy(&p))
+}
+
+func policyError(at manifest.Position, message string) error {
+	if at.Line > 0 {
+		message = fmt.Sprintf("line %d: %s", at.Line, message)
+	}
+	return fmt.Errorf("read policy %q: %s", at.File, message)
+}
+
+// checkStrayPolicies gives a result only for a policy with a fault, since results are about workloads.
+func (b *batch) checkStrayPolicies() {
+	b.report.Summary.Policies = len(b.strayPolicies)
+	for _, d := range b.strayPolicies {
+		if _, errs := decodePolicy(d); len(errs) > 0 {
+			b.report.Add(resultOf(d, "", malformed(errs)))
+		}
+	}
+}
+
+// noteStrayPolicies keeps a user from taking a verdict for one that those policies had a say in.
+func (b *batch) noteStrayPolicies() {
+	i := slices.IndexFunc(b.strayPolicies, func(d *manifest.Document) bool { return b.policies[d.Name] == nil })
+	if i >= 0 && len(b.workloads) > 0 {
+		d := b.strayPolicies[i]
+		b.notice(report.Note, d.Layout().Find("kind"), subjectOf(d, "").String()+" is not applied, since only --policy applies one")
+	}
+}
