@@ -1,0 +1,143 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/muster-dev/muster/workload"
+)
+
+// findFailures names the pod that failed first among those that work together. The others usually
+// only lost their peer.
+func findFailures(s *subject) []Cause {
+	var causes []Cause
+	told := map[string]int{}
+	for _, chain := range s.failureChains() {
+		origin := chain[0]
+		i, seen := told[origin.how]
+		if !seen {
+			i, told[origin.how] = len(causes), len(causes)
+			causes = append(causes, s.failureCause(chain))
+		}
+		causes[i].Pods = append(causes[i].Pods, origin.pod.Name)
+	}
+	return causes
+}
+
+// failureChains returns the failures that still matter, in order, divided by who works with whom.
+func (s *subject) failureChains() (chains [][]*failure) {
+	failures := s.standingFailures()
+	slices.SortStableFunc(failures, compareFailures)
+	places := map[string]int{}
+	for _, f := range failures {
+		scope := f.pod.member.GangScope
+		if f.pod.rank == workload.NoIndex && len(s.w.Roles) == 1 {
+			scope = f.pod.Name // Pods without an index are independent shards.
+		}
+		if _, seen := places[scope]; !seen {
+			places[scope], chains = len(chains), append(chains, nil)
+		}
+		chains[places[scope]] = append(chains[places[scope]], f)
+	}
+	return chains
+}
+
+// standingFailures leaves out those that a later pod has made good.
+func (s *subject) standingFailures() (failures []*failure) {
+	type place struct {
+		group string
+		rank  int64
+	}
+	failing := map[place]bool{}
+	for _, p := range s.pods {
+		if p.failure() != nil {
+			failing[place{p.member.Group, p.rank}] = true
+		}
+	}
+	for _, p := range s.history {
+		if f := p.failure(); f != nil && failing[place{p.member.Group, p.rank}] {
+			failures = append(failures, f)
+		}
+	}
+	return failures
+}
+
+func (s *subject) failureCause(chain []*failure) Cause {
+	f := chain[0]
+	peers := filter(chain, func(other *failure) bool {
+		return other.pod.rank != f.pod.rank || other.pod.member.Group != f.pod.member.Group
+	})
+	cause := Cause{ID: f.id, Summary: s.title(f.pod) + " " + f.how, Remedy: s.failureRemedy(f)}
+	if len(peers) > 0 {
+		cause.Summary = s.title(f.pod) + " failed first: it " + f.how
+	}
+	cause.Evidence = slices.Concat([]string{f.where()}, quote("Message", lastLines(f.message)), describeFollowers(f, peers))
+	return cause
+}
+
+func (f *failure) where() string {
+	parts := []string{"Pod " + f.pod.Name}
+	if f.container != nil {
+		parts = append(parts, "container "+f.container.Name)
+	}
+	if f.pod.Spec.NodeName != "" {
+		parts = append(parts, "on node "+f.pod.Spec.NodeName)
+	}
+	if !f.at.IsZero() {
+		parts = append(parts, "at "+f.at.UTC().Format(time.RFC3339))
+	}
+	if f.restarts() > 0 {
+		parts = append(parts, "after "+plural(f.restarts(), "restart"))
+	}
+	return strings.Join(parts, ", ") + "."
+}
+
+// lastLines keeps the end of a container's message, where a stack trace names its error.
+func lastLines(message string) string {
+	const kept = 2
+	lines := strings.Split(strings.TrimSpace(message), "\n")
+	return strings.Join(lines[max(len(lines)-kept, 0):], "\n")
+}
+
+func describeFollowers(origin *failure, peers []*failure) (evidence []string) {
+	tied := filter(peers, func(f *failure) bool { return compareFailures(origin, f) == 0 })
+	if len(tied) > 0 {
+		evidence = append(evidence, fmt.Sprintf("%s failed in the same second, so the order is not certain.", plural(len(tied), "other pod")))
+	}
+	var ways []string
+	counts := map[string]int{}
+	for _, f := range peers[len(tied):] {
+		if counts[f.how]++; counts[f.how] == 1 {
+			ways = append(ways, f.how)
+		}
+	}
+	for i, how := range ways {
+		ways[i] = fmt.Sprintf("%s (%s)", strings.TrimPrefix(strings.TrimPrefix(how, "is "), "was "), plural(counts[how], "pod"))
+	}
+	return append(evidence, quote("Others followed", someOf(ways))...)
+}
+
+func (s *subject) failureRemedy(f *failure) string {
+	switch f.id {
+	case evicted:
+		return "Run it again, and allow for restarts. If the node was short of a resource, request what the pod really uses."
+	case deadline:
+		return "Raise activeDeadlineSeconds in the pod template."
+	case podFailed:
+		return "Run it again. If the same node does this twice, ask whoever runs it."
+	case outOfMemory:
+		if limit, limited := f.pod.container(f.container.Name).Resources.Limits[corev1.ResourceMemory]; limited {
+			return fmt.Sprintf("Raise the container's memory limit, which is %s, or use less.", &limit)
+		}
+		return "The container has no memory limit of its own, so request the memory that it needs."
+	}
+	command := "logs " + f.pod.Name + " -c " + f.container.Name
+	if f.container.State.Terminated == nil {
+		command += " --previous"
+	}
+	return "Read its log: " + s.kubectl(command)
+}

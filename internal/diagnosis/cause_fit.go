@@ -1,0 +1,147 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/muster-dev/muster/workload"
+)
+
+// Reasons in a scheduler's verdict.
+var (
+	topologyVerdict = regexp.MustCompile(`pod (anti-)?affinity rules|pods anti-affinity rules|topology spread constraints`)
+	volumeVerdict   = regexp.MustCompile(`volume zone|PersistentVolume's node affinity|volume node affinity|max volume count|ReadWriteOncePod`)
+	resourceVerdict = regexp.MustCompile(`Insufficient ([^\s,]*[^\s,.])|Too many (pods)`)
+	taintVerdict    = regexp.MustCompile(`untolerated taint|had taints? `)
+	selectorVerdict = regexp.MustCompile(`node affinity/selector|match node selector`)
+	cordonVerdict   = regexp.MustCompile(`were unschedulable`)
+	// gangVerdict says that the gang as a whole does not fit.
+	gangVerdict = regexp.MustCompile(`resource gap|tasks in gang unschedulable|were found for \d+ pods`)
+	// echoVerdict is about another pod, or about a gang that is not complete.
+	echoVerdict = regexp.MustCompile(`rejection in (PostFilter|Unreserve)|rejected due to timeout|failed recently|PodGroup not found|pod group is not ready|` + shortOfMembers.String())
+)
+
+// findMisfits finds pods that the scheduler has tried to place, and could not.
+func findMisfits(s *subject) []Cause {
+	gangs, verdicts := map[*pod]*gangState{}, map[*pod]string{}
+	for _, p := range s.in(PodUnscheduled) {
+		verdicts[p] = s.verdict(p)
+	}
+	for _, g := range s.gangs() {
+		g.shareVerdict(verdicts)
+		for _, p := range g.members {
+			gangs[p] = g
+		}
+	}
+	// Nodes are many, so pods that ask for the same and were told the same share one answer.
+	answers := map[string]*Cause{}
+	return causeOfEach(s.in(PodUnscheduled), func(p *pod) *Cause {
+		if verdicts[p] == "" || s.claimCause(p) != nil {
+			return nil
+		}
+		key := fmt.Sprint(p.role.Name, p.Spec.NodeSelector, digits.ReplaceAllString(verdicts[p], ""))
+		if answers[key] == nil {
+			cause := s.misfit(p, gangs[p], verdicts[p])
+			cause.Evidence = slices.Concat(cause.Evidence, quote("Scheduler", verdicts[p]), s.scaleUp(p))
+			answers[key] = cause
+		}
+		return answers[key]
+	})
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// shareVerdict drops the verdicts that only echo another: a gang falls with its first misfit. Members of
+// that one's role would fare no better, and take its verdict.
+func (g *gangState) shareVerdict(verdicts map[*pod]string) {
+	byRole, untried := map[*workload.Role]string{}, g.short() || g.queued()
+	for _, p := range g.in(PodUnscheduled) {
+		if untried || echoVerdict.MatchString(verdicts[p]) {
+			verdicts[p] = ""
+		}
+		byRole[p.role] = cmp.Or(byRole[p.role], verdicts[p])
+	}
+	for _, p := range g.in(PodUnscheduled) {
+		verdicts[p] = cmp.Or(verdicts[p], byRole[p.role])
+	}
+}
+
+// misfit blames the last of the scheduler's filters that any node got to. Nodes that fell earlier, such
+// as the control plane's, were never meant for the pod.
+func (s *subject) misfit(p *pod, g *gangState, verdict string) *Cause {
+	if cause := s.ruleOutNodes(p); cause != nil {
+		return cause
+	}
+	switch {
+	case topologyVerdict.MatchString(verdict):
+		return s.topologyMisfit(p)
+	case volumeVerdict.MatchString(verdict):
+		return &Cause{ID: "no-node-volume", Summary: "No node that fits can attach the pod's volumes", Remedy: "Run the pod where its volumes are, or free them."}
+	case g != nil && (resourceVerdict.MatchString(verdict) || gangVerdict.MatchString(verdict)):
+		return s.gangWithoutRoom(p, g)
+	case resourceVerdict.MatchString(verdict):
+		return resourceMisfit(p, verdict)
+	case s.Nodes.Read: // Some node passes the filters below.
+	case taintVerdict.MatchString(verdict) && selectorVerdict.MatchString(verdict):
+		return &Cause{ID: "no-node-taint", Summary: "Each node has a taint that the pod does not tolerate, or does not match its selector", Remedy: "Check the pod's tolerations, then its nodeSelector and node affinity."}
+	case selectorVerdict.MatchString(verdict):
+		return selectorMisfit(p, nil)
+	case taintVerdict.MatchString(verdict):
+		return taintMisfit("a taint")
+	case cordonVerdict.MatchString(verdict):
+		return cordonMisfit()
+	}
+	return &Cause{ID: "no-node", Summary: "The scheduler finds no node for the pods", Remedy: "Mend what the scheduler names, or add nodes."}
+}
+
+func resourceMisfit(p *pod, verdict string) *Cause {
+	names, asked := sets.New[string](), corev1.ResourceList{}
+	requests := workload.Requests(&p.Spec)
+	for _, match := range resourceVerdict.FindAllStringSubmatch(verdict, -1) {
+		names.Insert(cmp.Or(match[1], "pod slots"))
+		if amount, found := requests[corev1.ResourceName(match[1])]; found {
+			asked[corev1.ResourceName(match[1])] = amount
+		}
+	}
+	return &Cause{
+		ID: "no-node-resources", Summary: "No node has enough free " + joinWords(sets.List(names), "and"),
+		Evidence: quote("Each pod asks for", amounts(asked)),
+		Remedy:   "Wait for other pods to end, ask for less, or add nodes.",
+	}
+}
+
+func (s *subject) gangWithoutRoom(p *pod, g *gangState) *Cause {
+	size := g.present()
+	if g.podGroup != nil {
+		size = g.podGroup.MinMember
+	}
+	cause := &Cause{
+		ID: "gang-no-room", Summary: "There is no room for the whole gang of " + plural(size, "pod"),
+		Evidence: quote("Each "+strings.ToLower(p.role.Name)+" asks for", amounts(workload.Requests(&p.Spec))),
+		Remedy:   "Wait for other pods to end, make the gang smaller, or add nodes.",
+	}
+	nodes := s.usableNodes(p)
+	if len(nodes) == 0 {
+		return cause
+	}
+	alike := filter(g.members, func(other *pod) bool { return other.role == p.role })
+	if room := capacity(nodes, p); room < int64(len(alike))-(g.present()-size) {
+		cause.Evidence = append(cause.Evidence, fmt.Sprintf("Even when empty, the %s that it may use would hold only %d.", plural(len(nodes), "node"), room))
+		cause.Remedy = "Make the gang smaller, or add nodes. Waiting helps only if an autoscaler adds them."
+	}
+	return cause
+}
+
+// scaleUp quotes what a node autoscaler last said about the pod.
+func (s *subject) scaleUp(p *pod) []string {
+	if event := s.latestEvent(p.UID, "TriggeredScaleUp", "NotTriggerScaleUp", "FailedScaleUp", "Nominated"); event != nil {
+		return quote("Autoscaler", event.Message)
+	}
+	return nil
+}

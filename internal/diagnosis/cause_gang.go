@@ -1,0 +1,168 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/muster-dev/muster/internal/gang"
+)
+
+// What a gang scheduler writes on a pod, for a user who may not read the PodGroup.
+var (
+	shortOfMembers = regexp.MustCompile(`cannot find enough sibling pods|due to gated pods|[Nn]ot enough valid (pods|tasks)`)
+	groupNotFound  = regexp.MustCompile(`PodGroup not found`)
+)
+
+// gangState is a gang that has a pod without a node.
+type gangState struct {
+	backend gang.Backend
+	name    string
+	// members are the pods that the scheduler counts, or will once their gates are lifted.
+	members   []*pod
+	scheduler Scheduler
+	// podGroup is nil if it does not exist, or could not be read.
+	podGroup *PodGroup
+}
+
+func (s *subject) gangs() (gangs []*gangState) {
+	byName := map[[2]string]*gangState{}
+	for _, p := range s.pods {
+		backend, name := gangOf(p)
+		if backend == nil || !p.live() && (p.state != PodSucceeded || !backend.CountsSucceeded()) {
+			continue
+		}
+		key := [2]string{backend.Name(), name}
+		if byName[key] == nil {
+			g := &gangState{backend: backend, name: name, scheduler: s.Schedulers[backend.Name()]}
+			g.podGroup = first(g.scheduler.PodGroups.Items, func(podGroup *PodGroup) bool { return podGroup.Name == name })
+			byName[key], gangs = g, append(gangs, g)
+		}
+		byName[key].members = append(byName[key].members, p)
+	}
+	return filter(gangs, func(g *gangState) bool { return len(g.in(PodUnscheduled)) > 0 })
+}
+
+func gangOf(p *pod) (gang.Backend, string) {
+	for _, backend := range gang.Backends() {
+		if name := backend.GangOf(&p.ObjectMeta); name != "" {
+			return backend, name
+		}
+	}
+	return nil, ""
+}
+
+func (s *subject) gangBackends() []string {
+	backends := sets.New[string]()
+	for _, g := range s.gangs() {
+		backends.Insert(g.backend.Name())
+	}
+	return sets.List(backends)
+}
+
+func (g *gangState) in(state PodState) []*pod {
+	return filter(g.members, func(p *pod) bool { return p.state == state })
+}
+
+// present counts the members that the scheduler can place.
+func (g *gangState) present() int64 {
+	return int64(len(g.members) - len(g.in(PodGated)))
+}
+
+func (g *gangState) short() bool {
+	if g.podGroup == nil {
+		return g.heard(shortOfMembers)
+	}
+	return g.present() < g.podGroup.MinMember
+}
+
+func (g *gangState) missing() bool {
+	return g.podGroup == nil && (g.scheduler.PodGroups.Read || g.heard(groupNotFound))
+}
+
+func (g *gangState) queued() bool {
+	return g.podGroup != nil && !g.short() && (g.podGroup.Queued || g.scheduler.Queues.Read && g.queue() == nil)
+}
+
+func (g *gangState) queueName() string {
+	if queues := g.backend.Queues(); queues != nil {
+		return cmp.Or(g.podGroup.Queue, queues.Default)
+	}
+	return g.podGroup.Queue
+}
+
+func (g *gangState) queue() *Queue {
+	return first(g.scheduler.Queues.Items, func(queue *Queue) bool { return queue.Name == g.queueName() })
+}
+
+func (g *gangState) heard(pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(g.in(PodUnscheduled), func(p *pod) bool { return pattern.MatchString(p.schedulerMessage()) })
+}
+
+// findIncompleteGangs finds gangs that the scheduler does not try to place.
+func findIncompleteGangs(s *subject) (causes []Cause) {
+	for _, g := range s.gangs() {
+		var cause Cause
+		switch {
+		case g.missing() && s.overdue(g.members[0].CreationTimestamp):
+			cause = s.missingGang(g)
+		case g.short():
+			cause = shortGang(g)
+		case g.queued():
+			cause = queuedGang(g)
+		default:
+			continue
+		}
+		cause.Pods = namesOf(g.in(PodUnscheduled))
+		causes = append(causes, cause)
+	}
+	return fold(causes)
+}
+
+func (s *subject) missingGang(g *gangState) Cause {
+	cause := Cause{
+		ID: "gang-missing", Summary: "Pods wait for a PodGroup that does not exist",
+		Evidence: []string{fmt.Sprintf("They name the PodGroup %s, of %s.", g.name, g.backend.Name())},
+		Remedy:   "Check that this scheduler is installed, and that whatever should create the PodGroup runs.",
+	}
+	if warnings := s.warnings(s.w.Meta.UID); len(warnings) > 0 {
+		cause.Evidence = append(cause.Evidence, quoteEvent(warnings[0])...)
+	}
+	return cause
+}
+
+func shortGang(g *gangState) Cause {
+	cause := Cause{
+		ID: "gang-short", Summary: "Its gang is short of members, so none is placed",
+		Remedy: "Bring the missing pods about, or lower the gang's minimum to the pods that exist at once.",
+	}
+	if g.podGroup == nil {
+		cause.Evidence = quote("Scheduler", g.in(PodUnscheduled)[0].schedulerMessage())
+		return cause
+	}
+	cause.Evidence = []string{fmt.Sprintf("PodGroup %s needs %s, and has %d.", g.name, plural(g.podGroup.MinMember, "pod"), g.present())}
+	if gated := len(g.in(PodGated)); gated > 0 {
+		cause.Evidence = append(cause.Evidence, "It cannot count "+plural(gated, "gated pod")+".")
+	}
+	return cause
+}
+
+func queuedGang(g *gangState) Cause {
+	cause := Cause{
+		ID: "queue-waiting", Summary: fmt.Sprintf("Its gang waits in the scheduler's queue %q", g.queueName()),
+		Evidence: quote("PodGroup "+g.name, g.podGroup.Message),
+		Remedy:   "Wait for other workloads to end, ask for less, or use a queue with more room. Check that the scheduler runs.",
+	}
+	switch queue := g.queue(); {
+	case queue == nil && g.scheduler.Queues.Read:
+		cause.ID, cause.Summary = "queue-missing", fmt.Sprintf("The scheduler's queue %q does not exist", g.queueName())
+		cause.Remedy = "Name another queue, or have that one created."
+	case queue != nil && !queue.Open:
+		cause.ID, cause.Summary = "queue-inactive", fmt.Sprintf("The scheduler's queue %q is closed", g.queueName())
+		cause.Remedy = "Name another queue, or have that one opened."
+	}
+	return cause
+}

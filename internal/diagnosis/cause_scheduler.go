@@ -1,0 +1,56 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+// schedulerMessage returns why the scheduler last refused the pod, if it says so on the pod.
+func (p *pod) schedulerMessage() string {
+	if c := p.condition(corev1.PodScheduled); c.Status == corev1.ConditionFalse && c.Reason != corev1.PodReasonSchedulingGated {
+		return cmp.Or(c.Message, c.Reason)
+	}
+	return ""
+}
+
+// verdict returns why the scheduler last refused the pod, less what it says of preemption.
+func (s *subject) verdict(p *pod) string {
+	message := p.schedulerMessage()
+	if event := s.latestEvent(p.UID, "FailedScheduling"); message == "" && event != nil {
+		message = event.Message
+	}
+	message, _, _ = strings.Cut(message, " preemption: ")
+	message, _, _ = strings.Cut(message, " no new claims to deallocate")
+	return strings.TrimRight(message, ", ")
+}
+
+// findSilentScheduler finds a scheduler that has touched none of the pods that name it. One that has
+// touched some is only busy.
+func findSilentScheduler(s *subject) []Cause {
+	alive, excused := sets.New[string](), sets.New[*pod]()
+	for _, p := range s.pods {
+		if p.live() && (p.Spec.NodeName != "" || p.Status.NominatedNodeName != "" || s.verdict(p) != "") {
+			alive.Insert(p.Spec.SchedulerName)
+		}
+	}
+	// Some schedulers pass over such gangs without a word.
+	for _, g := range s.gangs() {
+		if g.missing() || g.short() || g.queued() {
+			excused.Insert(g.members...)
+		}
+	}
+	return causeOfEach(s.in(PodUnscheduled), func(p *pod) *Cause {
+		if alive.Has(p.Spec.SchedulerName) || excused.Has(p) || !s.overdue(p.CreationTimestamp) || s.awaitsVolume(p) {
+			return nil
+		}
+		return &Cause{
+			ID: "no-scheduler", Summary: fmt.Sprintf("The scheduler %q has not looked at the pods", p.Spec.SchedulerName),
+			Evidence: []string{"No pod has been placed or refused."},
+			Remedy:   "Check that a scheduler of that name runs, or correct schedulerName.",
+		}
+	})
+}

@@ -1,0 +1,63 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/validation"
+)
+
+const invalidSpec = "invalid-spec"
+
+// findRejectedSpec finds a spec from which the controller cannot make its pods.
+func findRejectedSpec(s *subject) []Cause {
+	if len(s.short()) == 0 {
+		return nil
+	}
+	cause := Cause{ID: invalidSpec, Summary: "The spec has errors, so its pods cannot be created", Evidence: s.specErrors(), Remedy: mendSpec}
+	if rejections := filter(s.refusals(), rejectsSpec); len(rejections) > 0 {
+		cause.Summary = "The controller rejected the spec"
+		cause.Evidence = append(cause.Evidence, quoteEvent(rejections[0])...)
+	}
+	if len(cause.Evidence) == 0 {
+		return nil
+	}
+	return []Cause{cause}
+}
+
+// findLatentSpecErrors finds errors that have not kept pods from being created, or not yet.
+func findLatentSpecErrors(s *subject) []Cause {
+	if len(s.short()) > 0 {
+		return nil
+	}
+	errors := s.specErrors()
+	if len(errors) == 0 {
+		return nil
+	}
+	return []Cause{{ID: invalidSpec, Summary: "The spec has errors that will keep it from running", Evidence: errors, Remedy: mendSpec}}
+}
+
+const mendSpec = "Mend the manifest, try it with `muster check`, and create the workload again."
+
+// specErrors runs Muster's rules on the live object. A misused annotation of Muster's stops no controller.
+func (s *subject) specErrors() (errors []string) {
+	for _, finding := range validation.Check(validation.Input{Workload: s.w}) {
+		if finding.Severity == v1alpha1.SeverityError && !strings.Contains(finding.Field, "["+api.Prefix) {
+			errors = append(errors, finding.String())
+		}
+	}
+	const shown = 3
+	if len(errors) > shown {
+		return append(slices.Clone(errors[:shown-1]), fmt.Sprintf("There are %d more errors.", len(errors)-shown+1))
+	}
+	return errors
+}
+
+func rejectsSpec(event *corev1.Event) bool {
+	return strings.Contains(event.Reason, "Validation") || strings.Contains(event.Message, `" is invalid: `)
+}

@@ -1,0 +1,102 @@
+package diagnosis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/muster-dev/muster/internal/intent"
+	"github.com/muster-dev/muster/workload"
+)
+
+func (s *subject) groups() []Group {
+	nodeLabels := make(map[string]map[string]string, len(s.Nodes.Items))
+	for i := range s.Nodes.Items {
+		nodeLabels[s.Nodes.Items[i].Name] = s.Nodes.Items[i].Labels
+	}
+	groups := make([]Group, len(s.teams))
+	for i, t := range s.teams {
+		g := Group{Name: t.name, Size: t.size(), Ranked: t.ranked(), Pods: []Pod{}}
+		key, domains := cmp.Or(s.topologyKey(t), corev1.LabelTopologyZone), sets.New[string]()
+		for _, p := range t.pods() {
+			g.Pods = append(g.Pods, p.report())
+			if p.Spec.NodeName != "" {
+				// From Kubernetes 1.35 a bound pod shows its zone, even to a user who may not read nodes.
+				domains.Insert(cmp.Or(nodeLabels[p.Spec.NodeName][key], p.Labels[key], p.Spec.NodeSelector[key]))
+			}
+		}
+		if g.Domains = sets.List(domains.Delete("")); len(g.Domains) > 0 {
+			g.TopologyKey = key
+		}
+		groups[i] = g
+	}
+	return groups
+}
+
+func (p *pod) report() Pod {
+	reported := Pod{Name: p.Name, Role: p.role.Name, State: p.state, Node: p.Spec.NodeName}
+	if p.rank != workload.NoIndex {
+		reported.Rank = &p.rank
+	}
+	return reported
+}
+
+// size is above the group's own where pods that have succeeded were followed by others.
+func (t *team) size() int64 {
+	return max(t.group.Size(), int64(len(t.pods())))
+}
+
+func (t *team) ranked() bool {
+	return t.group.Indexed() && t.group.AllAtOnce() &&
+		!slices.ContainsFunc(t.pods(), func(p *pod) bool { return p.rank < 0 || p.rank >= t.group.Size() })
+}
+
+func (s *subject) counts() map[PodState]int64 {
+	counts := map[PodState]int64{}
+	for _, p := range s.pods {
+		counts[p.state]++
+	}
+	if len(s.teams) == 0 {
+		return counts
+	}
+	var absent int64
+	for _, group := range s.w.Groups {
+		absent += min(group.Count*group.Size(), math.MaxInt64-absent)
+	}
+	for _, t := range s.teams {
+		absent -= min(t.group.Size(), int64(len(t.pods())))
+	}
+	if absent > 0 {
+		counts[PodAbsent] = absent
+	}
+	return counts
+}
+
+// topologyKey returns the node label that a team is meant to stay within, if any.
+func (s *subject) topologyKey(t *team) string {
+	pods := t.pods()
+	if len(pods) == 0 {
+		return ""
+	}
+	in, _ := intent.Parse(s.w)
+	key := cmp.Or(t.group.OwnPlacement, in.ExclusiveTopology, in.SameTopology,
+		pods[0].Annotations["kueue.x-k8s.io/podset-required-topology"], pods[0].Annotations["kueue.x-k8s.io/podset-preferred-topology"])
+	if terms := affinityTerms(pods[0]); key == "" && len(terms) > 0 {
+		return terms[0].TopologyKey
+	}
+	return key
+}
+
+func (s *subject) needsDomains() bool {
+	return slices.ContainsFunc(s.teams, func(t *team) bool { return s.topologyKey(t) != "" })
+}
+
+func affinityTerms(p *pod) []corev1.PodAffinityTerm {
+	if affinity := p.Spec.Affinity; affinity != nil && affinity.PodAffinity != nil {
+		return affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+)
+
+func (s *subject) decideState() State {
+	status := s.w.Status
+	switch {
+	case status.Succeeded:
+		return StateSucceeded
+	// The second condition comes first, while the remaining pods are being stopped.
+	case status.Failed || meta.IsStatusConditionTrue(status.Conditions, string(batchv1.JobFailureTarget)):
+		return StateFailed
+	case s.queued():
+		return StateQueued
+	case status.Suspended || s.w.PeakPods().Sign() == 0:
+		return StateSuspended
+	case s.awaitsRun() && s.Jobs.Read:
+		return StatePending
+	case s.awaitsRun() || !s.Pods.Read:
+		return StateUnknown
+	case len(s.short()) > 0 || len(s.in(PodGated, PodUnscheduled)) > 0 || len(s.pods) == 0:
+		return StatePending
+	case len(s.in(PodStarting, PodStuck)) > 0:
+		return StateStarting
+	}
+	return StateRunning
+}
+
+// queued says that a queue holds the workload back, and none of it has a node.
+func (s *subject) queued() bool {
+	return len(s.in(PodStarting, PodStuck, PodRunning)) == 0 && (s.waitsInKueue() || slices.ContainsFunc(s.gangs(), (*gangState).queued))
+}
+
+// summary ends the sentence "the workload is pending: ...".
+func (s *subject) summary() string {
+	counts := s.counts()
+	var total int64
+	for _, count := range counts {
+		total += count
+	}
+	switch {
+	case s.awaitsRun() && s.Jobs.Read:
+		return "it has no run now"
+	case s.awaitsRun():
+		return "its runs could not be read"
+	case !s.Pods.Read:
+		return "its pods could not be read"
+	case total == 0:
+		return "it asks for no pods"
+	case s.w.Status.Finished() && len(s.pods) == 0:
+		return "its pods are gone"
+	case s.state == StateSucceeded:
+		return fmt.Sprintf("%d of %s succeeded", counts[PodSucceeded], plural(total, "pod"))
+	case s.state == StateFailed:
+		return fmt.Sprintf("%d of %s failed", counts[PodFailed], plural(total, "pod"))
+	}
+	return fmt.Sprintf("%d of %s running", counts[PodRunning], plural(total, "pod"))
+}

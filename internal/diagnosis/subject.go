@@ -1,0 +1,117 @@
+package diagnosis
+
+import (
+	"slices"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/muster-dev/muster/workload"
+)
+
+// subject is a snapshot under diagnosis, with what several causes need worked out once.
+type subject struct {
+	*Snapshot
+	// w has the pods: it is the latest run, where the kind makes runs.
+	w *workload.Workload
+	// jobs holds the child Jobs by name.
+	jobs map[string]*batchv1.Job
+	// family holds the workload, and the children through which it makes pods.
+	family sets.Set[types.UID]
+	// history holds every pod of the workload, and pods only those that hold a place now, in rank order.
+	history, pods []*pod
+	teams         []*team
+	// events goes by the object that they are about, newest first.
+	events map[types.UID][]*corev1.Event
+	state  State
+}
+
+func newSubject(snapshot *Snapshot) *subject {
+	s := &subject{Snapshot: snapshot, w: snapshot.Subject(), events: indexEvents(snapshot.Events.Items)}
+	s.adoptChildren()
+	s.adoptPods()
+	if !s.awaitsRun() && s.Pods.Read {
+		s.formTeams()
+	}
+	s.state = s.decideState()
+	return s
+}
+
+func (s *subject) adoptChildren() {
+	s.jobs, s.family = map[string]*batchv1.Job{}, sets.New(s.w.Meta.UID)
+	for i := range s.Jobs.Items {
+		if job := &s.Jobs.Items[i]; controllerOf(job).UID == s.w.Meta.UID {
+			s.jobs[job.Name] = job
+			s.family.Insert(job.UID)
+		}
+	}
+	// Some belong to a pod, which may be gone, so the label has to do.
+	for _, set := range s.StatefulSets.Items {
+		if set.Labels[s.w.Kind.NameLabel] == s.w.Meta.Name {
+			s.family.Insert(set.UID)
+		}
+	}
+}
+
+// adoptPods leaves out the pods of a namesake: one of another kind, or one that was deleted.
+func (s *subject) adoptPods() {
+	childrenUnknown := s.w.Kind.MakesJobs && !s.Jobs.Read || HasStatefulSets(s.w) && !s.StatefulSets.Read
+	for i := range s.Pods.Items {
+		object := &s.Pods.Items[i]
+		owner := controllerOf(object)
+		if !s.family.Has(owner.UID) && (!childrenUnknown || owner.Kind == s.w.Kind.Kind) {
+			continue
+		}
+		if p := newPod(s.w, object); p != nil {
+			s.history = append(s.history, p)
+		}
+	}
+	slices.SortFunc(s.history, comparePods)
+}
+
+// awaitsRun says that the kind makes runs, and has none.
+func (s *subject) awaitsRun() bool {
+	return s.w.Kind.Runs != nil
+}
+
+// in returns the pods that are in any of the states.
+func (s *subject) in(states ...PodState) []*pod {
+	return filter(s.pods, func(p *pod) bool { return slices.Contains(states, p.state) })
+}
+
+// overdue says that a controller or a scheduler has had time to act since then.
+func (s *subject) overdue(since metav1.Time) bool {
+	return s.olderThan(patience, since.Time)
+}
+
+func (s *subject) olderThan(age time.Duration, t time.Time) bool {
+	return s.Now.Sub(t) > age
+}
+
+// kubectl returns a command line for the workload's namespace.
+func (s *subject) kubectl(arguments string) string {
+	return "kubectl -n " + s.w.Meta.Namespace + " " + arguments
+}
+
+func filter[T any](items []T, keep func(T) bool) (kept []T) {
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// first returns the first item that matches, or nil.
+func first[T any](items []T, matches func(*T) bool) *T {
+	for i := range items {
+		if matches(&items[i]) {
+			return &items[i]
+		}
+	}
+	return nil
+}
