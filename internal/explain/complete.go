@@ -1,0 +1,45 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// complete offers kinds, and then the names of that kind's workloads.
+func (o *options) complete(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	kindName, _, hasKind := strings.Cut(typed, "/")
+	switch {
+	case len(args) == 0 && !hasKind:
+		return offer("", kindNames(), "/", typed), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+	case len(args) == 0:
+		return offer(kindName+"/", o.workloadNames(cmd, kindName), "", typed), cobra.ShellCompDirectiveNoFileComp
+	case len(args) == 1 && !strings.Contains(args[0], "/"):
+		return offer("", o.workloadNames(cmd, args[0]), "", typed), cobra.ShellCompDirectiveNoFileComp
+	}
+	return nil, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (o *options) workloadNames(cmd *cobra.Command, kindName string) []string {
+	if !cmd.Flags().Changed("request-timeout") {
+		*o.connection.Timeout = "5s" // The shell is frozen meanwhile.
+	}
+	c, err := connect(o.connection)
+	if err != nil {
+		return nil
+	}
+	kind, err := c.resolve(kindName)
+	if err != nil {
+		return nil
+	}
+	return c.names(cmd.Context(), kind)
+}
+
+func offer(prefix string, words []string, suffix, typed string) []cobra.Completion {
+	offers := make([]cobra.Completion, len(words))
+	for i, word := range words {
+		offers[i] = prefix + word + suffix
+	}
+	return slices.DeleteFunc(offers, func(offer cobra.Completion) bool { return !strings.HasPrefix(offer, typed) })
+}

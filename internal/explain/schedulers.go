@@ -1,0 +1,75 @@
+package explain
+
+import (
+	"context"
+	"errors"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/dynamic"
+
+	"github.com/muster-dev/muster/internal/diagnosis"
+	"github.com/muster-dev/muster/internal/gang"
+)
+
+func (g *gathering) readSchedulers(ctx context.Context, backends []string) {
+	g.snapshot.Schedulers = map[string]diagnosis.Scheduler{}
+	for _, name := range backends {
+		backend, scheduler := gang.BackendNamed(name), diagnosis.Scheduler{}
+		podGroups := backend.PodGroupResource()
+		fill(ctx, g, &scheduler.PodGroups, podGroups.GroupResource().String(), func(ctx context.Context) ([]diagnosis.PodGroup, error) {
+			return listEach(ctx, g.dynamic.Resource(podGroups).Namespace(g.namespace), func(object *unstructured.Unstructured) (diagnosis.PodGroup, error) {
+				return readPodGroup(backend, object)
+			})
+		})
+		if queues := backend.Queues(); queues != nil {
+			fill(ctx, g, &scheduler.Queues, queues.Resource.GroupResource().String(), func(ctx context.Context) ([]diagnosis.Queue, error) {
+				return listEach(ctx, g.dynamic.Resource(queues.Resource), func(object *unstructured.Unstructured) (diagnosis.Queue, error) {
+					return diagnosis.Queue{Name: object.GetName(), Open: queues.Open(object)}, nil
+				})
+			})
+		}
+		g.snapshot.Schedulers[name] = scheduler
+	}
+}
+
+// listEach finds nothing, and no error, where the scheduler is not installed.
+func listEach[T any](ctx context.Context, objects dynamic.ResourceInterface, read func(*unstructured.Unstructured) (T, error)) ([]T, error) {
+	list, err := objects.List(ctx, metav1.ListOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	items := make([]T, len(list.Items))
+	for i := range items {
+		if items[i], err = read(&list.Items[i]); err != nil {
+			return nil, err
+		}
+	}
+	return items, nil
+}
+
+func readPodGroup(backend gang.Backend, object *unstructured.Unstructured) (diagnosis.PodGroup, error) {
+	var progress struct {
+		Status struct {
+			Phase      string `json:"phase"`
+			Conditions []struct {
+				Message string `json:"message"`
+			} `json:"conditions"`
+		} `json:"status"`
+	}
+	spec, err := backend.ReadPodGroup(object)
+	err = errors.Join(err, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &progress))
+	podGroup := diagnosis.PodGroup{
+		Name: object.GetName(), MinMember: int64(spec.Min), Queue: spec.Queue,
+		Queued: backend.Queues() != nil && progress.Status.Phase == "Pending",
+	}
+	if conditions := progress.Status.Conditions; len(conditions) > 0 {
+		podGroup.Message = conditions[len(conditions)-1].Message
+	}
+	return podGroup, err
+}
