@@ -1,0 +1,14 @@
+package validation_test
+
+import "testing"
+
+func TestRuntimeClass(t *testing.T) {
+	c := fakeCluster{}.withRuntimeClass("")
+	runClusterCases(t, "runtime-class", map[string]clusterCase{
+		"it exists": {cluster: c, manifest: onePod("", "runtimeClassName: sandbox")},
+		"it is missing": {
+			cluster: c, manifest: onePod("", "runtimeClassName: nvidia"),
+			want: `spec.template.spec.runtimeClassName: there is no RuntimeClass "nvidia"; create it, or name another`,
+		},
+	})
+}
