@@ -152,7 +152,7 @@ func (s *section) findBadJSON(int, string) *Problem {
 		return nil
 	}
 	var value any
-	err := json.Unmarshal(s.text, &value)
+	err := json.Unmarshal(bytes.TrimRight(s.text, " \t\n"), &value)
 	if err == nil {
 		return nil
 	}
