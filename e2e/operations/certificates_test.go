@@ -88,6 +88,46 @@ func TestWipedCABundlesAreRestored(t *testing.T) {
 	})
 }
 
+func TestUsersOwnCertificateIsReloaded(t *testing.T) {
+	// Each of these is a certificate followed by its CA.
+	first, firstKey, err := certutil.GenerateSelfSignedCertKey(serviceHost, nil, nil)
+	check(t, err)
+	second, secondKey, err := certutil.GenerateSelfSignedCertKey(serviceHost, nil, nil)
+	check(t, err)
+	secret := secretNamed("own-tls")
+	install(t) // Self-managed, as a user who follows the docs would start.
+	t.Cleanup(func() { uninstall(t) })
+
+	for _, source := range []struct {
+		values string
+		write  func(t *testing.T)
+	}{
+		{"certificates.source=secret,certificates.secretName=own-tls", func(t *testing.T) { check(t, c.Client.Update(t.Context(), secret)) }},
+		{"certificates.source=files,certificates.volume.secret.secretName=own-tls", func(t *testing.T) {
+			for _, r := range node.ready() {
+				check(t, writeVolume(r.pod, secret.Data))
+			}
+		}},
+	} {
+		t.Run(source.values, func(t *testing.T) {
+			secret.ResourceVersion, secret.Data = "", map[string][]byte{"tls.crt": first, "tls.key": firstKey}
+			check(t, c.Client.Create(t.Context(), secret))
+			defer func() { check(t, c.Client.Delete(t.Context(), secret)) }()
+			install(t, "--set="+source.values, "--set-literal=certificates.caBundle="+string(first)+string(second))
+
+			withoutFailures(t, servedNamespace(t), func() {
+				secret.Data["tls.crt"] = second
+				source.write(t)
+				for _, r := range node.ready() {
+					r.awaitLog(t, "private key does not match public key")
+				}
+				secret.Data["tls.key"] = secondKey
+				awaitRenewal(t, func() { source.write(t) })
+			})
+		})
+	}
+}
+
 func TestSelfManagedRenewalAndRotationFailNoRequest(t *testing.T) {
 	install(t, "--set=extraArgs={--cert-validity=12s,--ca-validity=18s,--ca-overlap=2s}")
 	t.Cleanup(func() { uninstall(t) })
@@ -142,44 +182,4 @@ func TestCertManager(t *testing.T) {
 		wantRights(t, home, map[string]bool{"get secrets/muster-tls": true, "patch secrets/muster-tls": false, "get secrets/muster-issuer": false})
 		wantRights(t, "", map[string]bool{"patch mutatingwebhookconfigurations.admissionregistration.k8s.io/zz-muster-pods": false})
 	})
-}
-
-func TestUsersOwnCertificateIsReloaded(t *testing.T) {
-	// Each of these is a certificate followed by its CA.
-	first, firstKey, err := certutil.GenerateSelfSignedCertKey(serviceHost, nil, nil)
-	check(t, err)
-	second, secondKey, err := certutil.GenerateSelfSignedCertKey(serviceHost, nil, nil)
-	check(t, err)
-	secret := secretNamed("own-tls")
-
-	for _, source := range []struct {
-		values string
-		write  func(t *testing.T)
-	}{
-		{"certificates.source=secret,certificates.secretName=own-tls", func(t *testing.T) { check(t, c.Client.Update(t.Context(), secret)) }},
-		{"certificates.source=files,certificates.volume.secret.secretName=own-tls", func(t *testing.T) {
-			for _, r := range node.ready() {
-				check(t, writeVolume(r.pod, secret.Data))
-			}
-		}},
-	} {
-		t.Run(source.values, func(t *testing.T) {
-			node.start(t)
-			secret.ResourceVersion, secret.Data = "", map[string][]byte{"tls.crt": first, "tls.key": firstKey}
-			check(t, c.Client.Create(t.Context(), secret))
-			defer func() { check(t, c.Client.Delete(t.Context(), secret)) }()
-			install(t, "--set="+source.values, "--set-literal=certificates.caBundle="+string(first)+string(second))
-
-			withoutFailures(t, servedNamespace(t), func() {
-				secret.Data["tls.crt"] = second
-				source.write(t)
-				for _, r := range node.ready() {
-					r.awaitLog(t, "private key does not match public key")
-				}
-				secret.Data["tls.key"] = secondKey
-				awaitRenewal(t, func() { source.write(t) })
-			})
-		})
-	}
-	uninstall(t)
 }

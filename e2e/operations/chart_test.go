@@ -138,6 +138,12 @@ func TestAPIServerAcceptsEveryOption(t *testing.T) {
 	}
 }
 
+// Client-side apply copies each object into an annotation, which a large CRD does not fit.
+func TestKubectlAppliesTheManifests(t *testing.T) {
+	node.start(t)
+	c.Kubectl("apply", "--kustomize", manifests, "--dry-run=server").Must(t)
+}
+
 func TestMatchConditionsCompileOnKubernetes130(t *testing.T) {
 	t.Parallel()
 	// An API server accepts in new expressions only what its previous release could evaluate.

@@ -2,6 +2,7 @@ package operations
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -97,7 +98,7 @@ func (k *kubelet) serving(want int) error {
 	if got := len(k.ready()); got != want {
 		k.mu.Lock()
 		defer k.mu.Unlock()
-		return fmt.Errorf("%d replicas are ready; the kubelet's last failure: %v", got, k.failure)
+		return errors.Join(fmt.Errorf("%d replicas are ready", got), k.failure)
 	}
 	return nil
 }

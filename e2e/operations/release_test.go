@@ -71,7 +71,7 @@ func TestUpgradeAndRemovalLeaveJobsAndPoliciesAlone(t *testing.T) {
 	t.Run("the emergency switch holds until the next upgrade", func(t *testing.T) {
 		c.Kubectl("delete", "mutatingwebhookconfigurations,validatingwebhookconfigurations", "--selector=app.kubernetes.io/name=muster").Must(t)
 		awaitBypass(t, namespace)
-		apply(t, nextChart(t))
+		c.Helm("upgrade", "muster", nextChart(t), "--namespace", home, "--reuse-values", "--wait").Must(t)
 		awaitAdmission(t, namespace)
 	})
 	t.Run("removal leaves the policies, and nothing that blocks", func(t *testing.T) {

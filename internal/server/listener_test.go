@@ -62,15 +62,15 @@ func startListener(t *testing.T, http2 bool, handler http.HandlerFunc) testListe
 	return testListener{l, o.webhookAddress, roots, stop}
 }
 
-func (l testListener) get(config *tls.Config) (*http.Response, error) {
+func (l testListener) get(config *tls.Config) (http.Response, error) {
 	config.RootCAs = l.roots
 	transport := &http.Transport{TLSClientConfig: config, ForceAttemptHTTP2: true}
 	defer transport.CloseIdleConnections()
 	response, err := (&http.Client{Transport: transport}).Get("https://" + l.address)
 	if err != nil {
-		return nil, err
+		return http.Response{}, err
 	}
-	return response, response.Body.Close()
+	return *response, response.Body.Close()
 }
 
 func answer(http.ResponseWriter, *http.Request) {}

@@ -13,7 +13,6 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
-	"k8s.io/utils/ptr"
 	ctrlconfig "sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -123,9 +122,9 @@ func (r *replica) reconcile(term context.Context) error {
 		Scheme:     newScheme(),
 		Cache:      r.cacheOptions(),
 		Metrics:    metricsserver.Options{BindAddress: "0"},
-		Controller: ctrlconfig.Controller{SkipNameValidation: ptr.To(true)},
+		Controller: ctrlconfig.Controller{SkipNameValidation: new(true)},
 		// No limit: were the manager to give up waiting, the next term would start beside stuck workers.
-		GracefulShutdownTimeout: ptr.To(time.Duration(-1)),
+		GracefulShutdownTimeout: new(time.Duration(-1)),
 	})
 	if err == nil {
 		err = reconciler.Setup(mgr, reconciler.Options{Workers: r.workers, Namespaces: r.namespaces})
