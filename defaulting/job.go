@@ -19,11 +19,10 @@ func (p *planner) expressIntent() {
 	if p.intent.LeaderReady {
 		p.assign(p.w.Fields.LeaderReady)
 	}
-	if !p.intent.RestartGroup {
-		return
+	if p.intent.RestartGroup {
+		p.assign(p.w.Fields.RestartGroup)
 	}
-	p.assign(p.w.Fields.RestartGroup)
-	if limit := p.w.Fields.MaxRestarts; limit != nil {
+	if limit := p.w.Fields.MaxRestarts; limit != nil && (p.intent.RestartGroup || p.intent.MaxRestarts != nil) {
 		p.fill(change{path: limit.Path, value: jsondoc.Marshal(ptr.Deref(p.intent.MaxRestarts, defaultMaxRestarts))})
 	}
 }

@@ -1,7 +1,6 @@
 package defaulting
 
 import (
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -39,7 +38,7 @@ func (p *planner) writePlans() {
 func (p *planner) planGroup(group *workload.Group) plan.Plan {
 	kind := p.w.Kind
 	common := plan.Plan{Version: plan.Version, APIVersion: kind.GroupVersion().String(), Kind: kind.Kind}
-	if !PlacedByOthers(group) {
+	if !peers.PlacedByOthers(group) {
 		common.SameTopology, common.ExclusiveTopology = p.intent.SameTopology, p.intent.ExclusiveTopology
 	}
 	leader := group.Leader()
@@ -69,13 +68,6 @@ func (p *planner) planFramework(group *workload.Group) *plan.Framework {
 		framework.Groups = group.Count
 	}
 	return framework
-}
-
-// PlacedByOthers says whether the kind's controller, Kueue or the TPU platform chooses a group's topology domain.
-func PlacedByOthers(group *workload.Group) bool {
-	return group.OwnPlacement != "" || slices.ContainsFunc(group.Roles, func(role *workload.Role) bool {
-		return annotatedForPlacement(role.Template.Annotations)
-	})
 }
 
 // joinGang names the gang's scheduler in a template. It returns nil if the user named another.

@@ -8,24 +8,18 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/internal/kueue"
 	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/peers"
 	"github.com/muster-dev/muster/internal/tpu"
 )
 
 const requiredTerms = "requiredDuringSchedulingIgnoredDuringExecution"
 
-// annotatedForPlacement says whether Kueue or the TPU platform is asked to choose a pod's topology domain.
-func annotatedForPlacement(annotations map[string]string) bool {
-	_, dynamic := annotations[tpu.SliceTopologyAnnotation]
-	return dynamic || kueue.Places(annotations)
-}
-
 // addPlacement puts the same terms on every pod of a group. No pod has to be bound first, so they work
 // together with a gang.
 func (a *podAdmission) addPlacement() {
 	// Kueue and the kind's controller can add their annotations after the plan was made.
-	if a.member.OwnPlacement || annotatedForPlacement(a.pod.Annotations) {
+	if a.member.OwnPlacement || peers.AnnotatedForPlacement(a.pod.Annotations) {
 		return
 	}
 	if key := a.plan.SameTopology; key != "" {

@@ -44,7 +44,7 @@ func (p *planner) planTPUs() map[*workload.Role]*plan.TPU {
 func (p *planner) planSlice(group *workload.Group, demand tpu.Demand) plan.TPU {
 	slice := plan.TPU{Slice: demand.String(), Hosts: demand.Hosts()}
 	fills := demand.Fills(p.w)
-	slice.Exclusive = fills && !PlacedByOthers(group) && p.intent.ExclusiveTopology != tpu.NodePoolLabel
+	slice.Exclusive = fills && !peers.PlacedByOthers(group) && p.intent.ExclusiveTopology != tpu.NodePoolLabel
 	if fills && !p.w.Kind.DescribesPods && peers.Address(p.w, group) != "" {
 		for _, role := range demand.Roles {
 			slice.Workers = append(slice.Workers, plan.TPUWorkers{Role: strings.ToLower(role.Name), Pods: role.Pods, Ports: processPorts(&role.Template.Spec)})

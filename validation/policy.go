@@ -78,9 +78,9 @@ func checkPolicyRules(path *field.Path, severities map[string]v1alpha1.Severity)
 	var errs field.ErrorList
 	for _, id := range slices.Sorted(maps.Keys(severities)) {
 		at := path.Key(id)
-		if i := slices.IndexFunc(allRules(), func(rule Rule) bool { return rule.ID == id }); i < 0 {
+		if rule := ruleNamed(id); rule == nil {
 			errs = append(errs, field.Invalid(at, id, noSuchRule(id)))
-		} else if allRules()[i].limit != nil {
+		} else if rule.limit != nil {
 			errs = append(errs, field.Forbidden(at, "a limit follows the mode of the policy that sets it, and no other policy can waive it"))
 		}
 		if allowed := []v1alpha1.Severity{v1alpha1.SeverityError, v1alpha1.SeverityWarning, v1alpha1.SeverityOff}; !slices.Contains(allowed, severities[id]) {
@@ -90,9 +90,18 @@ func checkPolicyRules(path *field.Path, severities map[string]v1alpha1.Severity)
 	return errs
 }
 
+// ruleNamed returns the rule with an id, or nil. It builds the list anew, because a rule in it calls this.
+func ruleNamed(id string) *Rule {
+	rules := Rules()
+	if i := slices.IndexFunc(rules, func(rule Rule) bool { return rule.ID == id }); i >= 0 {
+		return &rules[i]
+	}
+	return nil
+}
+
 func noSuchRule(id string) string {
 	var ids []string
-	for _, rule := range allRules() {
+	for _, rule := range Rules() {
 		ids = append(ids, rule.ID)
 	}
 	return fmt.Sprintf("Muster has no such rule; did you mean %s?", names.Nearest(id, ids))

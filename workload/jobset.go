@@ -79,6 +79,7 @@ func addReplicatedJob(w *Workload, set *jobset.JobSet, i int) {
 	role := jobRole(job.Name, &JobSpec{
 		JobSpec:     &job.Template.Spec,
 		Path:        path.Child("template", "spec"),
+		Metadata:    Metadata{ObjectMeta: &job.Template.ObjectMeta, Path: path.Child("template", "metadata")},
 		LongestName: jobSetJobName(w.Name(), job.Name, max(int64(job.Replicas)-1, 0)),
 		Indexed:     ptr.Deref(job.Template.Spec.CompletionMode, batchv1.IndexedCompletion) == batchv1.IndexedCompletion,
 	})

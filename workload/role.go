@@ -42,6 +42,8 @@ type Role struct {
 type JobSpec struct {
 	*batchv1.JobSpec
 	Path *Path
+	// Metadata is that of a Job template which is not the workload's run. It is empty otherwise.
+	Metadata Metadata
 	// LongestName is the longest name that a Job with this spec gets.
 	LongestName string
 	// Indexed takes the kind's own default into account.

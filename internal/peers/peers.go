@@ -1,4 +1,5 @@
-// Package peers works out whether the pods of a group need to find each other, and how they can.
+// Package peers works out whether the pods of a group need to find each other, how they can, and who
+// places them together.
 package peers
 
 import (

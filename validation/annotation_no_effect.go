@@ -1,0 +1,75 @@
+package validation
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/peers"
+	"github.com/muster-dev/muster/workload"
+)
+
+// checkIdleAnnotations finds annotations that Muster stands aside from, so that nobody relies on them.
+func checkIdleAnnotations(s *subject) field.ErrorList {
+	var errs field.ErrorList
+	idle := func(key, why string) {
+		if _, path, found := s.Annotation(key); found && why != "" {
+			errs = append(errs, field.Forbidden(path.Field(), "has no effect: "+why))
+		}
+	}
+	if s.record == nil {
+		if s.old != nil {
+			for _, key := range changedAnnotations(s) {
+				idle(key, "Muster changes no workload that was created without it")
+			}
+		}
+		return errs
+	}
+	idle(api.AnnotationStart, contradiction(s.Fields.LeaderReady))
+	idle(api.AnnotationRestart, contradiction(s.Fields.RestartGroup))
+	idle(api.AnnotationMaxRestarts, idleMaxRestarts(s))
+	idle(api.AnnotationQueue, idleQueue(s))
+	if s.intent.Gang != nil && !*s.intent.Gang {
+		idle(api.AnnotationMinAvailable, api.AnnotationGang+" is false")
+	}
+	if slices.ContainsFunc(s.Groups, peers.PlacedByOthers) {
+		const why = "an annotation of the controller, Kueue or the TPU platform places these pods"
+		idle(api.AnnotationSameTopology, why)
+		idle(api.AnnotationExclusiveTopology, why)
+	}
+	return errs
+}
+
+func contradiction(assignments []workload.Assignment) string {
+	for _, a := range assignments {
+		if a.Contradicted {
+			return a.Path.String() + " is not " + string(a.Value)
+		}
+	}
+	return ""
+}
+
+func idleMaxRestarts(s *subject) string {
+	limit := s.Fields.MaxRestarts
+	switch {
+	case s.intent.MaxRestarts == nil:
+	case limit == nil && len(s.Fields.RestartGroup) > 0:
+		return "a " + s.Kind.Kind + " recreates its groups without limit"
+	case limit != nil && (limit.Value == nil && *s.intent.MaxRestarts != 0 || limit.Value != nil && *limit.Value != int64(*s.intent.MaxRestarts)):
+		return limit.Path.String() + " is set"
+	}
+	return ""
+}
+
+func idleQueue(s *subject) string {
+	queues := namedQueues(s)
+	switch {
+	case s.intent.Queue == "":
+	case len(queues) == 0:
+		return "the queue is the gang scheduler's, and this workload gets no gang"
+	case !slices.ContainsFunc(queues, func(q namedQueue) bool { return q.name == s.intent.Queue }):
+		return queues[0].path.String() + " names another queue"
+	}
+	return ""
+}

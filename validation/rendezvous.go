@@ -1,0 +1,62 @@
+package validation
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/internal/peers"
+	"github.com/muster-dev/muster/internal/tpu"
+	"github.com/muster-dev/muster/workload"
+)
+
+// checkRendezvous finds pods that need ranks or each other's names, and cannot get them.
+func checkRendezvous(s *subject) field.ErrorList {
+	if s.record == nil {
+		return nil
+	}
+	var errs field.ErrorList
+	for _, group := range s.Groups {
+		askedByAnnotation := s.intent.LeaderReady || peers.WantsFramework(s.Workload, s.intent)
+		if group.Count == 0 || !peers.Needed(s.Workload, group, s.intent) || !askedByAnnotation && setsOwnTPUWorkers(group) {
+			continue
+		}
+		if path, why := rendezvousObstacle(s, group); why != "" {
+			errs = append(errs, field.Forbidden(path.Field(), why))
+		}
+	}
+	return errs
+}
+
+func rendezvousObstacle(s *subject, group *workload.Group) (*workload.Path, string) {
+	leader := group.Leader()
+	job := leader.Job
+	switch {
+	case !group.Indexed() && peers.Indexable(leader):
+		return job.Path.Child("completionMode"), "these pods have no index, so they get no rank and no peers; set this to Indexed"
+	case !group.Indexed():
+		return job.Path.Child("completionMode"), "these pods get no rank: an index needs completions equal to parallelism, and a short name without dots"
+	case !peers.NeedNames(s.Workload, group, s.intent):
+		return nil, ""
+	case !group.AllAtOnce():
+		return job.Path.Child("completions"), "not all indexes run at once, so these pods get no peers; set this equal to parallelism"
+	case peers.Address(s.Workload, group) == "":
+		return leader.TemplatePath.Child("spec"), "these pods have no DNS names, so they get no peers; leave hostname, subdomain and DNS settings unset"
+	}
+	for _, role := range group.Roles {
+		if spec := &s.pod(role).Spec; spec.HostNetwork && (spec.DNSPolicy == "" || spec.DNSPolicy == corev1.DNSClusterFirst) {
+			return role.TemplatePath.Child("spec", "dnsPolicy"), "on the host's network, the peers' names resolve only with ClusterFirstWithHostNet"
+		}
+	}
+	return nil, ""
+}
+
+// setsOwnTPUWorkers says whether the user tells libtpu about its peers, so that Muster does not.
+func setsOwnTPUWorkers(group *workload.Group) bool {
+	return slices.ContainsFunc(group.Roles, func(role *workload.Role) bool {
+		return slices.ContainsFunc(role.Template.Spec.Containers, func(c corev1.Container) bool {
+			return slices.ContainsFunc(c.Env, func(e corev1.EnvVar) bool { return e.Name == tpu.EnvWorkerID || e.Name == tpu.EnvWorkerHostnames })
+		})
+	})
+}

@@ -1,0 +1,54 @@
+package validation
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/workload"
+)
+
+// checkResize finds a change of counts that the TPU or framework variables of the pods cannot follow.
+func checkResize(s *subject) field.ErrorList {
+	if s.old == nil || followsResize(s) {
+		return nil
+	}
+	for _, before := range s.old.Roles {
+		p, after := s.old.plan(before), s.Role(before.Name)
+		if p == nil || !p.DependsOnCounts() || after == nil {
+			continue
+		}
+		if path := resizedCount(before, after, p.Framework != nil); path != nil {
+			return field.ErrorList{field.Forbidden(path.Field(),
+				"the pods' TPU or framework variables hold the present size; suspend the workload, and change this in its spec")}
+		}
+	}
+	return nil
+}
+
+// followsResize says whether the plan is refreshed, and no pod with the old one will meet a pod with the new.
+func followsResize(s *subject) bool {
+	switch {
+	case s.old.Status.Finished():
+		return true
+	case s.scaled:
+		return false
+	case s.Kind.Edits == workload.EditsMixed:
+		return s.old.Status.Suspended || s.Status.Suspended
+	}
+	return s.old.TemplatesOpen()
+}
+
+// resizedCount returns a count that has changed for a role or, if all of them matter, for any in its group.
+func resizedCount(before, after *workload.Role, wholeGroup bool) *workload.Path {
+	if before.Pods != after.Pods {
+		return after.CountPath
+	}
+	if !wholeGroup || before.Group.Size() == after.Group.Size() {
+		return nil
+	}
+	for i, role := range after.Group.Roles {
+		if i >= len(before.Group.Roles) || before.Group.Roles[i].Pods != role.Pods {
+			return role.CountPath
+		}
+	}
+	return after.CountPath
+}
