@@ -2,12 +2,10 @@ package explain
 
 import (
 	"context"
-	"errors"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/dynamic"
 
 	"github.com/muster-dev/muster/internal/diagnosis"
@@ -54,22 +52,7 @@ func listEach[T any](ctx context.Context, objects dynamic.ResourceInterface, rea
 }
 
 func readPodGroup(backend gang.Backend, object *unstructured.Unstructured) (diagnosis.PodGroup, error) {
-	var progress struct {
-		Status struct {
-			Phase      string `json:"phase"`
-			Conditions []struct {
-				Message string `json:"message"`
-			} `json:"conditions"`
-		} `json:"status"`
-	}
 	spec, err := backend.ReadPodGroup(object)
-	err = errors.Join(err, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &progress))
-	podGroup := diagnosis.PodGroup{
-		Name: object.GetName(), MinMember: int64(spec.Min), Queue: spec.Queue,
-		Queued: backend.Queues() != nil && progress.Status.Phase == "Pending",
-	}
-	if conditions := progress.Status.Conditions; len(conditions) > 0 {
-		podGroup.Message = conditions[len(conditions)-1].Message
-	}
-	return podGroup, err
+	status := backend.ReadStatus(object)
+	return diagnosis.PodGroup{Name: object.GetName(), MinMember: int64(spec.Min), Queue: spec.Queue, Queued: status.Queued, Message: status.Message}, err
 }
