@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/muster-dev/muster/internal/explain"
 	"github.com/muster-dev/muster/internal/report"
 	"github.com/muster-dev/muster/internal/server"
 	"github.com/muster-dev/muster/internal/version"
@@ -74,7 +75,7 @@ func rootCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
 	root.AddCommand(
-		checkCommand(streams), renderCommand(streams),
+		checkCommand(streams), renderCommand(streams), explain.Command(streams),
 		rulesCommand(streams), server.Command(), versionCommand(streams),
 	)
 	return root

@@ -14,6 +14,7 @@ import (
 	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/jsondoc"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/reconciler"
 	"github.com/muster-dev/muster/internal/report"
 	"github.com/muster-dev/muster/workload"
 )
@@ -80,7 +81,7 @@ func WithPods(subject report.Subject, outcome admission.Outcome, maxPods int) (R
 			return Rendering{}, err
 		}
 	}
-	for _, created := range []*corev1.Service{} {
+	for _, created := range reconciler.Objects(r.workload, r.pods) {
 		whole := jsondoc.Marshal(created)
 		r.Objects = append(r.Objects, Object{
 			Subject: r.beside(created.GetObjectKind().GroupVersionKind().Kind, created.GetName()), Created: true, whole: whole,
