@@ -82,7 +82,9 @@ func runInjector(ctx context.Context) error {
 	if err := builder.AddToScheme(types); err != nil {
 		return err
 	}
-	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{Scheme: types, Metrics: metrics.Options{BindAddress: "0"}})
+	config := ctrl.GetConfigOrDie()
+	config.UserAgent = "cert-manager-cainjector" // The injector's field manager, without which it cannot apply.
+	mgr, err := ctrl.NewManager(config, ctrl.Options{Scheme: types, Metrics: metrics.Options{BindAddress: "0"}})
 	if err != nil {
 		return err
 	}
