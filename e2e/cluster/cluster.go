@@ -158,7 +158,7 @@ func (c *Cluster) Build(ctx context.Context) error {
 // every 30 seconds.
 func (c *Cluster) installAllCRDs(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return c.installCRDs(ctx, c.options.CRDs, "") })
+	group.Go(func() error { return c.CreateCRDs(ctx, c.options.CRDs...) })
 	for _, component := range c.options.Components {
 		group.Go(func() error { return c.prepare(ctx, component) })
 	}

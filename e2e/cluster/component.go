@@ -145,7 +145,7 @@ func (c *Cluster) identity(ctx context.Context, component Component) (kubeconfig
 	if err != nil {
 		return "", err
 	}
-	objects, err := readManifests(paths...)
+	objects, err := ReadManifests(paths...)
 	if err != nil {
 		return "", err
 	}

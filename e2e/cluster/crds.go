@@ -14,11 +14,16 @@ import (
 // InstallCRDs installs the CustomResourceDefinitions in files or folders, and waits until they are served.
 func (c *Cluster) InstallCRDs(t testing.TB, paths ...string) {
 	t.Helper()
-	must(t, c.installCRDs(contextOf(t), paths, ""))
+	must(t, c.CreateCRDs(contextOf(t), paths...))
+}
+
+// CreateCRDs is [Cluster.InstallCRDs] for a caller that is not a test.
+func (c *Cluster) CreateCRDs(ctx context.Context, paths ...string) error {
+	return c.installCRDs(ctx, paths, "")
 }
 
 func readCRDs(paths []string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
-	objects, err := readManifests(paths...)
+	objects, err := ReadManifests(paths...)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +38,9 @@ func (c *Cluster) installCRDs(ctx context.Context, paths []string, conversionURL
 	}
 	for _, crd := range crds {
 		for _, version := range crd.Spec.Versions {
-			dropDescriptions(version.Schema.OpenAPIV3Schema)
+			if version.Schema != nil {
+				dropDescriptions(version.Schema.OpenAPIV3Schema)
+			}
 		}
 		if conversionURL != "" && len(crd.Spec.Versions) > 1 {
 			crd.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{

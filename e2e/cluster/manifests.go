@@ -88,12 +88,13 @@ func (c *Cluster) send(t testing.TB, namespace, manifest string, verb verb, opti
 // Parse returns the documents of a YAML manifest.
 func Parse(t testing.TB, manifest string) []*unstructured.Unstructured {
 	t.Helper()
-	objects, err := parse([]byte(manifest))
+	objects, err := ParseManifest([]byte(manifest))
 	must(t, err)
 	return objects
 }
 
-func parse(manifest []byte) (objects []*unstructured.Unstructured, err error) {
+// ParseManifest is [Parse] for a caller that is not a test.
+func ParseManifest(manifest []byte) (objects []*unstructured.Unstructured, err error) {
 	decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(manifest))
 	for {
 		var object *unstructured.Unstructured
@@ -108,8 +109,8 @@ func parse(manifest []byte) (objects []*unstructured.Unstructured, err error) {
 	}
 }
 
-// readManifests reads files, and the YAML files of folders.
-func readManifests(paths ...string) (objects []*unstructured.Unstructured, err error) {
+// ReadManifests reads files, and the YAML files of folders.
+func ReadManifests(paths ...string) (objects []*unstructured.Unstructured, err error) {
 	for _, path := range paths {
 		files, _ := filepath.Glob(filepath.Join(path, "*.yaml"))
 		if len(files) == 0 {
@@ -123,7 +124,7 @@ func readManifests(paths ...string) (objects []*unstructured.Unstructured, err e
 			if err != nil {
 				return nil, err
 			}
-			parsed, err := parse(content)
+			parsed, err := ParseManifest(content)
 			if err != nil {
 				return nil, fmt.Errorf("read %s: %w", file, err)
 			}

@@ -23,7 +23,7 @@ import (
 type installation struct {
 	service    types.NamespacedName
 	kubeconfig string
-	args       []string
+	args, env  []string
 }
 
 // Muster is one replica of "muster serve". Stop and Kill end it, and Start runs it again at the
@@ -49,7 +49,7 @@ func (c *Cluster) installMuster(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	objects, err := readManifests(filepath.Join(root, "deploy", "manifests"))
+	objects, err := ReadManifests(filepath.Join(root, "deploy", "manifests"))
 	if err != nil {
 		return err
 	}
@@ -70,6 +70,11 @@ func (c *Cluster) installMuster(ctx context.Context) error {
 	}
 	service := webhooks[0].Webhooks[0].ClientConfig.Service
 	c.muster = installation{service: types.NamespacedName{Namespace: service.Namespace, Name: service.Name}, args: pod.Containers[0].Args}
+	for _, variable := range pod.Containers[0].Env {
+		if variable.ValueFrom == nil {
+			c.muster.env = append(c.muster.env, variable.Name+"="+variable.Value)
+		}
+	}
 	if c.muster.kubeconfig, err = c.ServiceAccountKubeconfig(ctx, namespace, pod.ServiceAccountName); err != nil {
 		return err
 	}
@@ -115,11 +120,18 @@ func (c *Cluster) newMuster(name string) *Muster {
 // first if that is running. The flags follow Options.MusterFlags, for this run only.
 func (m *Muster) Start(t testing.TB, flags ...string) {
 	t.Helper()
+	must(t, m.Restart(contextOf(t), flags...))
+}
+
+// Restart is [Muster.Start] for a caller that is not a test.
+func (m *Muster) Restart(ctx context.Context, flags ...string) error {
 	if m.Process != nil {
 		m.Stop()
 	}
-	must(t, m.start(contextOf(t), flags))
-	WaitFor(t, "the API server reaches Muster", func(ctx context.Context) error {
+	if err := m.start(ctx, flags); err != nil {
+		return err
+	}
+	return Poll(ctx, "the API server reaches Muster", func(ctx context.Context) error {
 		// A refusal, such as a test's policy may cause, is an answer too.
 		if _, err := m.cluster.probe(ctx, probeNamespace); err != nil && !strings.Contains(err.Error(), "denied the request") {
 			return err
@@ -143,7 +155,7 @@ func (m *Muster) start(ctx context.Context, flags []string) error {
 		// With these, a restart waits neither for a lease nor for endpoints to drain.
 		"--leader-elect=false",
 		"--drain-period=0s",
-	}, c.options.MusterFlags, flags))
+	}, c.options.MusterFlags, flags), c.muster.env...)
 	if err != nil {
 		return err
 	}

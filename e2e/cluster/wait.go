@@ -14,7 +14,7 @@ import (
 
 // patience is long enough for a machine that is busy with other work. It costs time only when a
 // test fails.
-const patience = 3 * time.Minute
+const patience = 2 * time.Minute
 
 // Poll calls check until it returns nil. At the deadline it returns the last error, which should
 // describe the state that check saw.

@@ -31,7 +31,7 @@ func (c *Cluster) installWebhooks(ctx context.Context, component Component) erro
 	if err != nil {
 		return err
 	}
-	objects, err := readManifests(paths...)
+	objects, err := ReadManifests(paths...)
 	if err != nil {
 		return err
 	}

@@ -52,7 +52,13 @@ var (
 	}
 )
 
-// All lists every program.
+// Pinned describes a program that [All] leaves out, such as a peer in a benchmark. dir is the folder
+// of the module that pins it, from the top of the checkout.
+func Pinned(name, dir, main string) Tool {
+	return Tool{Name: name, pins: filepath.Join("..", "..", dir), main: main}
+}
+
+// All lists every program that the tests need.
 func All() []Tool {
 	return []Tool{
 		Etcd, APIServer, ControllerManager, Kubectl, Scheduler, KWOK,
