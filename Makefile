@@ -12,10 +12,11 @@ checksums = find . -type f ! -path './.git/*' ! -path './.cluster/*' ! -path './
 # Go's test cache cannot see that the muster binary has changed. Two clusters fit on two cores.
 E2E_FLAGS := -vet=off -count=1 -p 2 -parallel 4 -timeout 30m
 E2E ?= ./e2e/...
+unit_packages = $$(go list ./... | grep -v /e2e/)
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo up down test lint check-generated test-unit test-e2e test-frameworks generate image
+.PHONY: help demo up down test lint check-generated test-unit test-race test-e2e test-frameworks stress bench generate image
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -31,7 +32,7 @@ up: ## Start the local cluster and leave it running; MUSTER_FLAGS go to "muster 
 down: ## Stop the local cluster
 	@go run ./e2e/cmd/localcluster down
 
-test: lint check-generated test-unit test-e2e ## Run everything that CI runs
+test: lint check-generated test-race test-e2e ## Run everything that CI runs
 
 lint: ## Run go vet and golangci-lint
 	go vet ./...
@@ -43,7 +44,14 @@ check-generated: ## Fail if "make generate" changes a file
 	if [ -n "$$stale" ]; then printf 'These were out of date, and are now regenerated:\n%s\n' "$$stale"; exit 1; fi
 
 test-unit: ## Run the tests that need no cluster
-	$(with_helm) go test -vet=off $$(go list ./... | grep -v /e2e/)
+	$(with_helm) go test -vet=off $(unit_packages)
+
+test-race: ## The same under the race detector, if there is the C compiler that it needs
+	@if command -v "$$(go env CC)" >/dev/null; then \
+		$(with_helm) CGO_ENABLED=1 go test -vet=off -race $(unit_packages); \
+	else \
+		echo 'There is no C compiler, so the tests run without the race detector.'; $(MAKE) --no-print-directory test-unit; \
+	fi
 
 test-e2e: ## Run the end-to-end tests; E2E=./e2e/gang picks a package
 	@$(call tool) >/dev/null
@@ -51,6 +59,12 @@ test-e2e: ## Run the end-to-end tests; E2E=./e2e/gang picks a package
 
 test-frameworks: ## Check the rendezvous variables against PyTorch and JAX, which you install
 	MUSTER_TEST_FRAMEWORKS=1 go test $(E2E_FLAGS) ./e2e/frameworks
+
+stress: ## Run the long tests of bursts and hostile input
+	MUSTER_TEST_STRESS=1 go test -vet=off -count=1 -timeout 60m ./e2e/stress
+
+bench: ## Measure Muster beside its peers; BENCH_FLAGS=-h lists the options
+	go run ./e2e/bench $(BENCH_FLAGS)
 
 generate: ## Rewrite the generated code, manifests and docs
 	$(with_helm) go generate ./...

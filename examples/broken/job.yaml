@@ -1,4 +1,4 @@
-# The gang waits for eight pods, and the Job has four. They would stay Pending for ever.
+# The gang waits for eight pods, and the Job has four. A gang scheduler would never bind them.
 apiVersion: batch/v1
 kind: Job
 metadata:

@@ -1,4 +1,4 @@
-# The gang waits for eight pods, and the job has four. They would stay Pending for ever.
+# The gang waits for eight pods, and the job has four. A gang scheduler would never bind them.
 apiVersion: kubeflow.org/v1
 kind: PyTorchJob
 metadata:
