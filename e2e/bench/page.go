@@ -1,0 +1,3 @@
+package main
+
+func writePage() error { return nil }

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
+
+	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/e2e/internal/sample"
+	"github.com/muster-dev/muster/e2e/internal/usage"
+)
+
+const (
+	rolloutJobs     = 20
+	rolloutJobSize  = 100
+	rolloutPatience = 10 * time.Minute
+)
+
+// The table of this file.
+const (
+	rolloutTable = "A JobSet of 2,000 pods, s"
+	elapsedRow   = "from apply to the last pod created"
+	musterCPURow = "CPU of Muster"
+	serverCPURow = "CPU of the API server"
+	onColumn     = "Muster on"
+	offColumn    = "Muster off"
+)
+
+// measureRollout leaves each JobSet in place, since deleting it would take longer than the measure.
+func measureRollout(ctx context.Context, b *bench) error {
+	return b.inLab(ctx, []cluster.Component{cluster.Controllers, cluster.JobSet}, func(l *lab) error {
+		apiServer, err := usage.Child("kube-apiserver")
+		if err != nil {
+			return err
+		}
+		namespaces, turn := map[string]string{onColumn: enabledNamespace, offColumn: plainNamespace}, 0
+		// An even number of rounds, so that each side is first as often as the other.
+		return interleave(max(2, b.rounds/2*2), []string{offColumn, onColumn}, func(column string) error {
+			size := sample.Typical
+			size.Pods = rolloutJobSize
+			turn++
+			set := sample.JobSet(fmt.Sprint("rollout-", turn), size)
+			set.Namespace, set.Spec.ReplicatedJobs[0].Replicas = namespaces[column], int32(b.scaled(rolloutJobs))
+			return l.timeRollout(ctx, column, set, apiServer)
+		})
+	})
+}
+
+func (l *lab) timeRollout(ctx context.Context, column string, set *jobset.JobSet, apiServer usage.Process) error {
+	if err := apiServer.AwaitQuiet(ctx); err != nil {
+		return err
+	}
+	var elapsed, musterCPU time.Duration
+	serverCPU, err := apiServer.CPUDuring(func() (err error) {
+		musterCPU, err = l.muster().CPUDuring(func() (err error) {
+			elapsed, err = l.rollOut(ctx, set)
+			return err
+		})
+		return err
+	})
+	l.figures.add(rolloutTable, elapsedRow, column, elapsed.Seconds())
+	l.figures.add(rolloutTable, musterCPURow, column, musterCPU.Seconds())
+	l.figures.add(rolloutTable, serverCPURow, column, serverCPU.Seconds())
+	return err
+}
+
+// rollOut creates the JobSet, and returns how long it took for all its pods to exist.
+func (l *lab) rollOut(ctx context.Context, set *jobset.JobSet) (time.Duration, error) {
+	ctx, cancel := context.WithTimeout(ctx, rolloutPatience)
+	defer cancel()
+	pods := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "PodList"}}
+	events, err := l.Client.Watch(ctx, pods, client.InNamespace(set.Namespace), client.MatchingLabels{jobset.JobSetNameKey: set.Name})
+	if err != nil {
+		return 0, err
+	}
+	defer events.Stop()
+	missing := set.Spec.ReplicatedJobs[0].Replicas * rolloutJobSize
+	start := time.Now()
+	if err := l.Client.Create(ctx, set); err != nil {
+		return 0, err
+	}
+	for event := range events.ResultChan() {
+		if event.Type != watch.Added {
+			continue
+		}
+		if missing--; missing == 0 {
+			return time.Since(start), nil
+		}
+	}
+	return 0, errors.Join(fmt.Errorf("the watch ended while %s lacked %d pods", set.Name, missing), ctx.Err())
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A target is a bound on a value that is worked out from medians.
+type target struct {
+	what     string
+	measured float64
+	relation relation
+	bound    float64
+	unit     string
+}
+
+type relation string
+
+const (
+	atMost  relation = "at most"
+	under   relation = "under"
+	atLeast relation = "at least"
+)
+
+const times, mib = "×", " MiB"
+
+func (t target) met() bool {
+	switch t.relation {
+	case atMost:
+		return t.measured <= t.bound
+	case under:
+		return t.measured < t.bound
+	default:
+		return t.measured >= t.bound
+	}
+}
+
+// ratio divides one side's median by another's.
+func (all figures) ratio(table, row, column, other string) float64 {
+	return all.median(table, row, column) / all.median(table, row, other)
+}
+
+// workloadCPU is what a side spends on defaulting and validating a typical workload.
+func (all figures) workloadCPU(side string) float64 {
+	return all.median(cpuTable, typicalDefault, side) + all.median(cpuTable, typicalValidation, side)
+}
+
+func targets(all figures) []target {
+	list := []target{
+		{"CPU for a typical validation, against the floor", all.ratio(cpuTable, typicalValidation, muster, floor), atMost, 2, times},
+		{"CPU for a typical defaulting, against the floor", all.ratio(cpuTable, typicalDefault, muster, floor), atMost, 2, times},
+		{"CPU for a JobSet's pod, against the floor", all.ratio(cpuTable, jobSetPod, muster, floor), atMost, 1.5, times},
+		{"CPU for a LeaderWorkerSet's pod, against the floor", all.ratio(cpuTable, lwsPod, muster, floor), atMost, 1.5, times},
+		{"CPU for that pod, against LWS's pod webhook", all.ratio(cpuTable, lwsPod, muster, lwsOwn), atMost, 1, times},
+	}
+	for _, engine := range []string{gatekeeper, kyverno} {
+		list = append(list,
+			target{engine + "'s CPU for a workload, against Muster's", all.workloadCPU(engine) / all.workloadCPU(muster), atLeast, 5, times},
+			target{"p99 at the same rate, against " + engine, all.ratio(latencyTable, p99Row, muster, engine), under, 1, times},
+			target{"Idle memory, against " + engine, all.ratio(residentTable, idleRow, muster, engine), under, 0.5, times},
+		)
+	}
+	withPods := max(all.median(memoryTable, podsRow, grownColumn), all.median(memoryTable, podsRow, restartedColumn))
+	list = append(list,
+		target{"Idle memory", all.median(residentTable, idleRow, muster), atMost, 48, mib},
+		target{"Memory with 10,000 managed pods and 5,000 nodes", withPods, atMost, 128, mib},
+		target{
+			"Memory with 50,000 other pods as well, against that",
+			all.median(memoryTable, othersRow, restartedColumn) / all.median(memoryTable, podsRow, restartedColumn), atMost, 1.1, times,
+		},
+		target{"Time to a JobSet's 2,000th pod, against Muster off", all.ratio(rolloutTable, elapsedRow, onColumn, offColumn), atMost, 1.1, times},
+		target{"Rate of `check`, against kubeconform", all.ratio(checkTable, rateRow, muster, kubeconform), atLeast, 1, times},
+	)
+	for _, row := range []string{containersRow, envRow, rolesRow, documentsRow, policiesRow, gangRow} {
+		one, ten := factors[0], factors[1]
+		list = append(list,
+			target{"Ten times " + row + ": CPU", all.ratio(scalingTable, row, ten.cpuColumn(), one.cpuColumn()), atMost, 12, times},
+			target{"Ten times " + row + ": memory", all.ratio(scalingTable, row, ten.memoryColumn(), one.memoryColumn()), atMost, 12, times},
+		)
+	}
+	return slices.DeleteFunc(list, func(t target) bool { return math.IsNaN(t.measured) })
+}
+
+func targetTable(all figures) string {
+	rows := [][]string{{"Measure", "Target", "Measured", "Result"}}
+	for _, t := range targets(all) {
+		verdict := "**missed**"
+		if t.met() {
+			verdict = "met"
+		}
+		rows = append(rows, []string{t.what, fmt.Sprintf("%s %g%s", t.relation, t.bound, t.unit), number(t.measured) + t.unit, verdict})
+	}
+	return markdown(rows)
+}
