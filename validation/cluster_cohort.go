@@ -44,8 +44,8 @@ func (o *outlook) cohorts(s *subject) []cohort {
 		parts := o.partsOf(s, group)
 		switch {
 		case len(parts) == 0:
-		case !getsGang(s, group):
-			// No scheduler holds one group back for another, so they may take turns.
+		case !getsGang(s, group) || parts[0].assigned:
+			// Such groups may take turns, or do not compete for nodes.
 			cohorts = append(cohorts, cohort{noun: "group", parts: parts})
 		case s.Kind.Gangs != workload.GangsByStage:
 			cohorts = append(cohorts, cohort{noun: "gang", parts: parts})
@@ -59,8 +59,9 @@ func (o *outlook) cohorts(s *subject) []cohort {
 			}
 		}
 	}
+	enough := enoughPods(s)
 	for i := range cohorts {
-		cohorts[i].minimum = min(cohorts[i].size(), enoughPods(s))
+		cohorts[i].minimum = min(cohorts[i].size(), enough)
 	}
 	return cohorts
 }
@@ -91,6 +92,10 @@ func enoughPods(s *subject) float64 {
 	}
 	if least, err := strconv.Atoi(s.Run.Annotations[kueue.MinParallelismAnnotation]); err == nil {
 		enough = min(enough, float64(least))
+	}
+	// An elastic job starts with part of its pods, unless a gang holds those back for the rest.
+	if planned, _ := plannedBackend(s); planned == nil && s.constraints().Elastic != nil {
+		enough = min(enough, float64(s.constraints().Elastic.Min))
 	}
 	return max(enough, 1)
 }

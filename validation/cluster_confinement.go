@@ -36,7 +36,9 @@ func (o *outlook) confinements(s *subject, group *workload.Group) []confinement 
 	all := []confinement{
 		{key: planned.ExclusiveTopology, path: annotated(api.AnnotationExclusiveTopology), parts: parts, exclusive: true},
 		{key: planned.SameTopology, path: annotated(api.AnnotationSameTopology), parts: parts},
-		{key: group.OwnPlacement, path: workload.NewPath("metadata", "annotations"), parts: parts, exclusive: true, most: s.SubgroupSize},
+	}
+	if !parts[0].assigned {
+		all = append(all, confinement{key: group.OwnPlacement, path: workload.NewPath("metadata", "annotations"), parts: parts, exclusive: true, most: s.SubgroupSize})
 	}
 	for i, part := range parts {
 		all = append(all, confinement{

@@ -35,6 +35,8 @@ type prospect struct {
 	size nodes.Amounts
 	// mayGainTolerations says that someone whose settings we cannot see may still add some.
 	mayGainTolerations bool
+	// assigned says that the controller sends each group to nodes of its own, so the sets are one group's.
+	assigned bool
 	// Each set lies within the one before: selected, then large enough, then tolerated.
 	matching, large, open *nodes.Set
 }
@@ -63,6 +65,7 @@ func (s *subject) foresee() *outlook {
 
 func newProspect(s *subject, role *workload.Role) *prospect {
 	p := &prospect{role: role, pod: s.pod(role).DeepCopy()}
+	p.assigned = len(p.pod.Spec.NodeSelector) > len(role.Template.Spec.NodeSelector)
 	_, _ = defaulting.Pod(p.pod) // A pod whose plan cannot be used is left as it is.
 	spec := &p.pod.Spec
 	// Kueue adds the tolerations of the flavor it picks, and whoever lifts a gate may add some too.
@@ -77,13 +80,14 @@ func newProspect(s *subject, role *workload.Role) *prospect {
 	}
 	p.size = nodes.AmountsOf(workload.Requests(spec))
 	p.size[corev1.ResourcePods] = 1
+	fromDrivers := s.cluster.DeviceResources()
 	for name := range p.size {
 		if workload.IsExtended(name) {
 			// The ExtendedResourceToleration plugin adds this, and nothing shows whether it is on.
 			spec.Tolerations = append(spec.Tolerations,
 				corev1.Toleration{Key: string(name), Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule})
 		}
-		if strings.HasPrefix(string(name), resourcev1.ResourceDeviceClassPrefix) || slices.Contains(s.cluster.DeviceResources(), name) {
+		if strings.HasPrefix(string(name), resourcev1.ResourceDeviceClassPrefix) || slices.Contains(fromDrivers, name) {
 			delete(p.size, name)
 		}
 	}

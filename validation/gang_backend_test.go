@@ -11,9 +11,13 @@ func TestGangBackend(t *testing.T) {
 				`which is not installed; install it, or set this to "false"`,
 		},
 		"another back end's is missing": {cluster: c, manifest: jobRunning(2, podAsking(""), asGang), policy: "gang: {backend: kai}"},
-		"no back end":                   {cluster: c, manifest: jobRunning(2, podAsking(""), asGang)},
-		"a Job gets no gang":            {cluster: c, manifest: jobRunning(2, podAsking(""), ""), policy: gangPolicy},
-		"the gang is off":               {cluster: c, manifest: lwsRunning(1, 2, podAsking(""), `annotations: {muster.dev/gang: "false"}`, ""), policy: gangPolicy},
-		"another scheduler":             {cluster: c, manifest: lwsRunning(1, 2, podAsking("", "schedulerName: mine"), "", ""), policy: gangPolicy},
+		"the pods run on another cluster": {
+			cluster: c, policy: gangPolicy,
+			manifest: flowObject("batch/v1", "Job", asGang, "managedBy: kueue.x-k8s.io/multikueue, "+indexedSpec(2, podAsking(""))),
+		},
+		"no back end":        {cluster: c, manifest: jobRunning(2, podAsking(""), asGang)},
+		"a Job gets no gang": {cluster: c, manifest: jobRunning(2, podAsking(""), ""), policy: gangPolicy},
+		"the gang is off":    {cluster: c, manifest: lwsRunning(1, 2, podAsking(""), `annotations: {muster.dev/gang: "false"}`, ""), policy: gangPolicy},
+		"another scheduler":  {cluster: c, manifest: lwsRunning(1, 2, podAsking("", "schedulerName: mine"), "", ""), policy: gangPolicy},
 	})
 }

@@ -65,6 +65,20 @@ func TestGangFit(t *testing.T) {
 	}
 	cases["without a back end, groups take turns"] = clusterCase{cluster: c, manifest: jobSetRunning("", replicatedRunning("a", 3, 4, host, ""))}
 	cases["without a back end, a group still runs together"] = clusterCase{cluster: c, manifest: torchRunning(host, 4, host, ""), want: workers + short("group", 5, 4)}
+	assigned := func(pods int, want string) clusterCase {
+		const label = "alpha.jobset.sigs.k8s.io/namespaced-job: team_train-a-"
+		return clusterCase{
+			cluster: clusterOf(nodePool{count: 4, has: wholeHost, labels: label + "0"}, nodePool{count: 4, has: wholeHost, labels: label + "1"}),
+			manifest: jobSetRunning(`annotations: {alpha.jobset.sigs.k8s.io/exclusive-topology: rack, alpha.jobset.sigs.k8s.io/node-selector: "true"}`,
+				replicatedRunning("a", 2, pods, host, "")),
+			policy: gangPolicy, want: want,
+		}
+	}
+	cases["each group has nodes of its own"] = assigned(4, "")
+	cases["and too few of them"] = assigned(5, "spec.replicatedJobs[0].template.spec.parallelism"+short("group", 5, 4))
+	elastic := torchRunning(host, 6, host, "elasticPolicy: {minReplicas: 2, maxReplicas: 7}")
+	cases["an elastic job starts with a part"] = clusterCase{cluster: c, manifest: elastic}
+	cases["but not in a whole gang"] = clusterCase{cluster: c, manifest: elastic, policy: gangPolicy, want: workers + short("gang", 7, 4)}
 	runClusterCases(t, "gang-fit", cases)
 }
 

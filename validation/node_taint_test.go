@@ -39,6 +39,13 @@ func TestNodeTaint(t *testing.T) {
 				"{key: node.cilium.io/agent-not-ready, effect: NoSchedule}, {key: ToBeDeletedByClusterAutoscaler, effect: NoSchedule}"),
 			manifest: onePod(""),
 		},
+		"the controller adds the toleration": {
+			cluster: clusterOf(nodePool{
+				count: 2, labels: "alpha.jobset.sigs.k8s.io/namespaced-job: team_train-a-0", taints: "{key: alpha.jobset.sigs.k8s.io/no-schedule, effect: NoSchedule}",
+			}),
+			manifest: jobSetRunning(`annotations: {alpha.jobset.sigs.k8s.io/exclusive-topology: rack, alpha.jobset.sigs.k8s.io/node-selector: "true"}`,
+				replicatedRunning("a", 1, 2, podAsking(""), "")),
+		},
 		"a named node is not scheduled": {cluster: c, manifest: onePod("", "nodeName: n0")},
 		"a named node still evicts": {
 			cluster: tainted("{key: broken, effect: NoExecute}"), manifest: onePod("", "nodeName: n0"),

@@ -15,7 +15,7 @@ import (
 
 // checkQueueState finds queues that would never let the workload through.
 func checkQueueState(s *subject) field.ErrorList {
-	return append(checkSchedulerQueue(s), checkLocalQueue(s)...)
+	return append(onThisCluster(checkSchedulerQueue)(s), checkLocalQueue(s)...)
 }
 
 func checkSchedulerQueue(s *subject) field.ErrorList {
@@ -69,5 +69,5 @@ func unusableQueue(kind, name string, path *workload.Path, queues []Queue) field
 	if reason := queues[i].Reason; reason != "" {
 		state += " (" + reason + ")"
 	}
-	return field.ErrorList{clusterFault(path, fmt.Sprintf("the %s %q is %s, so the workload will wait", kind, name, state))}
+	return field.ErrorList{clusterFault(path, fmt.Sprintf("the %s %q is %s, so nothing starts", kind, name, state))}
 }

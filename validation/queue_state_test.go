@@ -14,7 +14,7 @@ func TestQueueState(t *testing.T) {
 	const at, atLabel = "metadata.annotations[muster.dev/queue]: ", "metadata.labels[kueue.x-k8s.io/queue-name]: "
 	runClusterCases(t, "queue-state", map[string]clusterCase{
 		"an open queue":   {cluster: c, manifest: queued("research"), policy: gangPolicy},
-		"a closed queue":  {cluster: c, manifest: queued("old"), policy: gangPolicy, want: at + `the volcano queue "old" is closed, so the workload will wait`},
+		"a closed queue":  {cluster: c, manifest: queued("old"), policy: gangPolicy, want: at + `the volcano queue "old" is closed, so nothing starts`},
 		"a missing queue": {cluster: c, manifest: queued("reserch"), policy: gangPolicy, want: at + `there is no volcano queue "reserch"; did you mean "research"?`},
 		"a missing default": {
 			cluster: c, manifest: jobRunning(2, pod, asGang), policy: "gang: {backend: kai}", want: at + `there is no kai queue "default-queue"; create it, or name another`,
@@ -23,10 +23,10 @@ func TestQueueState(t *testing.T) {
 		"a back end without queues": {cluster: c, manifest: jobRunning(2, pod, asGang), policy: "gang: {backend: scheduler-plugins}"},
 		"the kind's own field": {
 			cluster: c, manifest: torchRunning(pod, 1, pod, "runPolicy: {schedulingPolicy: {queue: old}}"), policy: gangPolicy,
-			want: `spec.runPolicy.schedulingPolicy.queue: the volcano queue "old" is closed, so the workload will wait`,
+			want: `spec.runPolicy.schedulingPolicy.queue: the volcano queue "old" is closed, so nothing starts`,
 		},
 		"an open LocalQueue":   {cluster: c, manifest: jobRunning(2, pod, inKueue)},
-		"a stopped LocalQueue": {cluster: c, manifest: queued("held"), want: at + `the LocalQueue "held" is closed (Hold), so the workload will wait`},
+		"a stopped LocalQueue": {cluster: c, manifest: queued("held"), want: at + `the LocalQueue "held" is closed (Hold), so nothing starts`},
 		"a policy's LocalQueue": {
 			cluster: c, manifest: jobRunning(2, pod, ""), policy: "queue: {name: batch}", want: atLabel + `there is no LocalQueue "batch"; create it, or name another`,
 		},

@@ -41,7 +41,7 @@ type Queue struct {
 func clusterRules() []Rule {
 	return []Rule{
 		{
-			ID: "gang-backend", Severity: v1alpha1.SeverityError, check: online(checkGangBackend),
+			ID: "gang-backend", Severity: v1alpha1.SeverityError, check: onThisCluster(checkGangBackend),
 			Summary: "The workload would get a gang, but the back end's PodGroup CRD is not installed.",
 			Remedy:  "Install the gang scheduler, name another back end, or turn the gang off.",
 		},

@@ -81,7 +81,7 @@ func (o *outlook) crowding(confined confinedGroups, whole cohort) string {
 		case room == 0:
 			return "" // The nodes lack the label, which another rule says.
 		case room < need.Pods:
-			return fmt.Sprintf("a group needs room for %s in one %s, but the largest holds %.0f", counted(need.Pods, "pod"), confined.key, room)
+			return fmt.Sprintf("a group needs %s in one %s; the largest holds %.0f", counted(need.Pods, "pod"), confined.key, room)
 		}
 		groups.Needs = append(groups.Needs, need.Need)
 	}
@@ -89,7 +89,7 @@ func (o *outlook) crowding(confined confinedGroups, whole cohort) string {
 		return ""
 	}
 	if held := o.nodes.GroupRoom(groups); held < groups.Count {
-		return fmt.Sprintf("the %s has %s, but the %s domains can hold only %.0f", whole.noun, counted(groups.Count, "group"), confined.key, held)
+		return fmt.Sprintf("the %s has %s; %s domains hold only %.0f", whole.noun, counted(groups.Count, "group"), confined.key, held)
 	}
 	return ""
 }

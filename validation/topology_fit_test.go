@@ -9,8 +9,8 @@ func TestTopologyFit(t *testing.T) {
 		exclusive   = "annotations: {muster.dev/exclusive-topology: rack}"
 		atSame      = "metadata.annotations[muster.dev/same-topology]: "
 		atExclusive = "metadata.annotations[muster.dev/exclusive-topology]: "
-		tooLarge    = "a group needs room for 4 pods in one rack, but the largest holds 3"
-		tooMany     = "the gang has 3 groups, but the rack domains can hold only 2"
+		tooLarge    = "a group needs 4 pods in one rack; the largest holds 3"
+		tooMany     = "the gang has 3 groups; rack domains hold only 2"
 	)
 	cases := map[string]clusterCase{
 		"larger than any rack":                     {manifest: jobSetRunning(same, replicatedRunning("a", 1, 4, host, "")), want: atSame + tooLarge},
@@ -53,7 +53,7 @@ func TestTopologyFit(t *testing.T) {
 	cases["a whole TPU slice"] = clusterCase{cluster: clusterOf(pool("a", 3), pool("b", 4)), manifest: slice}
 	cases["TPU slices that each lack a host"] = clusterCase{
 		cluster: clusterOf(pool("a", 3), pool("b", 3)), manifest: slice,
-		want: "spec.template.spec: a group needs room for 4 pods in one cloud.google.com/gke-nodepool, but the largest holds 3",
+		want: "spec.template.spec: a group needs 4 pods in one cloud.google.com/gke-nodepool; the largest holds 3",
 	}
 	runClusterCases(t, "topology-fit", cases)
 }

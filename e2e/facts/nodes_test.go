@@ -1,6 +1,7 @@
 package facts_test
 
 import (
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -28,6 +29,16 @@ func TestPodFit(t *testing.T) {
 	s.addHosts(1, "a")
 	s.warns(job{limits: "nvidia.com/gpu: 9"}.alone(), tooLarge)
 	s.runs(job{limits: wholeHost + ", cpu: 64"}.alone(), 1)
+}
+
+func TestTheCommandLineGivesTheSameWarning(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.addHosts(1, "a")
+	result := c.CLI("check", "--cluster", "-n", s.name, "-").WithInput(s.document(job{limits: "nvidia.com/gpu: 9"}.alone())).Run(t)
+	if _, want, _ := strings.Cut(tooLarge, ": "); result.ExitCode != 0 || !strings.Contains(result.Stdout, want) {
+		t.Errorf("want %s, got %s", want, result)
+	}
 }
 
 func TestAPolicySwitchesAWarningOff(t *testing.T) {
@@ -105,7 +116,7 @@ func TestAGroupLargerThanAnyDomain(t *testing.T) {
 	s.addHosts(2, "b")
 	const inOneRack = asGang + ", muster.dev/same-topology: example.com/rack"
 	s.warns(job{pods: 3, limits: wholeHost, annotations: inOneRack}.alone(),
-		"metadata.annotations[muster.dev/same-topology]: a group needs room for 3 pods in one example.com/rack, but the largest holds 2 [topology-fit]")
+		"metadata.annotations[muster.dev/same-topology]: a group needs 3 pods in one example.com/rack; the largest holds 2 [topology-fit]")
 	s.runs(job{pods: 2, limits: wholeHost, annotations: inOneRack}.alone(), 2)
 }
 
@@ -116,6 +127,6 @@ func TestMoreExclusiveGroupsThanDomains(t *testing.T) {
 	s.addHosts(1, s.name+"-b")
 	group := job{pods: 2, limits: "nvidia.com/gpu: 1", annotations: "muster.dev/exclusive-topology: example.com/rack"}
 	s.warns(group.replicated(3),
-		"metadata.annotations[muster.dev/exclusive-topology]: the gang has 3 groups, but the example.com/rack domains can hold only 2 [topology-fit]")
+		"metadata.annotations[muster.dev/exclusive-topology]: the gang has 3 groups; example.com/rack domains hold only 2 [topology-fit]")
 	s.runs(group.replicated(2), 4)
 }

@@ -54,7 +54,7 @@ func TestKueueQueues(t *testing.T) {
 	c.Install(t, cluster.Kueue)
 	s.warns(queued, at+`there is no LocalQueue "research"; create it, or name another [queue-state]`)
 	s.create("{apiVersion: kueue.x-k8s.io/v1beta2, kind: LocalQueue, metadata: {name: research}, spec: {clusterQueue: NAME}}")
-	s.warns(queued, at+`the LocalQueue "research" is closed (ClusterQueueDoesNotExist), so the workload will wait [queue-state]`)
+	s.warns(queued, at+`the LocalQueue "research" is closed (ClusterQueueDoesNotExist), so nothing starts [queue-state]`)
 
 	// Only the flavor tolerates the node's taint.
 	s.create("{apiVersion: kueue.x-k8s.io/v1beta2, kind: ResourceFlavor, metadata: {name: NAME}, spec: {" + tolerations + "}}")
@@ -81,5 +81,5 @@ func TestVolcanoQueues(t *testing.T) {
 	s.create("{apiVersion: scheduling.volcano.sh/v1beta1, kind: Queue, metadata: {name: NAME}, spec: {}}")
 	s.warns(queued)
 	c.Kubectl("patch", "queues.scheduling.volcano.sh", s.name, "--subresource=status", "--type=merge", "-p", `{"status": {"state": "Closed"}}`).Must(t)
-	s.warns(queued, at+`the volcano queue "NAME" is closed, so the workload will wait [queue-state]`)
+	s.warns(queued, at+`the volcano queue "NAME" is closed, so nothing starts [queue-state]`)
 }
