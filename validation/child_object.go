@@ -33,10 +33,10 @@ func judgeChild(child constraint.Child) field.ErrorList {
 			return false
 		}
 		err.Field = child.Origins[i].Path.String() + strings.TrimPrefix(err.Field, child.Origins[i].Field)
-		if child.Context != "" {
-			err.Detail = strings.TrimSpace(withoutRegexp(err.Detail) + " (" + child.Context + ")")
-		}
 		reword(err)
+		if child.Context != "" {
+			err.Detail += " (" + child.Context + ")"
+		}
 		return true
 	})
 }

@@ -16,7 +16,7 @@ func checkElasticSize(s *subject) field.ErrorList {
 		return nil
 	case elastic.MaxPath == elastic.Path:
 		return field.ErrorList{remark(elastic.Path,
-			"without bounds it counts the %d workers alone, and %d pods start, so one is left out; set maxReplicas", elastic.Max, pods)}
+			"without bounds it counts only the workers, so one of the %d pods is left out of the rendezvous; set maxReplicas", pods)}
 	default:
 		return field.ErrorList{remark(elastic.MaxPath,
 			"the rendezvous takes at most %d of the %d pods, and the rest wait; raise this or remove replicas", elastic.Max, pods)}

@@ -23,6 +23,6 @@ func checkSize(s *subject) field.ErrorList {
 		return nil
 	}
 	return field.ErrorList{field.Forbidden(field.NewPath("spec"), fmt.Sprintf(
-		"has %d roles with %d containers, and Muster checks up to %d with %d; split the workload",
-		len(s.Roles), containers, mostRoles, mostContainers))}
+		"has %s with %s, and Muster checks up to %d with %d; split the workload",
+		counted(float64(len(s.Roles)), "role"), counted(float64(containers), "container"), mostRoles, mostContainers))}
 }

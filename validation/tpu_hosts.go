@@ -16,7 +16,7 @@ import (
 func checkTPUHosts(s *subject) (errs field.ErrorList) {
 	for _, m := range sliceMismatches(s) {
 		if m.certain {
-			errs = append(errs, field.Invalid(m.path, field.OmitValueType{}, fmt.Sprintf(
+			errs = append(errs, field.Forbidden(m.path, fmt.Sprintf(
 				"a %s slice has %d hosts, and this puts %s on it, so it never initialises; run one pod for each host, or choose another topology",
 				m.Topology, m.Hosts(), counted(float64(m.pods), "pod"))))
 		}

@@ -70,7 +70,7 @@ func reword(err *field.Error) {
 }
 
 var bareRemedies = map[field.ErrorType]string{
-	field.ErrorTypeRequired:  "set it, and mind the spelling and case of its key",
-	field.ErrorTypeDuplicate: "an earlier entry has it too; change or remove one",
+	field.ErrorTypeRequired:  "set it, or check the spelling of its key",
+	field.ErrorTypeDuplicate: "another entry has it too; change or remove one",
 	field.ErrorTypeNotFound:  "the pod declares nothing of this name; declare it, or correct the name",
 }

@@ -68,9 +68,15 @@ func (c jobSetConstraints) replicatedJob(i int) {
 
 	spec, context := job.Template.Spec, madeJob
 	if spec.CompletionMode == nil {
-		spec.CompletionMode, context = new(batchv1.IndexedCompletion), madeJob+", which is Indexed by default"
+		spec.CompletionMode = new(batchv1.IndexedCompletion)
 	}
 	spec.Template.Spec.RestartPolicy = cmp.Or(spec.Template.Spec.RestartPolicy, corev1.RestartPolicyOnFailure)
+	switch { // These faults come from defaults that the user never wrote.
+	case role.Job.Indexed && spec.Completions == nil && spec.Parallelism != nil:
+		context += ", which is Indexed by default"
+	case spec.PodFailurePolicy != nil && spec.Template.Spec.RestartPolicy == corev1.RestartPolicyOnFailure:
+		context += ", where OnFailure is the default"
+	}
 	child := jobChild(role.Job, spec, context)
 	child.Idle = role.Idle()
 	c.Children = append(c.Children, child)

@@ -131,7 +131,7 @@ func (a kubeflowAdapter) constrainService(w *Workload, c *constraints, role *Rol
 	child := constraint.Child{Object: service, Context: "in the Service made from these ports"}
 	if _, named := last[own.Name]; !named {
 		service.Spec.Ports = append(service.Spec.Ports, own)
-		child.Context += " and " + own.Name + " (" + strconv.Itoa(int(own.Port)) + "), each needs a name and number of its own"
+		child.Context += " and " + own.Name + " " + strconv.Itoa(int(own.Port)) + ", where each needs a name and number of its own"
 	}
 	ports := role.TemplatePath.Field().Child("spec", "containers").Index(i).Child("ports")
 	for j, port := range containers[i].Ports {

@@ -1,0 +1,21 @@
+package validation_test
+
+import (
+	"testing"
+
+	"github.com/muster-dev/muster/internal/sample"
+)
+
+func TestNoPods(t *testing.T) {
+	testPairs(t, "no-pods",
+		forKinds([]sample.Manifest{sample.JobSet, sample.JAXJob}, pair{name: "no replicas", field: "$role.replicas", bad: "0", good: "1"}),
+		[]pair{
+			{name: "no parallelism", of: sample.Job, field: "spec.parallelism", bad: "0", good: "1"},
+		},
+	)
+}
+
+func TestSomeZeroCountsPass(t *testing.T) {
+	wantNoFinding(t, twoStages.With("$role.replicas", "0"))
+	wantNoFinding(t, sample.LeaderWorkerSet.With("spec.replicas", "0"))
+}

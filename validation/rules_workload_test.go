@@ -1,0 +1,137 @@
+package validation_test
+
+import (
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/muster-dev/muster/internal/sample"
+	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/workload"
+)
+
+func TestEveryWorkloadRuleHasCases(t *testing.T) {
+	reportedElsewhere := []string{"malformed", "duplicate-field", "unknown-field"}
+	for _, rule := range validation.WorkloadRules() {
+		if slices.Contains(reportedElsewhere, rule.ID) {
+			continue
+		}
+		file := strings.ReplaceAll(rule.ID, "-", "_") + "_test.go"
+		if source, err := os.ReadFile(file); err != nil || !strings.Contains(string(source), "testPairs(t, "+strconv.Quote(rule.ID)) {
+			t.Errorf("%s has no pairs in %s", rule.ID, file)
+		}
+	}
+}
+
+func TestSamplesCoverEveryKindAndPass(t *testing.T) {
+	for _, kind := range workload.Kinds() {
+		i := slices.IndexFunc(sample.All(), func(m sample.Manifest) bool { return m.Kind == kind })
+		if i < 0 {
+			t.Fatalf("no sample of %s", kind.GroupVersionKind)
+		}
+		wantNoFinding(t, sample.All()[i])
+	}
+}
+
+func TestAllFaultsComeInOneAnswer(t *testing.T) {
+	m := sample.PyTorchJob.Named(60).With("$leader.replicas", "2").With("$role.restartPolicy", "Sometimes").With("$main.name", "main").With("$main.image", "")
+	var rules []string
+	for _, finding := range workloadFindings(t, m) {
+		rules = append(rules, finding.Rule)
+	}
+	if want := []string{"container-name", "name-length", "pod-template", "replica-count", "restart-policy"}; !slices.Equal(want, rules) {
+		t.Errorf("want %v, got %v", want, rules)
+	}
+}
+
+func TestUpdateIsRefusedOnlyForWhatItIntroduces(t *testing.T) {
+	badPort := sample.LeaderWorkerSet.With("$main.ports", "[{containerPort: 0}]")
+	for name, c := range map[string]struct {
+		old, updated sample.Manifest
+		rule         string
+	}{
+		"an old fault stays":            {badPort, badPort.With("spec.replicas", "3"), ""},
+		"scaling up wakes a template":   {badPort.With("spec.replicas", "0"), badPort, "pod-template"},
+		"scaling up lengthens the name": {sample.LeaderWorkerSet.Named(50), sample.LeaderWorkerSet.Named(50).With("spec.replicas", "11"), "name-length"},
+		"scaling to zero pauses":        {sample.Job, sample.Job.With("spec.parallelism", "0"), ""},
+		"a zero deadline stops a job":   {sample.Job, sample.Job.With("spec.activeDeadlineSeconds", "0"), ""},
+	} {
+		found := ofWorkloadRules(validation.Check(validation.Input{Workload: decodeSample(t, c.updated), Old: decodeSample(t, c.old)}))
+		if got := append(found, validation.Finding{})[0].Rule; got != c.rule || len(found) > 1 {
+			t.Errorf("%s: want %q, got %q", name, c.rule, found)
+		}
+	}
+}
+
+// An object with a UID has passed its cluster's schema, which may know more than we do.
+func TestNewerSchemasAreTrusted(t *testing.T) {
+	for _, m := range []sample.Manifest{
+		sample.LeaderWorkerSet.With("$role.restartPolicy", "RecreateSubgroup"),
+		sample.JobSet.With("spec.failurePolicy.rules", "[{action: RestartStage}]"),
+		sample.TFJob.With("$main.env", "[{name: A}, {name: A}]"),
+		sample.Job.With("spec.podReplacementPolicy", "Sooner"),
+		sample.CronJob.With("spec.schedule", `"TZ=UTC * * * * *"`),
+	} {
+		if len(workloadFindings(t, m)) != 1 {
+			t.Errorf("want one finding in %s", m.JSON())
+		}
+		wantNoFinding(t, m.With("metadata.uid", "abc"))
+	}
+}
+
+func TestCostDoesNotGrowWithReplicas(t *testing.T) {
+	for _, m := range []sample.Manifest{sample.JobSet, sample.MPIJob, sample.PyTorchJob} {
+		allocations := func(replicas string) float64 {
+			w := decodeSample(t, m.With("$role.replicas", replicas))
+			return testing.AllocsPerRun(3, func() { validation.Check(validation.Input{Workload: w}) })
+		}
+		if few, many := allocations("2"), allocations("2000000000"); many > 1.5*few {
+			t.Errorf("%s: %v allocations for two replicas, and %v for two billion", m, few, many)
+		}
+	}
+}
+
+func TestNoEditPanicsOrChangesTheWorkload(t *testing.T) {
+	fields := []string{
+		"metadata.name", "metadata.generateName", "spec", "$role", "$role.replicas", "$role.size", "$role.name", "$role.dependsOn", "$template", "$pod",
+		"$pod.containers", "$pod.volumes", "$pod.initContainers", "$main.ports", "$main.name", "$main.volumeMounts", "$main.resources.limits[google.com/tpu]",
+		"$role.subGroupPolicy", "$role.subGroupPolicy.subGroupSize", "$role.volumeClaimTemplates", "spec.replicas", "spec.coordinator", "spec.elasticPolicy",
+		"spec.elasticPolicy.minReplicas", "spec.elasticPolicy.metrics", "spec.failurePolicy.rules", "spec.successPolicy", "spec.selector", "spec.manualSelector",
+		"spec.volumeClaimPolicies[0].templates", "spec.rolloutStrategy.rollingUpdateConfiguration.maxSurge", topologyField, acceleratorField,
+	}
+	values := []string{"", "null", "{}", "[]", "[{}]", "[null]", "[{}, {}]", "0", "-1", "4", "2147483647", "-2147483648", "true", `""`, "a", "4x4", "tpu-v6e-slice", "200%"}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 1500 {
+		m := sample.All()[random.IntN(len(sample.All()))]
+		for range 1 + random.IntN(4) {
+			if edited := m.With(fields[random.IntN(len(fields))], values[random.IntN(len(values))]); decodes(edited) {
+				m = edited
+			}
+		}
+		w := decodeSample(t, m)
+		first := validation.Check(validation.Input{Workload: w})
+		if second := validation.Check(validation.Input{Workload: w}); !slices.Equal(first, second) {
+			t.Fatalf("%s\nfirst gave %q\nand then %q", m.JSON(), first, second)
+		}
+	}
+}
+
+func decodes(m sample.Manifest) bool {
+	_, err := m.Kind.Decode(m.JSON())
+	return err == nil
+}
+
+func BenchmarkWorkloadCheck(b *testing.B) {
+	for _, m := range sample.All() {
+		input := validation.Input{Workload: decodeSample(b, m.With("metadata.uid", "abc").With("$main.image", "registry.example.com/trainer:1.0"))}
+		b.Run(m.String(), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				validation.Check(input)
+			}
+		})
+	}
+}

@@ -1,0 +1,18 @@
+package validation_test
+
+import (
+	"testing"
+
+	"github.com/muster-dev/muster/internal/sample"
+)
+
+func TestTinyQuantity(t *testing.T) {
+	testPairs(t, "tiny-quantity", []pair{
+		{name: "request", of: sample.Job, field: "$main.resources.requests[memory]", bad: "512m", good: "512Mi"},
+		{name: "storage", of: sample.Job, field: "$main.resources.limits[ephemeral-storage]", bad: "10", good: "10Gi"},
+		{
+			name: "volume", of: sample.Job.With("$pod.volumes[0].name", "a"),
+			field: "$pod.volumes[0].emptyDir.sizeLimit", bad: "64m", good: "64Ki",
+		},
+	})
+}
