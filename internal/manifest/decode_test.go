@@ -32,6 +32,7 @@ var faulty = map[string]struct {
 	"too high":           {"spec: {nodeSelector: {}}", []string{"unknown spec.nodeSelector: unknown field; it belongs under spec.template.spec"}},
 	"beside its place":   {inContainer("limits: {}"), []string{"unknown " + container + ".limits: unknown field; it belongs under " + container + ".resources"}},
 	"belongs at the top": {"metadata: {spec: {}}", []string{"unknown metadata.spec: unknown field; it belongs at the top level"}},
+	"type of a template": {"spec: {template: {kind: Pod}}", []string{"unknown spec.template.kind: unknown field; only the whole object has one, so remove it"}},
 	"like nothing":       {"spec: {zzz: 1}", []string{"unknown spec.zzz: unknown field; unless the cluster is newer than Muster and knows it, it is refused or dropped"}},
 
 	"quoted number":  {`spec: {parallelism: "2"}`, []string{`malformed spec.parallelism: must be a whole number of at most 32 bits, not the text "2"; remove the quotes`}},

@@ -21,6 +21,9 @@ func suggest(unknown *place) string {
 	if Resembles(name, nearest) {
 		return spelling
 	}
+	if name == "apiVersion" || name == "kind" {
+		return "; only the whole object has one, so remove it"
+	}
 	if home := findHome(unknown.parent, name); home != nil {
 		if home.path == nil {
 			return "; it belongs at the top level"
