@@ -115,7 +115,7 @@ func (r *renderer) addPod(position workload.Position, standsFor string) error {
 	r.pods = append(r.pods, pod)
 	r.Objects = append(r.Objects, Object{
 		Subject: r.beside(pod.Kind, cmp.Or(pod.Name, pod.GenerateName)), Role: standsFor,
-		Additions: r.attribute(result.Additions), whole: jsondoc.Marshal(pod),
+		Additions: r.attribute(renumbered(result.Additions)), whole: jsondoc.Marshal(pod),
 	})
 	return nil
 }
