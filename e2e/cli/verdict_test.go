@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/report"
+	"github.com/muster-dev/muster/workload"
+)
+
+func TestTheWebhookAgreesWithCheck(t *testing.T) {
+	t.Parallel()
+	testVerdicts(t, false)
+}
+
+// testVerdicts sends each workload through a server dry run, in the namespace that its file names.
+func testVerdicts(t *testing.T, mpiJobV1 bool) {
+	files := glob(t, examples+"/*.yaml", examples+"/broken/*.yaml", shared+"/cases/*.yaml", shared+"/corpus/*/*.yaml")
+	slices.Sort(files) // As check reports them.
+	var objects []*unstructured.Unstructured
+	for _, file := range files {
+		for _, object := range cluster.Parse(t, read(t, file)) {
+			if workload.KindFor(object.GroupVersionKind()) != nil {
+				objects = append(objects, object)
+			}
+		}
+	}
+	args := slices.Concat([]string{gangBackend, "-n", c.Namespace(t)}, files)
+	offline, _ := check(t, "", args...)
+	enableNamespaces(t, offline)
+	online, _ := check(t, "", append(args, "--cluster")...)
+	if len(offline.Results) != len(objects) || len(online.Results) != len(objects) {
+		t.Fatalf("got %d and %d results for %d workloads", len(offline.Results), len(online.Results), len(objects))
+	}
+
+	sent, refused := 0, 0
+	for i, object := range objects {
+		if isMPIJobV1(object) != mpiJobV1 {
+			continue
+		}
+		answer := c.Create(t, offline.Results[i].Namespace, string(jsondoc.Marshal(object)), cluster.DryRun)
+		compareVerdicts(t, answer, offline.Results[i], online.Results[i])
+		if sent++; answer.Err != nil {
+			refused++
+		}
+	}
+	t.Logf("compared %d workloads, of which the cluster refused %d", sent, refused)
+}
+
+func enableNamespaces(t *testing.T, r report.Report) {
+	t.Helper()
+	names := sets.New[string]()
+	for _, result := range r.Results {
+		names.Insert(result.Namespace)
+	}
+	for name := range names {
+		must(t, client.IgnoreAlreadyExists(c.Client.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}})))
+		c.Enable(t, name)
+	}
+}
+
+func compareVerdicts(t *testing.T, answer cluster.Answer, offline, online report.Result) {
+	t.Helper()
+	if offline.Refused() != (answer.Err != nil) {
+		t.Errorf("%s: check finds %+v, but the cluster answers %v", offline.File, offline.Findings, answer.Err)
+	}
+	if answer.Err != nil {
+		// The API server and upstream's webhooks may refuse first, in words of their own.
+		byMuster := strings.Contains(answer.Err.Error(), `muster.dev" denied`)
+		if want := rules(offline, report.Error); byMuster && !rulesIn(answer.Err.Error()).Equal(want) {
+			t.Errorf("%s: check finds %v, but the webhook says %v", offline.File, sets.List(want), answer.Err)
+		}
+		return
+	}
+	// The API server drops unknown fields before a webhook sees them.
+	want := rules(online, report.Warning).Delete("unknown-field")
+	if got := rulesIn(strings.Join(answer.Warnings, "\n")); !got.Equal(want) {
+		t.Errorf("%s: check --cluster warns of %v, but the webhook says %q", online.File, sets.List(want), answer.Warnings)
+	}
+	if missing := rules(offline, report.Warning).Difference(rules(online, report.Warning)); missing.Len() > 0 {
+		t.Errorf("%s: only offline is there a warning of %v", offline.File, sets.List(missing))
+	}
+}
+
+var ruleID = regexp.MustCompile(` \[([a-z-]+)\]`)
+
+func rulesIn(message string) sets.Set[string] {
+	ids := sets.New[string]()
+	for _, match := range ruleID.FindAllStringSubmatch(message, -1) {
+		ids.Insert(match[1])
+	}
+	return ids
+}
