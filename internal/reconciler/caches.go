@@ -172,7 +172,7 @@ func (c *caches) forget(at place) {
 
 func (c *caches) listWatch(at place) (cache.ListerWatcher, runtime.Object) {
 	if at.resource == podResource {
-		pods := c.core.CoreV1().Pods(at.namespace)
+		pods := c.core.Pods(at.namespace)
 		return cache.ToListWatcherWithWatchListSemantics(labelled(pods.List, pods.Watch), c.core), &corev1.Pod{}
 	}
 	objects := c.objects.Resource(at.resource).Namespace(at.namespace)

@@ -200,7 +200,7 @@ func (p *pass) ungate(ctx context.Context, waiting *pod, pins map[string]string)
 		Metadata: metav1.ObjectMeta{UID: waiting.UID},
 		Spec:     ungateSpec{NodeSelector: pins, SchedulingGates: []gateDirective{{Name: api.GateLeaderReady, Patch: "delete"}}},
 	})
-	_, err := p.core.CoreV1().Pods(waiting.Namespace).Patch(ctx, waiting.Name, types.StrategicMergePatchType, body, metav1.PatchOptions{FieldManager: controllerName})
+	_, err := p.core.Pods(waiting.Namespace).Patch(ctx, waiting.Name, types.StrategicMergePatchType, body, metav1.PatchOptions{FieldManager: controllerName})
 	if apierrors.IsNotFound(err) {
 		return nil
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/kubernetes"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
@@ -42,7 +42,7 @@ type Options struct {
 
 // clients is all that the reconciler knows of the world.
 type clients struct {
-	core    kubernetes.Interface
+	core    corev1client.PodsGetter
 	objects dynamic.Interface
 	// cluster reads namespaces and classes from a cache, and direct reads from the API server.
 	cluster, direct client.Reader
@@ -85,7 +85,7 @@ func connect(mgr manager.Manager) (c clients, err error) {
 	c = clients{cluster: mgr.GetCache(), direct: mgr.GetAPIReader(), events: mgr.GetEventRecorder(controllerName), clock: clock.RealClock{}}
 	config := rest.CopyConfig(mgr.GetConfig())
 	config.ContentType = runtime.ContentTypeProtobuf // The dynamic client sets its own.
-	if c.core, err = kubernetes.NewForConfigAndClient(config, mgr.GetHTTPClient()); err != nil {
+	if c.core, err = corev1client.NewForConfigAndClient(config, mgr.GetHTTPClient()); err != nil {
 		return c, err
 	}
 	c.objects, err = dynamic.NewForConfigAndClient(config, mgr.GetHTTPClient())

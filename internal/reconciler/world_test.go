@@ -1,0 +1,239 @@
+package reconciler
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	dynamicfake "k8s.io/client-go/dynamic/fake"
+	"k8s.io/client-go/kubernetes/scheme"
+	corefake "k8s.io/client-go/kubernetes/typed/core/v1/fake"
+	clienttesting "k8s.io/client-go/testing"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/tools/events"
+	clocktesting "k8s.io/utils/clock/testing"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/workload"
+)
+
+const namespace = "team"
+
+func TestMain(m *testing.M) {
+	utilruntime.Must(flag.Set("rapid.seed", "1")) // The command line is parsed later, and so overrides this.
+	os.Exit(m.Run())
+}
+
+func must[T any](value T, err error) T {
+	utilruntime.Must(err)
+	return value
+}
+
+// world is an API server with one workload, and a reconciler whose caches move only when a test says so.
+type world struct {
+	t testing.TB
+	*reconciler
+	api      *dynamicfake.FakeDynamicClient
+	podAPI   *podAPI
+	pods     clienttesting.ObjectTracker
+	cluster  client.Client
+	recorder *events.FakeRecorder
+	time     *clocktesting.FakePassiveClock
+
+	defaults v1alpha1.Defaults
+	workload *workload.Workload
+	key      key
+	// serial makes UIDs and versions.
+	serial int
+	// revisit is what the last pass asked for.
+	revisit time.Duration
+}
+
+type podAPI struct{ corefake.FakeCoreV1 }
+
+func (*podAPI) IsWatchListSemanticsUnSupported() bool { return true }
+
+// filled is an informer that never runs.
+type filled struct{ cache.SharedIndexInformer }
+
+func (filled) HasSynced() bool { return true }
+
+func listKinds() map[schema.GroupVersionResource]string {
+	kinds := map[schema.GroupVersionResource]string{}
+	for _, kind := range workload.Kinds() {
+		kinds[kind.GroupVersionResource()] = kind.Kind + "List"
+	}
+	for _, p := range products {
+		kinds[p.resource] = p.kind + "List"
+	}
+	return kinds
+}
+
+func newWorld(t testing.TB, backend string) *world {
+	w := &world{
+		t:        t,
+		api:      dynamicfake.NewSimpleDynamicClientWithCustomListKinds(runtime.NewScheme(), listKinds()),
+		podAPI:   &podAPI{corefake.FakeCoreV1{Fake: &clienttesting.Fake{}}},
+		pods:     clienttesting.NewObjectTracker(scheme.Scheme, scheme.Codecs.UniversalDecoder()),
+		recorder: events.NewFakeRecorder(10_000),
+		time:     clocktesting.NewFakePassiveClock(time.Unix(0, 0)),
+		cluster: fake.NewClientBuilder().WithObjectTracker(clienttesting.NewObjectTracker(scheme.Scheme, scheme.Codecs.UniversalDecoder())).
+			WithObjects(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace, Labels: map[string]string{api.LabelEnabled: "true"}}}).Build(),
+	}
+	w.defaults.Gang.Backend = backend
+	w.podAPI.AddReactor("*", "*", clienttesting.ObjectReaction(w.pods))
+	w.api.PrependReactor("create", "*", func(action clienttesting.Action) (bool, runtime.Object, error) {
+		action.(clienttesting.CreateAction).GetObject().(metav1.Object).SetUID(w.newUID())
+		return false, nil, nil
+	})
+	w.restart()
+	return w
+}
+
+func (w *world) newUID() types.UID {
+	w.serial++
+	return types.UID(fmt.Sprint("uid-", w.serial))
+}
+
+// restart replaces the reconciler with one that remembers nothing.
+func (w *world) restart() {
+	w.reconciler = newReconciler(clients{core: w.podAPI, objects: w.api, cluster: w.cluster, direct: w.cluster, events: w.recorder, clock: w.time}, nil)
+	w.caches.running = map[place]*informer{}
+	for resource := range w.caches.digests() {
+		w.caches.running[place{resource: resource}] = &informer{SharedIndexInformer: filled{
+			cache.NewSharedIndexInformer(&cache.ListWatch{}, nil, 0, cache.Indexers{byKey: indexByKey}),
+		}}
+	}
+}
+
+func (w *world) list(resource schema.GroupVersionResource) []unstructured.Unstructured {
+	kind := resource.GroupVersion().WithKind(strings.TrimSuffix(listKinds()[resource], "List"))
+	return must(w.api.Tracker().List(resource, kind, namespace)).(*unstructured.UnstructuredList).Items
+}
+
+func (w *world) listPods() []corev1.Pod {
+	return must(w.pods.List(podResource, podKind.WithVersion("v1"), namespace)).(*corev1.PodList).Items
+}
+
+// catchUp fills the caches with what the API server has.
+func (w *world) catchUp() {
+	for resource, digest := range w.caches.digests() {
+		var stored []client.Object
+		if resource == podResource {
+			for _, p := range w.listPods() {
+				stored = append(stored, &p)
+			}
+		} else {
+			for _, o := range w.list(resource) {
+				o.SetResourceVersion(fmt.Sprint(o.Object))
+				stored = append(stored, &o)
+			}
+		}
+		var items []any
+		for _, o := range stored {
+			if o.GetLabels()[api.LabelManaged] == "true" {
+				items = append(items, digest(o))
+			}
+		}
+		utilruntime.Must(w.caches.running[place{resource: resource}].GetIndexer().Replace(items, ""))
+	}
+}
+
+// pass runs one pass on the caches as they are.
+func (w *world) pass() error {
+	result, err := w.Reconcile(w.t.Context(), w.key)
+	w.revisit = result.RequeueAfter
+	return err
+}
+
+// settle runs passes until one makes no write, and returns the calls of all.
+func (w *world) settle() (calls []string) {
+	w.t.Helper()
+	for range 5 {
+		w.catchUp()
+		if err := w.pass(); err != nil {
+			w.t.Fatal(err)
+		}
+		made := w.calls()
+		calls = append(calls, made...)
+		if !slices.ContainsFunc(made, func(call string) bool { return !strings.HasPrefix(call, "get") }) {
+			slices.Sort(calls)
+			return calls
+		}
+	}
+	w.t.Fatalf("the reconciler does not settle: %v", calls)
+	return nil
+}
+
+// calls returns the API calls since it was last asked.
+func (w *world) calls() (calls []string) {
+	for _, action := range slices.Concat(w.api.Actions(), w.podAPI.Actions()) {
+		calls = append(calls, action.GetVerb()+" "+action.GetResource().Resource)
+	}
+	w.api.ClearActions()
+	w.podAPI.ClearActions()
+	return calls
+}
+
+func (w *world) expectCalls(want ...string) {
+	w.t.Helper()
+	expectEqual(w.t, "API calls", want, w.settle())
+}
+
+func (w *world) podGroups() *product { return podGroups[w.defaults.Gang.Backend] }
+
+// made returns the stored objects of one product, in the order of their names.
+func (w *world) made(p *product) []*object {
+	byName := map[string]*object{}
+	for _, stored := range w.list(p.resource) {
+		byName[stored.GetName()] = p.newObject(&stored)
+	}
+	return slices.SortedFunc(maps.Values(byName), func(a, b *object) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// expectGangs settles, and compares the PodGroups' minimums in ascending order.
+func (w *world) expectGangs(want ...int32) {
+	w.t.Helper()
+	w.settle()
+	var got []int32
+	for _, podGroup := range w.made(w.podGroups()) {
+		got = append(got, podGroup.gang.Min)
+	}
+	slices.Sort(got)
+	expectEqual(w.t, "minimums", want, got)
+}
+
+func (w *world) expectEvent(text string) {
+	w.t.Helper()
+	var seen []string
+	for len(w.recorder.Events) > 0 {
+		seen = append(seen, <-w.recorder.Events)
+	}
+	if !slices.ContainsFunc(seen, func(event string) bool { return strings.Contains(event, text) }) {
+		w.t.Errorf("no Event says %q: %q", text, seen)
+	}
+}
+
+func expectEqual[T any](t testing.TB, what string, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
