@@ -10,7 +10,7 @@ import (
 
 // findSilentController finds a workload, or a child Job, on which nothing has left a trace.
 func findSilentController(s *subject) []Cause {
-	if len(s.short()) == 0 || len(s.history) > 0 || len(s.warnings(s.family.UnsortedList()...)) > 0 {
+	if s.state == StateQueued || len(s.short()) == 0 || len(s.history) > 0 || len(s.warnings(s.family.UnsortedList()...)) > 0 {
 		return nil
 	}
 	if !s.w.Status.Observed && len(s.family) == 1 && s.overdue(s.w.Meta.CreationTimestamp) {

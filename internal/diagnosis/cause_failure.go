@@ -7,6 +7,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/muster-dev/muster/workload"
 )
@@ -46,20 +47,24 @@ func (s *subject) failureChains() (chains [][]*failure) {
 	return chains
 }
 
-// standingFailures leaves out those that a later pod has made good.
+// standingFailures leaves out those that a later pod has made good. While the workload goes on, any
+// sound pod in the same place does that. Once it has failed, a replacement that never ran does not.
 func (s *subject) standingFailures() (failures []*failure) {
 	type place struct {
 		group string
 		rank  int64
 	}
-	failing := map[place]bool{}
+	failing, recovered := sets.New[place](), sets.New[place]()
 	for _, p := range s.pods {
 		if p.failure() != nil {
-			failing[place{p.member.Group, p.rank}] = true
+			failing.Insert(place{p.member.Group, p.rank})
+		} else if p.state == PodRunning || p.state == PodSucceeded {
+			recovered.Insert(place{p.member.Group, p.rank})
 		}
 	}
 	for _, p := range s.history {
-		if f := p.failure(); f != nil && failing[place{p.member.Group, p.rank}] {
+		at := place{p.member.Group, p.rank}
+		if f := p.failure(); f != nil && (failing.Has(at) || s.state == StateFailed && !recovered.Has(at)) {
 			failures = append(failures, f)
 		}
 	}
@@ -76,6 +81,12 @@ func (s *subject) failureCause(chain []*failure) Cause {
 		cause.Summary = s.title(f.pod) + " failed first: it " + f.how
 	}
 	cause.Evidence = slices.Concat([]string{f.where()}, quote("Message", lastLines(f.message)), describeFollowers(f, peers))
+	unstarted := filter(s.in(PodGated, PodUnscheduled, PodStarting, PodStuck), func(p *pod) bool {
+		return p.member.GangScope == f.pod.member.GangScope && p.rank != workload.NoIndex && p.Status.Phase == corev1.PodPending && p.failure() == nil
+	})
+	if len(unstarted) > 0 && (f.id == containerFailed || f.id == crashLoop) && s.state != StateFailed {
+		cause.Evidence = append(cause.Evidence, fmt.Sprintf("It may only lack its peers, with %s yet to start.", plural(len(unstarted), "pod")))
+	}
 	return cause
 }
 
@@ -124,7 +135,10 @@ func describeFollowers(origin *failure, peers []*failure) (evidence []string) {
 func (s *subject) failureRemedy(f *failure) string {
 	switch f.id {
 	case evicted:
-		return "Run it again, and allow for restarts. If the node was short of a resource, request what the pod really uses."
+		if f.pod.Status.Reason == "Evicted" { // By the kubelet, rather than by a drain or for a pod of higher priority.
+			return "Request as much as the pod really uses of what the message names, and run it again."
+		}
+		return "Run it again. To outlast a drain or a preemption, allow retries and keep checkpoints."
 	case deadline:
 		return "Raise activeDeadlineSeconds in the pod template."
 	case podFailed:

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -121,18 +120,20 @@ func (s *subject) gangWithoutRoom(p *pod, g *gangState) *Cause {
 	if g.podGroup != nil {
 		size = g.podGroup.MinMember
 	}
+	// The pods that the gang can do without might all be of this role.
+	needed := int64(len(filter(g.members, func(other *pod) bool { return other.role == p.role }))) - (g.present() - size)
 	cause := &Cause{
-		ID: "gang-no-room", Summary: "There is no room for the whole gang of " + plural(size, "pod"),
-		Evidence: quote("Each "+strings.ToLower(p.role.Name)+" asks for", amounts(workload.Requests(&p.Spec))),
+		ID: "gang-no-room", Summary: "There is no room for the whole gang",
+		Evidence: []string{fmt.Sprintf("It needs %s at once.", plural(size, "pod"))},
 		Remedy:   "Wait for other pods to end, make the gang smaller, or add nodes.",
 	}
-	nodes := s.usableNodes(p)
-	if len(nodes) == 0 {
-		return cause
+	if requests := workload.Requests(&p.Spec); len(requests) > 0 && needed == size {
+		cause.Evidence[0] = fmt.Sprintf("It needs %s at once, each with %s.", plural(size, "pod"), amounts(requests))
+	} else if len(requests) > 0 && needed > 0 {
+		cause.Evidence[0] = fmt.Sprintf("It needs %s at once, %d of them with %s.", plural(size, "pod"), needed, amounts(requests))
 	}
-	alike := filter(g.members, func(other *pod) bool { return other.role == p.role })
-	if room := capacity(nodes, p); room < int64(len(alike))-(g.present()-size) {
-		cause.Evidence = append(cause.Evidence, fmt.Sprintf("Even when empty, the %s that it may use would hold only %d.", plural(len(nodes), "node"), room))
+	if room := capacity(s.usableNodes(p), p); s.Nodes.Read && room < needed {
+		cause.Evidence = append(cause.Evidence, fmt.Sprintf("Even when empty, the nodes that it may use would hold only %d.", room))
 		cause.Remedy = "Make the gang smaller, or add nodes. Waiting helps only if an autoscaler adds them."
 	}
 	return cause

@@ -17,7 +17,7 @@ var (
 	groupNotFound  = regexp.MustCompile(`PodGroup not found`)
 )
 
-// gangState is a gang that has a pod without a node.
+// gangState is a gang that has yet to be placed.
 type gangState struct {
 	backend gang.Backend
 	name    string
@@ -43,7 +43,26 @@ func (s *subject) gangs() (gangs []*gangState) {
 		}
 		byName[key].members = append(byName[key].members, p)
 	}
-	return filter(gangs, func(g *gangState) bool { return len(g.in(PodUnscheduled)) > 0 })
+	return append(filter(gangs, func(g *gangState) bool { return len(g.in(PodUnscheduled)) > 0 }), s.ownQueuedGangs()...)
+}
+
+// mayAwaitOwnGang says that the controller can make a PodGroup itself, and has made no pod. Such a
+// controller creates none while that PodGroup is queued.
+func (s *subject) mayAwaitOwnGang() bool {
+	return s.w.Scheduling != nil && len(s.history) == 0 && len(s.short()) > 0
+}
+
+func (s *subject) ownQueuedGangs() (gangs []*gangState) {
+	if !s.mayAwaitOwnGang() {
+		return nil
+	}
+	for _, backend := range gang.Backends() {
+		scheduler := s.Schedulers[backend.Name()]
+		if own := first(scheduler.PodGroups.Items, func(g *PodGroup) bool { return g.Name == s.w.Meta.Name && g.Queued }); own != nil {
+			gangs = append(gangs, &gangState{backend: backend, name: own.Name, scheduler: scheduler, podGroup: own})
+		}
+	}
+	return gangs
 }
 
 func gangOf(p *pod) (gang.Backend, string) {
@@ -59,6 +78,11 @@ func (s *subject) gangBackends() []string {
 	backends := sets.New[string]()
 	for _, g := range s.gangs() {
 		backends.Insert(g.backend.Name())
+	}
+	for _, backend := range gang.Backends() {
+		if backend.Queues() != nil && s.mayAwaitOwnGang() {
+			backends.Insert(backend.Name())
+		}
 	}
 	return sets.List(backends)
 }
@@ -76,7 +100,7 @@ func (g *gangState) short() bool {
 	if g.podGroup == nil {
 		return g.heard(shortOfMembers)
 	}
-	return g.present() < g.podGroup.MinMember
+	return len(g.members) > 0 && g.present() < g.podGroup.MinMember
 }
 
 func (g *gangState) missing() bool {
@@ -137,7 +161,7 @@ func (s *subject) missingGang(g *gangState) Cause {
 func shortGang(g *gangState) Cause {
 	cause := Cause{
 		ID: "gang-short", Summary: "Its gang is short of members, so none is placed",
-		Remedy: "Bring the missing pods about, or lower the gang's minimum to the pods that exist at once.",
+		Remedy: "Add the missing pods, or lower the gang's minimum to the number that exist at once.",
 	}
 	if g.podGroup == nil {
 		cause.Evidence = quote("Scheduler", g.in(PodUnscheduled)[0].schedulerMessage())

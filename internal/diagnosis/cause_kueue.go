@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -145,6 +146,8 @@ func (s *subject) waitingInQueue(a *Admission, name string, queue *LocalQueue) C
 			ID: "queue-check", Summary: fmt.Sprintf("It has quota in Kueue, and waits for the admission check %q", check.Name),
 			Evidence: quote(check.State, check.Message), Remedy: "Wait, or look at the controller behind that check.",
 		}
+	case strings.Contains(conditionMessage(a.Status.Conditions, "QuotaReserved"), "> maximum capacity"):
+		cause.Remedy = "Ask for less, or use a larger queue. It asks for more than one of this queue's quotas could ever give."
 	case queue != nil && queue.Status.PendingWorkloads > 1:
 		cause.Evidence = append(cause.Evidence, fmt.Sprintf("%d workloads wait in this queue.", queue.Status.PendingWorkloads))
 	}

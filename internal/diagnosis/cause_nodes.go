@@ -3,7 +3,6 @@ package diagnosis
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/go-logr/logr"
@@ -14,6 +13,7 @@ import (
 	scheduling "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
+	nodeshape "github.com/muster-dev/muster/internal/facts/nodes"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -77,14 +77,8 @@ func capacity(nodes []*corev1.Node, p *pod) (count int64) {
 }
 
 func podsPerNode(node *corev1.Node, requests corev1.ResourceList) int64 {
-	count := float64(node.Status.Allocatable.Pods().Value())
-	for name, request := range requests {
-		if has := node.Status.Allocatable[name]; !request.IsZero() {
-			const roundingError = 1e-9
-			count = min(count, math.Floor(has.AsApproximateFloat64()/request.AsApproximateFloat64()+roundingError))
-		}
-	}
-	return int64(count)
+	has := nodeshape.AmountsOf(node.Status.Allocatable)
+	return int64(min(has.Holds(nodeshape.AmountsOf(requests)), has[corev1.ResourcePods]))
 }
 
 // selectorMisfit takes nil for nodes that could not be read.

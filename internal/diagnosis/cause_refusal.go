@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 )
 
 // A refused child leaves no status anywhere. The API server's answer survives only in an event.
@@ -58,7 +57,8 @@ func findRefusedRuns(s *subject) []Cause {
 func (s *subject) refusals() (refusals []*corev1.Event) {
 	short := s.short()
 	for uid := range s.family {
-		if events := filter(s.warnings(uid), isRefusal); len(events) > 0 && s.lacksChild(uid, events[0], short) {
+		events := filter(s.warnings(uid), isRefusal)
+		if len(events) > 0 && slices.ContainsFunc(short, func(c *crew) bool { return s.stands(events[0], c) }) {
 			refusals = append(refusals, events[0])
 		}
 	}
@@ -66,14 +66,16 @@ func (s *subject) refusals() (refusals []*corev1.Event) {
 	return refusals
 }
 
-// lacksChild tells a refusal that still matters from one that has been overcome.
-func (s *subject) lacksChild(uid types.UID, event *corev1.Event, short []*crew) bool {
-	if uid == s.w.Meta.UID {
-		return slices.ContainsFunc(short, func(c *crew) bool { return c.job == nil })
+// stands tells a refusal that could explain a crew's missing pods from one that has been overcome.
+func (s *subject) stands(refusal *corev1.Event, c *crew) bool {
+	if slices.ContainsFunc(c.pods, func(p *pod) bool { return p.CreationTimestamp.Sub(lastSeen(refusal)) > patience }) {
+		return false
 	}
-	return slices.ContainsFunc(short, func(c *crew) bool {
-		return c.maker.Name == event.InvolvedObject.Name || c.team.name == event.InvolvedObject.Name
-	})
+	about := refusal.InvolvedObject
+	if about.UID == s.w.Meta.UID {
+		return c.job == nil
+	}
+	return about.Name == c.maker.Name || about.Name == c.team.name
 }
 
 func isRefusal(event *corev1.Event) bool {
@@ -117,7 +119,9 @@ func (s *subject) readRefusal(message string) Cause {
 func (s *subject) missingAccounts() (causes []Cause) {
 	for _, missing := range s.Missing {
 		if missing.Resource == serviceAccounts {
-			causes = append(causes, s.accountCause(missing.Name))
+			cause := s.accountCause(missing.Name)
+			cause.Evidence = []string{"The pod template names it in serviceAccountName."}
+			causes = append(causes, cause)
 		}
 	}
 	return causes
@@ -126,7 +130,7 @@ func (s *subject) missingAccounts() (causes []Cause) {
 func (s *subject) accountCause(name string) Cause {
 	return Cause{
 		ID: "missing-service-account", Summary: fmt.Sprintf("The service account %q does not exist, so no pod can be created", name),
-		Remedy: "Correct serviceAccountName, or: " + s.kubectl("create serviceaccount "+name),
+		Remedy: "Correct the name, or create it: " + s.kubectl("create serviceaccount "+name),
 	}
 }
 

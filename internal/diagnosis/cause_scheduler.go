@@ -3,6 +3,7 @@ package diagnosis
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -25,8 +26,11 @@ func (s *subject) verdict(p *pod) string {
 	}
 	message, _, _ = strings.Cut(message, " preemption: ")
 	message, _, _ = strings.Cut(message, " no new claims to deallocate")
-	return strings.TrimRight(message, ", ")
+	return strings.TrimRight(quantityDump.ReplaceAllString(message, ""), ", ")
 }
+
+// quantityDump matches the Go structs that one scheduler prints for the resources that a gang lacks.
+var quantityDump = regexp.MustCompile(`\bmap\[|:\{\{.*?SI\}\]?`)
 
 // findSilentScheduler finds a scheduler that has touched none of the pods that name it. One that has
 // touched some is only busy.

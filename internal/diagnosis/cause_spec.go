@@ -16,13 +16,11 @@ const invalidSpec = "invalid-spec"
 
 // findRejectedSpec finds a spec from which the controller cannot make its pods.
 func findRejectedSpec(s *subject) []Cause {
-	if len(s.short()) == 0 {
-		return nil
-	}
-	cause := Cause{ID: invalidSpec, Summary: "The spec has errors, so its pods cannot be created", Evidence: s.specErrors(), Remedy: mendSpec}
+	cause := Cause{ID: invalidSpec, Summary: "The spec has errors, and its pods have not been created", Remedy: mendSpec}
 	if rejections := filter(s.refusals(), rejectsSpec); len(rejections) > 0 {
-		cause.Summary = "The controller rejected the spec"
-		cause.Evidence = append(cause.Evidence, quoteEvent(rejections[0])...)
+		cause.Summary, cause.Evidence = "The controller rejected the spec", append(s.specErrors(), quoteEvent(rejections[0])...)
+	} else if slices.ContainsFunc(s.short(), func(c *crew) bool { return len(c.pods) == 0 }) {
+		cause.Evidence = s.specErrors()
 	}
 	if len(cause.Evidence) == 0 {
 		return nil
@@ -32,11 +30,8 @@ func findRejectedSpec(s *subject) []Cause {
 
 // findLatentSpecErrors finds errors that have not kept pods from being created, or not yet.
 func findLatentSpecErrors(s *subject) []Cause {
-	if len(s.short()) > 0 {
-		return nil
-	}
 	errors := s.specErrors()
-	if len(errors) == 0 {
+	if len(errors) == 0 || len(findRejectedSpec(s)) > 0 {
 		return nil
 	}
 	return []Cause{{ID: invalidSpec, Summary: "The spec has errors that will keep it from running", Evidence: errors, Remedy: mendSpec}}

@@ -108,3 +108,12 @@ func findSlowStarts(s *subject) []Cause {
 		}
 	})
 }
+
+// markStuckPods shows on the map the faults that a pod's own status hides.
+func (s *subject) markStuckPods() {
+	for _, p := range s.in(PodStarting) {
+		if s.setupFailure(p) != nil || s.missingReference(p) != nil {
+			p.state = PodStuck
+		}
+	}
+}

@@ -17,7 +17,7 @@ func (s *subject) topologyMisfit(p *pod) *Cause {
 		return cause
 	}
 	key, size := terms[0].TopologyKey, p.role.Group.Size()
-	cause.Summary = fmt.Sprintf("No single %s can take a whole group of %s", key, plural(size, "pod"))
+	cause.Summary = fmt.Sprintf("No single %s can take a whole group of %d", key, size)
 	cause.Remedy = "Wait for a domain to come free, make the group smaller, or choose a wider topology."
 	if !s.Nodes.Read {
 		return cause

@@ -21,25 +21,30 @@ func findersFor(state State) []finder {
 		return []finder{findDeletion, findSuspension, findLatentSpecErrors}
 	}
 	return []finder{
-		findDeletion, findRefusedRuns, findFailures, findQueueing,
+		findDeletion, findRefusedRuns, findQueueing,
 		// Pods do not exist.
 		findRejectedSpec, findRefusals, findSilentController, findStuckTermination,
 		// Pods have a node, and do not start. A leader that is stuck here holds the others back.
 		findMissingReferences, findImageFaults, findSetupFaults,
 		// Pods have no node.
-		findUnboundClaims, findMisfits, findSilentScheduler, findSlowStarts, findGates, findIncompleteGangs,
-		findRestarts, findStartOrder, findLatentSpecErrors,
+		findUnboundClaims, findMisfits, findSilentScheduler,
+		// A pod that runs often fails only for want of the peers above.
+		findFailures,
+		// Pods wait for others.
+		findSlowStarts, findGates, findIncompleteGangs, findRestarts, findStartOrder, findLatentSpecErrors,
 	}
 }
 
 // Diagnose explains a snapshot. It does not change it.
 func Diagnose(snapshot *Snapshot) *Report {
 	s := newSubject(snapshot)
+	causes := s.causes()
+	s.markStuckPods()
 	w := snapshot.Workload
 	report := &Report{
 		APIVersion: w.Kind.GroupVersion().String(), Kind: w.Kind.Kind, Namespace: w.Meta.Namespace, Name: w.Meta.Name,
 		Created: w.Meta.CreationTimestamp, State: s.state, Summary: s.summary(),
-		Causes: s.causes(), Notes: s.notes(), Pods: s.counts(), Groups: s.groups(),
+		Causes: causes, Notes: s.notes(), Pods: s.counts(), Groups: s.groups(),
 	}
 	if snapshot.Run != nil {
 		report.Run = snapshot.Run.Kind.Kind + "/" + snapshot.Run.Meta.Name

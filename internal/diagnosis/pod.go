@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/workload"
@@ -67,6 +69,15 @@ func (p *pod) decideState() PodState {
 // live says that the pod runs, or still may.
 func (p *pod) live() bool {
 	return p.state != PodSucceeded && p.state != PodFailed && p.state != PodTerminating
+}
+
+// abandoned says that the pod was the last try at an index with a back-off limit of its own.
+func (p *pod) abandoned() bool {
+	if p.state != PodFailed || p.role.Job == nil || p.role.Job.BackoffLimitPerIndex == nil {
+		return false
+	}
+	earlier, err := strconv.Atoi(p.Annotations[batchv1.JobIndexFailureCountAnnotation])
+	return err == nil && earlier >= int(*p.role.Job.BackoffLimitPerIndex)
 }
 
 // condition returns the zero condition if the pod has none of that type.

@@ -95,7 +95,7 @@ type PodGroup struct {
 // it grows with the number of pods.
 type Needs struct {
 	Nodes, Claims, Quotas, Kueue bool
-	// GangBackends names the back ends of the gangs that have pods without a node.
+	// GangBackends names the back ends of the gangs that have yet to be placed.
 	GangBackends []string
 	References   []Reference
 }

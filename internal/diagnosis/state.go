@@ -57,8 +57,10 @@ func (s *subject) summary() string {
 		return "its pods are gone"
 	case s.state == StateSucceeded:
 		return fmt.Sprintf("%d of %s succeeded", counts[PodSucceeded], plural(total, "pod"))
+	case s.state == StateFailed && counts[PodFailed] == 0:
+		return "its controller ended it"
 	case s.state == StateFailed:
 		return fmt.Sprintf("%d of %s failed", counts[PodFailed], plural(total, "pod"))
 	}
-	return fmt.Sprintf("%d of %s running", counts[PodRunning], plural(total, "pod"))
+	return fmt.Sprintf("%d of %s ready", counts[PodRunning], plural(total, "pod"))
 }

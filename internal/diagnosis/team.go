@@ -86,10 +86,11 @@ func (s *subject) fill(c *crew, pods []*pod) {
 	pods = latestOfEachRank(pods)
 	live := filter(pods, (*pod).live)
 	succeeded := filter(pods, func(p *pod) bool { return p.state == PodSucceeded })
-	c.missing = max(s.wanted(c, int64(len(succeeded)))-int64(len(live)), 0)
+	abandoned := filter(pods, (*pod).abandoned)
+	c.missing = max(s.wanted(c, int64(len(succeeded)), int64(len(abandoned)))-int64(len(live)), 0)
 
 	ended := filter(pods, func(p *pod) bool { return !p.live() && p.state != PodSucceeded })
-	if c.role.Indexes != c.role.Pods { // Any pod may take any place, so keep only the last that ended.
+	if c.role.Indexes == 0 { // Any pod may take any place, so keep only the last that ended.
 		ended = ended[max(int64(len(ended))-max(c.role.Pods-int64(len(live)+len(succeeded)), c.missing), 0):]
 	}
 	c.pods = slices.Concat(live, succeeded, ended)
@@ -111,7 +112,7 @@ func latestOfEachRank(pods []*pod) (latest []*pod) {
 }
 
 // wanted returns how many live pods the crew should have.
-func (s *subject) wanted(c *crew, succeeded int64) int64 {
+func (s *subject) wanted(c *crew, succeeded, abandoned int64) int64 {
 	// Pods that have succeeded may have been collected, so the controller's count comes first.
 	if c.job == nil {
 		succeeded = max(succeeded, s.w.Status.Completions)
@@ -122,7 +123,7 @@ func (s *subject) wanted(c *crew, succeeded int64) int64 {
 	case spec == nil:
 		return c.role.Pods - succeeded
 	case spec.Completions != nil:
-		return min(c.role.Pods, int64(*spec.Completions)-succeeded)
+		return min(c.role.Pods, int64(*spec.Completions)-succeeded-abandoned)
 	case succeeded > 0: // In a work queue, the first success means that no work is left.
 		return 0
 	}

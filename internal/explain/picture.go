@@ -66,7 +66,7 @@ func (p *page) picture(r *diagnosis.Report) {
 		p.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	if hidden > 0 {
-		fmt.Fprintf(p, "  and %d more groups\n", hidden)
+		fmt.Fprintf(p, "  and %d other groups\n", hidden)
 	}
 	p.legend(r.Pods)
 }
@@ -132,7 +132,7 @@ func (r *row) width() int {
 func (r *row) remarks() string {
 	var remarks []string
 	if r.scale > 1 {
-		remarks = append(remarks, fmt.Sprintf("(%d pods a mark)", r.scale))
+		remarks = append(remarks, fmt.Sprintf("%d per mark", r.scale))
 	}
 	key, domains := "", sets.New[string]()
 	for _, g := range r.groups {
@@ -168,5 +168,8 @@ func (p *page) legend(counts map[diagnosis.PodState]int64) {
 			entries = append(entries, fmt.Sprintf("%s %s (%d)", p.paint(m.colour, m.symbol), m.label, count))
 		}
 	}
-	p.WriteString("  " + strings.Join(entries, "   ") + "\n")
+	const entriesInLine = 4
+	for line := range slices.Chunk(entries, entriesInLine) {
+		p.WriteString("  " + strings.Join(line, "   ") + "\n")
+	}
 }

@@ -3,7 +3,6 @@ package explain
 import (
 	"context"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
@@ -17,6 +16,10 @@ func (g *gathering) readSchedulers(ctx context.Context, backends []string) {
 	for _, name := range backends {
 		backend, scheduler := gang.BackendNamed(name), diagnosis.Scheduler{}
 		podGroups := backend.PodGroupResource()
+		if _, err := g.mapper.KindFor(podGroups); err != nil { // A scheduler that is not installed has no PodGroups.
+			g.snapshot.Schedulers[name] = diagnosis.Scheduler{PodGroups: diagnosis.List[diagnosis.PodGroup]{Read: true}}
+			continue
+		}
 		fill(ctx, g, &scheduler.PodGroups, podGroups.GroupResource().String(), func(ctx context.Context) ([]diagnosis.PodGroup, error) {
 			return listEach(ctx, g.dynamic.Resource(podGroups).Namespace(g.namespace), func(object *unstructured.Unstructured) (diagnosis.PodGroup, error) {
 				return readPodGroup(backend, object)
@@ -33,12 +36,8 @@ func (g *gathering) readSchedulers(ctx context.Context, backends []string) {
 	}
 }
 
-// listEach finds nothing, and no error, where the scheduler is not installed.
 func listEach[T any](ctx context.Context, objects dynamic.ResourceInterface, read func(*unstructured.Unstructured) (T, error)) ([]T, error) {
 	list, err := objects.List(ctx, metav1.ListOptions{})
-	if apierrors.IsNotFound(err) {
-		return nil, nil
-	}
 	if err != nil {
 		return nil, err
 	}

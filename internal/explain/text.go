@@ -68,14 +68,17 @@ func (p *page) headline(r *diagnosis.Report) {
 	if r.Run != "" {
 		name += ": its latest run, " + r.Run + ","
 	}
-	verb := " is "
-	if r.State == diagnosis.StateSucceeded || r.State == diagnosis.StateFailed {
-		verb = " has "
-	} else if r.State == diagnosis.StateUnknown {
-		verb = " is in a state that is "
+	state := p.paint(bold+";"+stateColours[r.State], string(r.State))
+	switch r.State {
+	case diagnosis.StateSucceeded, diagnosis.StateFailed:
+		state = "has " + state
+	case diagnosis.StateUnknown:
+		state = "is in an " + state + " state"
+	default:
+		state = "is " + state
 	}
 	age := "(created " + duration.HumanDuration(max(p.now.Sub(r.Created.Time), 0)) + " ago)"
-	fmt.Fprintf(p, "%s%s%s: %s %s\n", report.Plain(name), verb, p.paint(bold+";"+stateColours[r.State], string(r.State)), report.Plain(r.Summary), p.paint(faint, age))
+	fmt.Fprintf(p, "%s %s: %s %s\n", report.Plain(name), state, report.Plain(r.Summary), p.paint(faint, age))
 }
 
 func (p *page) causes(causes []diagnosis.Cause) {
@@ -87,12 +90,12 @@ func (p *page) causes(causes []diagnosis.Cause) {
 		if i <= causesInFull {
 			p.WriteString("\n")
 		}
-		p.paragraph(label, bold, cause.Summary+tally(len(cause.Pods))+" ["+cause.ID+"]", bold)
+		p.paragraph(label, bold, cause.Summary+" ["+cause.ID+"]"+tally(len(cause.Pods)), bold)
 		if i >= causesInFull {
 			continue
 		}
 		for _, evidence := range cause.Evidence {
-			p.paragraph("     - ", faint, shorten(evidence, longestEvidence), "")
+			p.paragraph("     - ", faint, shorten(strings.Join(strings.Fields(evidence), " "), longestEvidence), "")
 		}
 		p.paragraph("Fix:   ", bold, cause.Remedy, "")
 	}
