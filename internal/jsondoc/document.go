@@ -84,7 +84,11 @@ func (d *Document) Set(path []string, value json.RawMessage) bool {
 		}
 		value = nest(path[depth+1:], value)
 		n.put(i, step, &node{raw: string(value)})
-		d.patch = append(d.patch, Operation{Op: "add", Path: pointer, Value: value})
+		operation := Operation{Op: "add", Path: pointer, Value: value}
+		if n.isList() {
+			operation.Op = "replace" // In a list, add inserts.
+		}
+		d.patch = append(d.patch, operation)
 		return true
 	}
 	return false

@@ -1,0 +1,60 @@
+package admission_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/build"
+)
+
+func TestModes(t *testing.T) {
+	good := build.New("JobSet")
+	broken := good.Annotate("muster.dev/gang", "yes")
+	const defaults = "job: {backoffLimit: 0}, pod: {sharedMemory: true}"
+	for name, test := range map[string]struct {
+		policies []string
+		workload build.Builder
+		changed  bool
+		want     []string
+	}{
+		"Enforce refuses":   {[]string{"{" + defaults + "}"}, broken, true, []string{"error annotation"}},
+		"Warn still sets":   {[]string{"{mode: Warn, " + defaults + "}"}, broken, true, []string{"warning annotation Warn"}},
+		"Audit only tells":  {[]string{"{mode: Audit, " + defaults + "}"}, broken, false, []string{"warning annotation Audit", "warning audit", "warning audit"}},
+		"a rule is waived":  {[]string{`rules: {annotation: "off"}`}, broken, false, nil},
+		"a rule is lowered": {[]string{`rules: {annotation: warning}`}, broken, false, []string{"warning annotation"}},
+		"the user cannot waive an error": {
+			nil, broken.Annotate("muster.dev/ignore-warnings", "annotation"), false, []string{"error annotation"},
+		},
+		"Audit judges the workload as it would be": {
+			[]string{"{mode: Audit, queue: {name: q}, limits: {requireQueue: true}}"}, good, false, []string{"warning audit"},
+		},
+		"limits keep their own mode": {
+			[]string{"{priority: 1, mode: Audit, limits: {maxPods: 1}}", "limits: {requiredLabels: [team]}"}, good, false, []string{"error limit-labels", "warning limit-pods Audit"},
+		},
+		"a trial beside an enforced policy changes nothing": {
+			[]string{"{priority: 1, mode: Enforce}", `{mode: Audit, job: {backoffLimit: 0}, rules: {annotation: "off"}}`}, broken, false, []string{"error annotation", "warning audit"},
+		},
+	} {
+		outcome, err := admission.Offline(test.workload.Kind(), test.workload.JSON(), admission.Facts{Policies: build.Policies(test.policies...)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, f := range outcome.Findings {
+			got = append(got, strings.TrimSpace(fmt.Sprint(f.Severity, " ", f.Rule, " ", f.Waived)))
+		}
+		if diff := cmp.Diff(test.want, got); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+		if changed := strings.Contains(string(outcome.Object), `"backoffLimit":0`); changed != test.changed {
+			t.Errorf("%s: the object is %s", name, outcome.Object)
+		}
+		if outcome.Policies.Mode() == "Audit" && string(outcome.Object) != test.workload.String() {
+			t.Errorf("%s: an audit changed the object to %s", name, outcome.Object)
+		}
+	}
+}
