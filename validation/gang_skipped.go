@@ -16,10 +16,11 @@ func checkGangSkipped(s *subject) field.ErrorList {
 	}
 	shared := gang.Plan(s.Workload, s.intent, s.defaults)
 	if shared == nil {
-		for _, key := range []string{api.AnnotationGang, api.AnnotationMinAvailable} {
-			if _, path, found := s.Annotation(key); found {
-				return field.ErrorList{field.Forbidden(path.Field(), "no gang back end is set, so pods start one by one; name one in a policy or with --gang-backend")}
-			}
+		const why = "no gang back end is set, so pods start one by one; name one in a policy or with --gang-backend"
+		if s.intent.Gang != nil {
+			return field.ErrorList{field.Forbidden(s.annotationPath(api.AnnotationGang), why)}
+		} else if s.intent.MinAvailable > 0 {
+			return field.ErrorList{field.Forbidden(s.annotationPath(api.AnnotationMinAvailable), why)}
 		}
 		return nil
 	}

@@ -109,7 +109,7 @@ func TestWorkloadVerdicts(t *testing.T) {
 		"a good workload":             {review: creating(torch)},
 		"all faults at once":          {creating(broken.Annotate(api.AnnotationStart, "now")), []string{"annotations[muster.dev/gang]", "annotations[muster.dev/start]"}},
 		"a null spec":                 {creating(torch.Set("spec", "null")), []string{"spec.pytorchReplicaSpecs"}},
-		"a null role":                 {creating(torch.Set("spec.pytorchReplicaSpecs.Worker", "null")), []string{"spec.pytorchReplicaSpecs[Worker]"}},
+		"a null role":                 {creating(torch.Set("spec.pytorchReplicaSpecs", `{"Worker":null}`)), []string{"spec.pytorchReplicaSpecs"}},
 		"a wrong type":                {creating(torch.Set("spec.pytorchReplicaSpecs.Worker.replicas", `"2"`)), []string{"replicas"}},
 		"an update that adds a fault": {reviewOf(kind, broken.JSON(), torch.JSON()), []string{"muster.dev/gang"}},
 		"an update that keeps one":    {review: reviewOf(kind, broken.Pods(3).JSON(), broken.JSON())},
