@@ -98,25 +98,28 @@ func (c *caches) placeOf(resource schema.GroupVersionResource, namespace string)
 // await starts to watch a resource if need be, and waits until its cache is filled. The error is
 // NotFound if the resource is not served.
 func (c *caches) await(ctx context.Context, resource schema.GroupVersionResource, namespace string) error {
-	i := c.ensure(c.placeOf(resource, namespace))
-	err := wait.PollUntilContextCancel(ctx, 10*time.Millisecond, true, func(context.Context) (bool, error) {
-		if failure := i.failure.Load(); failure != nil && !i.HasSynced() {
-			return false, *failure
-		}
-		return i.HasSynced(), nil
-	})
-	if err != nil {
+	if err := c.ensure(c.placeOf(resource, namespace)).await(ctx); err != nil {
 		return fmt.Errorf("watch %s: %w", resource.GroupResource(), err)
 	}
 	return nil
 }
 
-// lookUp returns what the cache of a resource holds for a workload now.
-func lookUp[T cached](c *caches, resource schema.GroupVersionResource, k key) []T {
+func (i *informer) await(ctx context.Context) error {
+	return wait.PollUntilContextCancel(ctx, 10*time.Millisecond, true, func(context.Context) (bool, error) {
+		if failure := i.failure.Load(); failure != nil && !i.HasSynced() {
+			return false, *failure
+		}
+		return i.HasSynced(), nil
+	})
+}
+
+// lookUp returns what the cache of a resource holds for a workload. That is nothing if the resource is
+// not watched or cannot be; a caller that must tell the two apart calls await first.
+func lookUp[T cached](ctx context.Context, c *caches, resource schema.GroupVersionResource, k key) []T {
 	c.mu.Lock()
 	i := c.running[c.placeOf(resource, k.namespace)]
 	c.mu.Unlock()
-	if i == nil {
+	if i == nil || i.await(ctx) != nil {
 		return nil
 	}
 	items, _ := i.GetIndexer().ByIndex(byKey, k.String()) // It fails only for an unknown index.

@@ -28,8 +28,8 @@ func (p *pass) run(ctx context.Context) error {
 	if err := p.caches.await(ctx, podResource, p.key.namespace); err != nil {
 		return err
 	}
-	p.pods = lookUp[*pod](p.caches, podResource, p.key)
-	p.readExisting()
+	p.pods = lookUp[*pod](ctx, p.caches, podResource, p.key)
+	p.readExisting(ctx)
 	if len(p.existing) == 0 && !slices.ContainsFunc(p.pods, (*pod).live) {
 		return nil
 	}
@@ -51,10 +51,10 @@ func (p *pass) active() bool {
 	return p.owner != nil && p.owner.active
 }
 
-func (p *pass) readExisting() {
+func (p *pass) readExisting(ctx context.Context) {
 	p.existing = map[objectID]*object{}
 	for _, made := range products {
-		for _, o := range lookUp[*object](p.caches, made.resource, p.key) {
+		for _, o := range lookUp[*object](ctx, p.caches, made.resource, p.key) {
 			p.existing[objectID{made, o.Name}] = o
 		}
 	}
@@ -82,7 +82,7 @@ func (p *pass) readOwner(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	if found := lookUp[*owner](p.caches, resource, p.key); len(found) > 0 {
+	if found := lookUp[*owner](ctx, p.caches, resource, p.key); len(found) > 0 {
 		p.owner = found[0]
 		return nil
 	}
@@ -124,6 +124,6 @@ func (p *pass) readJobs(ctx context.Context) ([]*owner, error) {
 	if err := p.caches.await(ctx, jobKind.GroupVersionResource(), p.key.namespace); err != nil {
 		return nil, err
 	}
-	jobs := lookUp[*owner](p.caches, jobKind.GroupVersionResource(), p.key)
+	jobs := lookUp[*owner](ctx, p.caches, jobKind.GroupVersionResource(), p.key)
 	return slices.DeleteFunc(jobs, func(job *owner) bool { return !p.owner.is(job.controller) || job.terminating() }), nil
 }
