@@ -11,6 +11,7 @@ func TestDoubtfulValue(t *testing.T) {
 		forKinds(mpiKinds, pair{name: "no slots", field: "spec.slotsPerWorker", bad: "0", good: "1"}),
 		forKinds(sample.Kubeflow(), pair{name: "clean-up", field: "spec.runPolicy.cleanPodPolicy", bad: "Everything", good: "All"}),
 		[]pair{
+			{name: "own gang above the pods", of: sample.Job, field: "spec.scheduling.schedulingPolicy.gang.minCount", bad: "2", good: "1"},
 			{
 				name: "launcher policy", of: sample.MPIJob,
 				field: "spec.launcherCreationPolicy", bad: "atStartup", good: "AtStartup", says: `did you mean "AtStartup"`,

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"github.com/tidwall/gjson"
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -19,6 +20,7 @@ func (jobAdapter) constrain(w *Workload, c *constraints) {
 		c.derive("job-name label", w.Name(), nil)
 	}
 	c.hostnames(w.Roles[0])
+	c.ownGang(w)
 	if !c.accepted {
 		c.Children = append(c.Children, jobChild(job, *job.JobSpec, ""))
 	}
@@ -28,6 +30,7 @@ func (cronJobAdapter) constrain(w *Workload, c *constraints) {
 	// The API server keeps room for a time of ten digits.
 	c.derive("Job name", w.Name()+runSuffix+"00", nil)
 	c.hostnames(w.Roles[0])
+	c.ownGang(w)
 	if !c.accepted {
 		c.Children = append(c.Children, constraint.Child{Object: w.object, Origins: []constraint.Origin{{Field: "spec", Path: specField}}})
 	}
@@ -43,6 +46,18 @@ func (c *constraints) hostnames(role *Role) {
 	if role.Indexes > 0 {
 		c.NameSyntax, c.NameReason = validation.IsDNS1123Label, "the host names of indexed pods are made from it"
 		c.derive("host name", role.Job.LongestName+"-"+itoa(role.Indexes-1), nil)
+	}
+}
+
+// ownGang bounds a field that is newer than our Go types, and so is no ground for an error.
+func (c *constraints) ownGang(w *Workload) {
+	if !w.Groups[0].OwnGang {
+		return
+	}
+	job := w.Roles[0].Job
+	path := job.Path.Child("scheduling", "schedulingPolicy", "gang", "minCount")
+	if least, most := w.written(path), int64(ptr.Deref(job.Parallelism, 1)); least.Type == gjson.Number && most > 0 {
+		c.Bounds = append(c.Bounds, constraint.Bound{Path: path.Field(), Value: least.Int(), Min: 1, Max: most, Otherwise: "the gang can never form"})
 	}
 }
 
