@@ -113,7 +113,7 @@ func TestUsersOwnCertificateIsReloaded(t *testing.T) {
 			secret.ResourceVersion, secret.Data = "", map[string][]byte{"tls.crt": first, "tls.key": firstKey}
 			check(t, c.Client.Create(t.Context(), secret))
 			defer func() { check(t, c.Client.Delete(t.Context(), secret)) }()
-			install(t, "--set="+source.values, "--set-literal=certificates.caBundle="+string(first)+string(second))
+			install(t, "--force-conflicts", "--set="+source.values, "--set-literal=certificates.caBundle="+string(first)+string(second))
 
 			withoutFailures(t, servedNamespace(t), func() {
 				secret.Data["tls.crt"] = second

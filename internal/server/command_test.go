@@ -16,7 +16,7 @@ func TestBadFlagsAreNamed(t *testing.T) {
 		"--webhook-address=10250":          "--webhook-address: address 10250: missing port",
 		"--webhook-address=:0":             `port "0" is not a number from 1 to 65535`,
 		"--namespaces=a,,b":                `--namespaces: "" is not a namespace name`,
-		"--kube-api-qps=0":                 "--kube-api-qps",
+		"--kube-api-qps=-1":                "--kube-api-qps",
 		"--workers=0":                      "--workers",
 		"--drain-period=-1s":               "--drain-period",
 		"--log-level=trace":                `--log-level: "trace"`,

@@ -13,12 +13,10 @@ import (
 	"github.com/muster-dev/muster/certs"
 )
 
-// maxWebhookTimeout is the longest that an API server can be told to wait for an answer.
-const maxWebhookTimeout = 30 * time.Second
-
 // A listener is controller-runtime's webhook server, with a drain period before it closes.
 type listener struct {
 	webhook.Server
+	intake   intake
 	draining atomic.Bool
 }
 
@@ -31,20 +29,21 @@ func newListener(host string, port int, http2 bool, store *certs.Store) *listene
 			config.NextProtos = []string{"h2", "http/1.1"}
 		}
 	}
-	return &listener{Server: webhook.NewServer(webhook.Options{Host: host, Port: port, TLSOpts: []func(*tls.Config){configure}})}
+	mux := http.NewServeMux()
+	mux.Handle("/", withDeadlines(http.NotFoundHandler()))
+	server := webhook.NewServer(webhook.Options{Host: host, Port: port, WebhookMux: mux, TLSOpts: []func(*tls.Config){configure}})
+	return &listener{Server: server, intake: newIntake()}
 }
 
 // Register adds a route. While draining, each answer also closes its connection. The API server
 // would otherwise keep reusing it, endpoint or not, and could send a request just as we close.
 func (l *listener) Register(path string, hook http.Handler) {
+	hook = withDeadlines(l.intake.limit(hook))
 	l.Server.Register(path, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if l.draining.Load() {
 			w.Header().Set("Connection", "close")
 		}
-		// controller-runtime cancels open requests when it stops, and then waits for them.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), maxWebhookTimeout)
-		defer cancel()
-		hook.ServeHTTP(w, r.WithContext(ctx))
+		hook.ServeHTTP(w, r)
 	}))
 }
 

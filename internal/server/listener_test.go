@@ -55,7 +55,7 @@ func startListener(t *testing.T, http2 bool, handler http.HandlerFunc) testListe
 	check(t, err)
 
 	l := newListener(host, port, http2, &store)
-	l.Register("/", handler)
+	l.Register("/hook", handler)
 	ctx, stop := context.WithCancel(t.Context())
 	go func() { _ = l.Start(ctx) }()
 	eventually(t, func() bool { return l.StartedChecker()(nil) == nil })
@@ -66,7 +66,7 @@ func (l testListener) get(config *tls.Config) (http.Response, error) {
 	config.RootCAs = l.roots
 	transport := &http.Transport{TLSClientConfig: config, ForceAttemptHTTP2: true}
 	defer transport.CloseIdleConnections()
-	response, err := (&http.Client{Transport: transport}).Get("https://" + l.address)
+	response, err := (&http.Client{Transport: transport}).Get("https://" + l.address + "/hook")
 	if err != nil {
 		return http.Response{}, err
 	}

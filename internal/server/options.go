@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -26,9 +27,12 @@ type options struct {
 	namespace  string
 	namespaces []string
 
-	webhookAddress, healthAddress, metricsAddress string
-	http2                                         bool
-	drainPeriod                                   time.Duration
+	webhookAddress string
+	healthAddress  string
+	metricsAddress string
+	pprofAddress   string
+	http2          bool
+	drainPeriod    time.Duration
 
 	gangBackend string
 	ownerKinds  []string
@@ -41,13 +45,14 @@ type options struct {
 
 func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.kubeconfig, "kubeconfig", "", "path of a kubeconfig; unset follows kubectl, then the pod's service account")
-	flags.Float32Var(&o.qps, "kube-api-qps", 50, "requests a second to the API server, for each resource")
+	flags.Float32Var(&o.qps, "kube-api-qps", 0, "requests a second to the API server, for each resource; 0 leaves the limit to the API server")
 	flags.IntVar(&o.burst, "kube-api-burst", 100, "requests that may exceed --kube-api-qps in a burst")
 	flags.StringVar(&o.namespace, "namespace", "", "Muster's own namespace; unset takes the pod's or the kubeconfig's")
 	flags.StringSliceVar(&o.namespaces, "namespaces", nil, "namespaces to serve; unset serves all that opt in")
 	flags.StringVar(&o.webhookAddress, "webhook-address", ":10250", "address of the admission webhooks")
 	flags.StringVar(&o.healthAddress, "health-address", ":8081", "address of /healthz and /readyz; 0 turns them off")
 	flags.StringVar(&o.metricsAddress, "metrics-address", ":8080", "address of /metrics; 0 turns it off")
+	flags.StringVar(&o.pprofAddress, "pprof-address", "", "address of /debug/pprof, which has no authentication; unset turns it off")
 	flags.BoolVar(&o.http2, "enable-http2", false, "offer HTTP/2 on the webhook port")
 	flags.DurationVar(&o.drainPeriod, "drain-period", 10*time.Second, "how long to keep answering after SIGTERM, while the endpoint is withdrawn")
 	flags.StringVar(&o.gangBackend, "gang-backend", "", "gang scheduler for workloads whose policies name none")
@@ -60,8 +65,8 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 
 func (o *options) validate() error {
 	switch {
-	case o.qps <= 0 || o.burst < 1:
-		return errors.New("--kube-api-qps and --kube-api-burst must be positive")
+	case o.qps < 0 || o.burst < 1:
+		return errors.New("--kube-api-qps must not be negative, and --kube-api-burst must be at least 1")
 	case o.workers < 1:
 		return errors.New("--workers must be at least 1")
 	case o.drainPeriod < 0:
@@ -107,7 +112,7 @@ func (o *options) connection() (*rest.Config, string, error) {
 	} else if err != nil {
 		return nil, "", fmt.Errorf("find the cluster: %w", err)
 	}
-	config.QPS, config.Burst = o.qps, o.burst
+	config.QPS, config.Burst = cmp.Or(o.qps, -1), o.burst // To client-go, 0 means five a second and -1 no limit.
 	config.UserAgent = "muster/" + version.String()
 
 	namespace, _, err := loader.Namespace()

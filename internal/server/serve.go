@@ -97,6 +97,7 @@ func (r *replica) newAdmissionManager() (manager.Manager, error) {
 		Scheme:                 newScheme(),
 		Cache:                  r.cacheOptions(),
 		WebhookServer:          r.listener,
+		PprofBindAddress:       r.pprofAddress,
 		HealthProbeBindAddress: r.healthAddress,
 		Metrics:                metricsserver.Options{BindAddress: r.metricsAddress},
 	})

@@ -32,7 +32,7 @@ groups:
         annotations:
           summary: One admission in a hundred takes more than half a second.
       - alert: MusterReconcileFails
-        expr: sum(rate(controller_runtime_reconcile_errors_total{service="muster"}[5m])) > 0
+        expr: sum(rate(controller_runtime_reconcile_errors_total{controller="muster"}[5m])) > 0
         for: 15m
         labels: {severity: warning}
         annotations:
