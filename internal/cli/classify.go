@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/tidwall/gjson"
 	batchv1 "k8s.io/api/batch/v1"
@@ -50,9 +49,8 @@ func (b *batch) classifyOther(d *manifest.Document) bool {
 		b.report.Summary.Skipped["not Kubernetes"]++
 		return false
 	}
-	if versions := supportedVersions(d.GroupVersionKind()); len(versions) > 0 {
-		b.notice(report.Warning, d.Layout().Find("apiVersion"), fmt.Sprintf("%s is not checked: Muster knows this kind as %s, not as %s",
-			subjectOf(d, ""), strings.Join(versions, " and "), d.APIVersion))
+	if field, reason := nearMiss(d); reason != "" {
+		b.notice(report.Warning, d.Layout().Find(field), fmt.Sprintf("%s is not checked: %s", subjectOf(d, ""), reason))
 	}
 	b.report.Summary.Skipped[d.Kind]++
 	return true
@@ -77,41 +75,6 @@ func (b *batch) addNamespace(d *manifest.Document) {
 		return
 	}
 	b.namespaces[namespace.Name] = namespace.Labels
-}
-
-func knownKinds() []schema.GroupVersionKind {
-	known := []schema.GroupVersionKind{policyKind}
-	for _, kind := range workload.Kinds() {
-		known = append(known, kind.GroupVersionKind)
-	}
-	return known
-}
-
-// misnamed finds a document that no cluster would take, and that half names a kind of ours.
-func misnamed(d *manifest.Document) (field, message string) {
-	for _, known := range knownKinds() {
-		sameVersion := d.APIVersion == known.GroupVersion().String()
-		switch {
-		case d.APIVersion == "" && d.Kind == known.Kind && gjson.GetBytes(d.JSON, "spec").Exists():
-			return "kind", fmt.Sprintf("this %s has no apiVersion; add %q", d.Kind, "apiVersion: "+known.GroupVersion().String())
-		case sameVersion && d.Kind == "":
-			return "apiVersion", `this object has no kind; add one, at the same indentation as "apiVersion"`
-		case sameVersion && strings.EqualFold(strings.TrimSuffix(strings.TrimSpace(d.Kind), "s"), known.Kind):
-			return "kind", fmt.Sprintf("no cluster knows the kind %q; did you mean %q?", d.Kind, known.Kind)
-		}
-	}
-	return "", ""
-}
-
-// supportedVersions is empty for a kind of the same name from another project, such as Volcano's Job.
-func supportedVersions(gvk schema.GroupVersionKind) (versions []string) {
-	for _, k := range knownKinds() {
-		builtIn := !strings.Contains(gvk.Group, ".")
-		if k.Kind == gvk.Kind && (builtIn || manifest.Resembles(gvk.Group, k.Group)) {
-			versions = append(versions, k.GroupVersion().String())
-		}
-	}
-	return versions
 }
 
 func subjectOf(d *manifest.Document, namespace string) report.Subject {

@@ -23,13 +23,25 @@ var (
 	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
 	// These come from a stage of the parser that counts lines from 0.
 	countedFromZero = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
-	conflictMarker  = regexp.MustCompile(`(?m)^<<<<<<< `)
 )
+
+// leftovers are what copying and merging leave in a file. Each is the cause if the file does not parse.
+var leftovers = []struct {
+	pattern *regexp.Regexp
+	message string
+}{
+	{regexp.MustCompile(`(?m)^<<<<<<< `), "this is an unresolved merge conflict"},
+	{regexp.MustCompile("(?m)^```"), "this is a Markdown code fence; remove it"},
+	{regexp.MustCompile(`(?m)^//`), "a comment starts with # in YAML, and JSON has none"},
+	{regexp.MustCompile(`(?m)^[ -]*[\w./-]+:\x{a0}`), "a no-break space follows the colon; YAML needs a plain space there"},
+}
 
 // diagnose names the cause of a parser's error in the user's terms.
 func (s *section) diagnose(err error) *Problem {
-	if at := conflictMarker.FindIndex(s.text); at != nil {
-		return s.problemAt(at[0], "this is an unresolved merge conflict")
+	for _, leftover := range leftovers {
+		if at := leftover.pattern.FindIndex(s.text); at != nil {
+			return s.problemAt(at[0], leftover.message)
+		}
 	}
 	line, message := s.parseError(err)
 	switch {
