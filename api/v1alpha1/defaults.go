@@ -134,7 +134,7 @@ type ContainerDefaults struct {
 	// +optional
 	// +kubebuilder:validation:Enum=Always;IfNotPresent;Never
 	ImagePullPolicy corev1.PullPolicy `json:"imagePullPolicy,omitempty"`
-	// Requests and limits, added resource by resource.
+	// Requests and limits, added resource by resource under "requests" and "limits".
 	// +optional
 	Resources Resources `json:"resources,omitzero"`
 	// Copies a container's limit to its missing request, and its request to its missing limit.
