@@ -3,12 +3,11 @@ package manifest
 import (
 	"fmt"
 	"reflect"
+	"sync"
 
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	kjson "sigs.k8s.io/json"
 )
@@ -32,14 +31,7 @@ func (d *Document) Decode(into runtime.Object) Faults {
 	}
 	var faults Faults
 	top := &place{goType: indirect(reflect.TypeOf(into))}
-	// The decoder is quick, but it stops at the first bad value, and does not always say where that is.
-	unknown, err := kjson.UnmarshalStrict(d.JSON, into, kjson.DisallowUnknownFields)
-	if err != nil || len(unknown) > 0 {
-		faults.inspect(gjson.ParseBytes(d.JSON), top)
-	}
-	if err != nil && len(faults.Malformed) == 0 {
-		faults.Malformed = field.ErrorList{fault(field.NewPath("spec"), err.Error())}
-	}
+	faults.decode(d.JSON, into, top)
 	if d.section.repeatsKeys {
 		if node := d.Layout().top; node != nil {
 			duplicates := d.section.duplicates(node, top)
@@ -47,6 +39,24 @@ func (d *Document) Decode(into runtime.Object) Faults {
 		}
 	}
 	return faults
+}
+
+// decode inspects only where it must. The decoder is quicker, but it stops at the first bad value, and
+// does not always say where that is.
+func (f *Faults) decode(data []byte, into runtime.Object, top *place) {
+	inspect := sync.OnceFunc(func() { f.inspect(gjson.ParseBytes(data), top) })
+	if hasHugeExponent(data) {
+		if inspect(); len(f.Malformed) > 0 {
+			return
+		}
+	}
+	unknown, err := kjson.UnmarshalStrict(data, into, kjson.DisallowUnknownFields)
+	if err != nil || len(unknown) > 0 {
+		inspect()
+	}
+	if err != nil && len(f.Malformed) == 0 {
+		f.Malformed = field.ErrorList{fault(field.NewPath("spec"), err.Error())}
+	}
 }
 
 func (f *Faults) inspect(value gjson.Result, at *place) {
@@ -64,10 +74,17 @@ func (f *Faults) inspect(value gjson.Result, at *place) {
 			f.inspect(item, at.item(i))
 		}
 	case len(f.Malformed) < maxFaults:
-		if err := kjson.UnmarshalCaseSensitivePreserveInts([]byte(value.Raw), reflect.New(at.goType).Interface()); err != nil {
+		if !fits(value.Raw, at.goType) {
 			f.Malformed = append(f.Malformed, fault(at.path, mismatch(value, at.goType)))
 		}
 	}
+}
+
+func fits(value string, t reflect.Type) bool {
+	if t == reflect.TypeFor[resource.Quantity]() && hasHugeExponent([]byte(value)) {
+		return false
+	}
+	return kjson.UnmarshalCaseSensitivePreserveInts([]byte(value), reflect.New(t).Interface()) == nil
 }
 
 // inStatus tells what a controller wrote, which may be newer than our types, from what the user wrote.
@@ -77,59 +94,4 @@ func inStatus(at *place) bool {
 
 func fault(path *field.Path, detail string) *field.Error {
 	return field.Invalid(path, field.OmitValueType{}, detail)
-}
-
-func mismatch(value gjson.Result, want reflect.Type) string {
-	message := "must be " + describeType(want) + ", not " + describeValue(value)
-	switch scalar := value.Type != gjson.JSON; {
-	case want.Kind() == reflect.String && scalar:
-		return message + "; put it in quotes"
-	case value.Type == gjson.String && kjson.UnmarshalCaseSensitivePreserveInts([]byte(value.Str), reflect.New(want).Interface()) == nil:
-		return message + "; remove the quotes"
-	case want.Kind() == reflect.Slice && value.IsObject():
-		return message + `; start each item with "- "`
-	}
-	return message
-}
-
-func describeType(t reflect.Type) string {
-	switch t {
-	case reflect.TypeFor[resource.Quantity]():
-		return "a quantity such as 2, 500m or 16Gi"
-	case reflect.TypeFor[intstr.IntOrString]():
-		return "a whole number or text"
-	case reflect.TypeFor[metav1.Time]():
-		return "a time such as 2030-01-31T12:00:00Z"
-	case reflect.TypeFor[metav1.Duration]():
-		return "a duration such as 90s"
-	}
-	switch t.Kind() {
-	case reflect.String:
-		return "text"
-	case reflect.Bool:
-		return "true or false"
-	case reflect.Int, reflect.Int32, reflect.Int64:
-		return fmt.Sprintf("a whole number of at most %d bits", t.Bits())
-	case reflect.Slice:
-		return "a list"
-	case reflect.Struct, reflect.Map:
-		return "a map"
-	default:
-		return "a " + t.Kind().String()
-	}
-}
-
-func describeValue(value gjson.Result) string {
-	switch {
-	case value.IsObject():
-		return "a map"
-	case value.IsArray():
-		return "a list"
-	case value.IsBool():
-		return "the boolean " + value.Raw
-	case value.Type == gjson.Number:
-		return "the number " + value.Raw
-	default:
-		return fmt.Sprintf("the text %.60q", value.Str)
-	}
 }

@@ -38,6 +38,10 @@ var faulty = map[string]struct {
 	"quoted number":  {`spec: {parallelism: "2"}`, []string{`malformed spec.parallelism: must be a whole number of at most 32 bits, not the text "2"; remove the quotes`}},
 	"too large":      {"spec: {parallelism: 3000000000}", []string{"malformed spec.parallelism: must be a whole number of at most 32 bits, not the number 3000000000"}},
 	"map for a list": {"spec: {template: {spec: {containers: {name: a}}}}", []string{`malformed spec.template.spec.containers: must be a list, not a map; start each item with "- "`}},
+	"huge exponent": {inContainer(`resources: {limits: {cpu: "1e-2000000000"}}`), []string{
+		"malformed " + container + `.resources.limits[cpu]: must be a quantity such as 2, 500m or 16Gi, not the text "1e-2000000000"`,
+	}},
+	"a hash is no exponent": {text: inContainer(`name: "12e45678", resources: {limits: {memory: "129e6"}}`)},
 	"every bad value": {inContainer("env: [{name: A, value: 1}, {name: B, value: yes}], resources: {limits: {memory: 4GB}}"), []string{
 		"malformed " + container + ".env[0].value: must be text, not the number 1; put it in quotes",
 		"malformed " + container + ".env[1].value: must be text, not the boolean true; put it in quotes",

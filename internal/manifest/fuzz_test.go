@@ -46,9 +46,10 @@ func FuzzRead(f *testing.F) {
 				t.Fatalf("%q is not JSON", d.JSON)
 			}
 			faults, layout := d.Decode(&batchv1.Job{}), d.Layout()
-			refusal := kjson.UnmarshalCaseSensitivePreserveInts(d.JSON, &batchv1.Job{})
-			if (refusal != nil) != (len(faults.Malformed) > 0) && len(d.JSON) <= maxObjectBytes {
-				t.Errorf("the decoder says %v, but the faults are %v", refusal, faults.Malformed)
+			if len(d.JSON) <= maxObjectBytes && !hasHugeExponent(d.JSON) {
+				if refusal := kjson.UnmarshalCaseSensitivePreserveInts(d.JSON, &batchv1.Job{}); (refusal != nil) != (len(faults.Malformed) > 0) {
+					t.Errorf("the decoder says %v, but the faults are %v", refusal, faults.Malformed)
+				}
 			}
 			for _, err := range slices.Concat(faults.Malformed, faults.Unknown, faults.Duplicate) {
 				if at := layout.Find(err.Field); at.Line < 1 || at.Column < 1 {

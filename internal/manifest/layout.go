@@ -75,11 +75,12 @@ func stepIntoSequence(sequence *yaml.Node, path string) (mark, value *yaml.Node,
 func stepIntoMapping(mapping *yaml.Node, path string) (mark, value *yaml.Node, rest string) {
 	rest = path
 	for key, entry := range entries(mapping) {
-		for _, written := range []string{"." + key.Value, "[" + key.Value + "]"} {
-			after, found := strings.CutPrefix(path, written)
-			if found && (after == "" || after[0] == '.' || after[0] == '[') && len(after) <= len(rest) {
-				mark, value, rest = key, entry, after
-			}
+		after, found := strings.CutPrefix(path[1:], key.Value)
+		if found && path[0] == '[' {
+			after, found = strings.CutPrefix(after, "]")
+		}
+		if found && (after == "" || after[0] == '.' || after[0] == '[') && len(after) <= len(rest) {
+			mark, value, rest = key, entry, after
 		}
 	}
 	return mark, value, rest
