@@ -28,7 +28,7 @@ func TestBadInputGetsOneLineAndExitCode2(t *testing.T) {
 	t.Parallel()
 	ns := c.PlainNamespace(t)
 	c.Create(t, ns, job(shape{spec: "suspend: true"})).Must(t)
-	hangsUp := httptest.NewTLSServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	hangsUp := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	t.Cleanup(hangsUp.Close)
 	for args, want := range map[string]string{
 		"job/trian":                         `no Job "trian" in the namespace "` + ns + `"; did you mean train?`,
@@ -108,8 +108,8 @@ func TestWatchEndsWhenTheJobRuns(t *testing.T) {
 	}
 }
 
+// This one runs alone: while the controllers create its pods, they keep every other test waiting.
 func TestThousandPodsTakeOneScreenAndNoMoreCalls(t *testing.T) {
-	t.Parallel()
 	// The namespace stays, because deleting the pods would cost more than all else here.
 	const large = "thousand"
 	c.Create(t, large, "{apiVersion: v1, kind: Namespace, metadata: {name: "+large+"}}\n---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: trainer}}").Must(t)
@@ -120,7 +120,7 @@ func TestThousandPodsTakeOneScreenAndNoMoreCalls(t *testing.T) {
 	waitForActivePods(t, large, 1000)
 	text := expect(t, large, "jobset/train", pending("no-scheduler", "(1000 pods)", "unscheduled (1000)"))
 	lines := strings.Split(text, "\n")
-	if longest := slices.MaxFunc(lines, func(a, b string) int { return len(a) - len(b) }); len(lines) > 24 || len(longest) > 100 {
+	if longest := slices.MaxFunc(lines, func(a, b string) int { return len(a) - len(b) }); len(lines) > 24 || len(longest) > 80 {
 		t.Errorf("the answer has %d lines, of up to %d characters", len(lines), len(longest))
 	}
 

@@ -16,20 +16,24 @@ func TestHealthyWorkloadsHaveNoCause(t *testing.T) {
 		"paddlejob":  kubeflowJob("PaddleJob", "paddleReplicaSpecs", "paddle", "Master"),
 		"jaxjob":     kubeflowJob("JAXJob", "jaxReplicaSpecs", "jax", ""),
 	}
-	// The workloads share a name, and some of their pods share labels, so each must know its own.
-	for name, namespace := range map[string]func(testing.TB) string{"with Muster": c.Namespace, "without Muster": c.PlainNamespace} {
-		t.Run(name, func(t *testing.T) {
+	for kind, manifest := range kinds {
+		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
-			shared := namespace(t)
-			for kind, manifest := range kinds {
-				ns := shared
-				if kind != "jobs.batch" && kind != "JobSet" && kind != "lws" && kind != "tfjob" {
-					ns = namespace(t) // The pods of two Kubeflow kinds would have the same names.
-				}
-				c.Create(t, ns, manifest(shape{pods: 3})).Must(t)
-				defer expect(t, ns, kind+"/train", healthy("3 of 3 pods ready", "###"))
-			}
+			ns := c.Namespace(t)
+			c.Create(t, ns, manifest(shape{pods: 3})).Must(t)
+			expect(t, ns, kind+"/train", healthy("3 of 3 pods ready", "###"))
 		})
+	}
+}
+
+func TestNamesakesThatMusterNeverTouched(t *testing.T) {
+	t.Parallel()
+	ns := c.PlainNamespace(t)
+	for _, manifest := range makers {
+		c.Create(t, ns, manifest(shape{pods: 3})).Must(t)
+	}
+	for kind := range makers {
+		expect(t, ns, kind+"/train", healthy("3 of 3 pods ready"))
 	}
 }
 

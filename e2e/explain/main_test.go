@@ -5,12 +5,14 @@ package explain
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
 	"github.com/muster-dev/muster/e2e/cluster"
@@ -36,7 +38,10 @@ func gpuNode(name, rack string) cluster.Node {
 	}
 }
 
-func TestMain(m *testing.M) { os.Exit(c.Run(m)) }
+func TestMain(m *testing.M) {
+	utilruntime.Must(flag.Set("test.parallel", "6")) // The tests mostly wait. The command line is parsed later, and wins.
+	os.Exit(c.Run(m))
+}
 
 // run runs the command in this process, which is much cheaper than starting the binary for each poll.
 func run(ctx context.Context, args ...string) (string, error) {

@@ -28,7 +28,7 @@ func silentController(s *subject, kind, managedBy string) Cause {
 	cause := Cause{
 		ID: "no-controller", Summary: "No controller has acted on the " + kind,
 		Evidence: []string{"It has no status and no pods."},
-		Remedy:   fmt.Sprintf("Check that the %s controller runs, and that it watches the namespace %s.", kind, s.w.Meta.Namespace),
+		Remedy:   fmt.Sprintf("Check that the %s controller runs, watches the namespace %s, and is not just busy.", kind, s.w.Meta.Namespace),
 	}
 	if managedBy != "" {
 		cause.Evidence = append(cause.Evidence, fmt.Sprintf("Its managedBy field hands it to %q.", managedBy))

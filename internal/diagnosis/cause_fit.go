@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -20,10 +21,12 @@ var (
 	taintVerdict    = regexp.MustCompile(`untolerated taint|had taints? `)
 	selectorVerdict = regexp.MustCompile(`node affinity/selector|match node selector`)
 	cordonVerdict   = regexp.MustCompile(`were unschedulable`)
+	// fallenVerdict says that the pod had a node, and lost it because another member found none.
+	fallenVerdict = regexp.MustCompile(`rejection in (PostFilter|Unreserve)|rejected due to timeout|failed recently`)
 	// gangVerdict says that the gang as a whole does not fit.
-	gangVerdict = regexp.MustCompile(`resource gap|tasks in gang unschedulable|were found for \d+ pods`)
+	gangVerdict = regexp.MustCompile(`resource gap|tasks in gang unschedulable|were found for \d+ pods|` + fallenVerdict.String())
 	// echoVerdict is about another pod, or about a gang that is not complete.
-	echoVerdict = regexp.MustCompile(`rejection in (PostFilter|Unreserve)|rejected due to timeout|failed recently|PodGroup not found|pod group is not ready|` + shortOfMembers.String())
+	echoVerdict = regexp.MustCompile(strings.Join([]string{"pod group is not ready", fallenVerdict.String(), groupNotFound.String(), shortOfMembers.String()}, "|"))
 )
 
 // findMisfits finds pods that the scheduler has tried to place, and could not.
@@ -33,7 +36,7 @@ func findMisfits(s *subject) []Cause {
 		verdicts[p] = s.verdict(p)
 	}
 	for _, g := range s.gangs() {
-		g.shareVerdict(verdicts)
+		s.shareVerdict(g, verdicts)
 		for _, p := range g.members {
 			gangs[p] = g
 		}
@@ -56,19 +59,40 @@ func findMisfits(s *subject) []Cause {
 
 var digits = regexp.MustCompile(`\d+`)
 
-// shareVerdict drops the verdicts that only echo another: a gang falls with its first misfit. Members of
-// that one's role would fare no better, and take its verdict.
-func (g *gangState) shareVerdict(verdicts map[*pod]string) {
-	byRole, untried := map[*workload.Role]string{}, g.short() || g.queued()
-	for _, p := range g.in(PodUnscheduled) {
-		if untried || echoVerdict.MatchString(verdicts[p]) {
-			verdicts[p] = ""
+// shareVerdict replaces the verdicts that only echo another: a gang falls with its first misfit, and the
+// members of that one's role would fare no better. Members take turns at being the misfit, so at times
+// every pod shows an echo, and only an event still has the reason.
+func (s *subject) shareVerdict(g *gangState, verdicts map[*pod]string) {
+	members := g.in(PodUnscheduled)
+	byRole := map[*workload.Role]string{}
+	for _, source := range []func(*pod) string{s.verdict, s.earlierVerdict} {
+		for _, p := range members {
+			if verdict := source(p); !echoVerdict.MatchString(verdict) {
+				byRole[p.role] = cmp.Or(byRole[p.role], verdict)
+			}
 		}
-		byRole[p.role] = cmp.Or(byRole[p.role], verdicts[p])
 	}
-	for _, p := range g.in(PodUnscheduled) {
-		verdicts[p] = cmp.Or(verdicts[p], byRole[p.role])
+	told := slices.ContainsFunc(members, func(p *pod) bool { return byRole[p.role] != "" })
+	untried := g.short() || g.queued()
+	for _, p := range members {
+		switch {
+		case untried:
+			verdicts[p] = ""
+		case !told && fallenVerdict.MatchString(verdicts[p]): // It is all that is known.
+		case verdicts[p] == "" || echoVerdict.MatchString(verdicts[p]):
+			verdicts[p] = byRole[p.role]
+		}
 	}
+}
+
+// earlierVerdict returns the latest reason of the pod's own that an event holds.
+func (s *subject) earlierVerdict(p *pod) string {
+	for _, event := range s.events[p.UID] {
+		if event.Reason == "FailedScheduling" && !echoVerdict.MatchString(event.Message) {
+			return trimVerdict(event.Message)
+		}
+	}
+	return ""
 }
 
 // misfit blames the last of the scheduler's filters that any node got to. Nodes that fell earlier, such

@@ -18,12 +18,17 @@ func (p *pod) schedulerMessage() string {
 	return ""
 }
 
-// verdict returns why the scheduler last refused the pod, less what it says of preemption.
+// verdict returns why the scheduler last refused the pod.
 func (s *subject) verdict(p *pod) string {
 	message := p.schedulerMessage()
 	if event := s.latestEvent(p.UID, "FailedScheduling"); message == "" && event != nil {
 		message = event.Message
 	}
+	return trimVerdict(message)
+}
+
+// trimVerdict drops what the scheduler adds about its attempts to make room.
+func trimVerdict(message string) string {
 	message, _, _ = strings.Cut(message, " preemption: ")
 	message, _, _ = strings.Cut(message, " no new claims to deallocate")
 	return strings.TrimRight(quantityDump.ReplaceAllString(message, ""), ", ")

@@ -165,6 +165,23 @@ func TestGangSchedulerWithQueues(t *testing.T) {
 	})
 }
 
+func TestGangWhoseMembersOnlyEchoEachOther(t *testing.T) {
+	fallen := func(s *scene) {
+		s.eachPod(refused("optimistic rejection in PostFilter"))
+		s.eachPod(func(p *corev1.Pod) { p.Labels["scheduling.x-k8s.io/pod-group"] = "crew" })
+	}
+	const misfit = "0/3 nodes are available: 3 node(s) didn't match pod affinity rules."
+	check(t, map[string]verdictCase{
+		"one pod has the reason": {indexedJob, func(s *scene) { fallen(s); refused(misfit)(s.pod(1)) }, StatePending, []string{"no-node-topology"}, ""},
+		"only an event has it": {indexedJob, func(s *scene) {
+			fallen(s)
+			s.addEvent(s.pod(1).UID, corev1.EventTypeWarning, "FailedScheduling", misfit, time.Minute)
+			s.addEvent(s.pod(1).UID, corev1.EventTypeWarning, "FailedScheduling", "rejection in Unreserve", time.Second)
+		}, StatePending, []string{"no-node-topology"}, ""},
+		"nothing has it": {indexedJob, fallen, StatePending, []string{"gang-no-room"}, ""},
+	})
+}
+
 func TestKueue(t *testing.T) {
 	held := func(change func(*scene, *Admission)) func(*scene) {
 		return func(s *scene) {
