@@ -128,12 +128,12 @@ func compareStored(t *testing.T, rendered, stored *unstructured.Unstructured) {
 
 func comparePods(t *testing.T, renderedPods, realPods []corev1.Pod, control facts) {
 	t.Helper()
-	rendered, real := podFacts(t, renderedPods), podFacts(t, realPods)
-	setByMuster := real.Difference(control)
+	rendered, actual := podFacts(t, renderedPods), podFacts(t, realPods)
+	setByMuster := actual.Difference(control)
 	if setByMuster.Len() < len(realPods) {
 		t.Fatalf("Muster has set only %v", sets.List(setByMuster))
 	}
-	wantNone(t, "rendered, but not on the real pods", rendered.Difference(real))
+	wantNone(t, "rendered, but not on the real pods", rendered.Difference(actual))
 	wantNone(t, "set by Muster, but not rendered", setByMuster.Difference(rendered))
 
 	// A variable can refer only to those before it.

@@ -15,6 +15,7 @@ import (
 )
 
 func addSeeds(f *testing.F) {
+	f.Helper()
 	const largestSeed = 4096 // The fuzzer makes no headway on larger ones.
 	f.Add(laidOut)
 	for _, form := range forms {

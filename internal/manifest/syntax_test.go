@@ -45,11 +45,11 @@ var unreadable = map[string]struct {
 }
 
 func laughs(levels int) string {
-	text := "l0: &l0 [x, x, x, x, x, x, x, x, x, x]\n"
+	lines := []string{"l0: &l0 [x, x, x, x, x, x, x, x, x, x]"}
 	for i := 1; i < levels; i++ {
-		text += fmt.Sprintf("l%d: &l%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*l%d,", i-1), 10))
+		lines = append(lines, fmt.Sprintf("l%d: &l%d [%s]", i, i, strings.Repeat(fmt.Sprintf("*l%d,", i-1), 10)))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 func TestAProblemNamesItsCauseAndLineAndSparesOtherDocuments(t *testing.T) {
