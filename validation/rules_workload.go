@@ -195,9 +195,9 @@ func templateRules() []Rule {
 			Remedy:  "Write the unit as `Mi` or `Gi`.",
 		},
 		{
-			ID: "tiny-quantity", Severity: v1alpha1.SeverityWarning, check: eachTemplate(checkTinyQuantity),
-			Summary: "A memory request or a storage size is next to nothing, which is a slip in its unit.",
-			Remedy:  "Write the unit as `Mi` or `Gi`.",
+			ID: "doubtful-quantity", Severity: v1alpha1.SeverityWarning, check: eachTemplate(checkDoubtfulQuantity),
+			Summary: "A memory request or a storage size is next to nothing, or CPUs come in millions: a slip in the unit.",
+			Remedy:  "Write sizes in `Mi` or `Gi`, and fractions of a CPU in `m`.",
 		},
 		{
 			ID: "shared-memory", Severity: v1alpha1.SeverityWarning, check: eachTemplate(checkSharedMemory),

@@ -66,7 +66,7 @@ func TestUpdateIsRefusedOnlyForWhatItIntroduces(t *testing.T) {
 	}
 }
 
-// An object with a UID has passed its cluster's schema, which may know more than we do.
+// What reaches the webhook has passed its cluster's schema, which may know more than we do.
 func TestNewerSchemasAreTrusted(t *testing.T) {
 	for _, m := range []sample.Manifest{
 		sample.LeaderWorkerSet.With("$role.restartPolicy", "RecreateSubgroup"),
@@ -75,11 +75,21 @@ func TestNewerSchemasAreTrusted(t *testing.T) {
 		sample.Job.With("spec.podReplacementPolicy", "Sooner"),
 		sample.CronJob.With("spec.schedule", `"TZ=UTC * * * * *"`),
 	} {
-		if len(workloadFindings(t, m)) != 1 {
-			t.Errorf("want one finding in %s", m.JSON())
+		admitted := m.With("metadata.uid", "abc")
+		wantNoFinding(t, admitted)
+		for _, file := range []sample.Manifest{m, admitted.With("metadata.resourceVersion", `"1"`)} {
+			if len(workloadFindings(t, file)) != 1 {
+				t.Errorf("want one finding in %s", file.JSON())
+			}
 		}
-		wantNoFinding(t, m.With("metadata.uid", "abc"))
 	}
+}
+
+func TestExportWithGeneratedFieldsPasses(t *testing.T) {
+	wantNoFinding(t, sample.Job.
+		With("metadata", `{name: train, uid: abc, resourceVersion: "1"}`).
+		With("spec.selector.matchLabels", "{batch.kubernetes.io/controller-uid: abc}").
+		With("$template.metadata.labels", "{batch.kubernetes.io/controller-uid: abc, controller-uid: abc, batch.kubernetes.io/job-name: train, job-name: train}"))
 }
 
 func TestCostDoesNotGrowWithReplicas(t *testing.T) {

@@ -16,7 +16,9 @@ type subject struct {
 	// old is nil on create.
 	old *subject
 	// scaled says that the update came through /scale, so no plan was refreshed.
-	scaled       bool
+	scaled bool
+	// accepted says that an API server has just held the object to its own schema.
+	accepted     bool
 	intent       intent.Intent
 	intentErrors field.ErrorList
 	// record is nil for a workload that Muster did not plan.
@@ -39,6 +41,9 @@ func newSubject(w *workload.Workload, in Input) *subject {
 		Workload: w, scaled: in.Scaled, owner: in.Owner, cluster: in.Cluster, defaults: &v1alpha1.Defaults{},
 		plans: map[*workload.Role]*plan.Plan{}, pods: map[*workload.Role]*corev1.Pod{},
 	}
+	// A new object has a UID and no version only on its way into storage. With both it is an export, which
+	// may have been edited since.
+	s.accepted = w.Meta.UID != "" && (in.Old != nil || w.Meta.ResourceVersion == "")
 	s.intent, s.intentErrors = intent.Parse(w)
 	if record, err := plan.ReadRecord(w.Meta.Annotations); err == nil {
 		s.record, s.defaults = record, &record.Defaults

@@ -21,7 +21,7 @@ type verdicts struct {
 // constraints returns what the workload's kind demands of it.
 func (s *subject) constraints() *constraint.Set {
 	if s.verdicts.constraints == nil {
-		s.verdicts.constraints = s.Constraints()
+		s.verdicts.constraints = s.Constraints(s.accepted)
 	}
 	return s.verdicts.constraints
 }

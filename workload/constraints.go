@@ -24,14 +24,13 @@ type constrainer interface {
 // constraints collects what an adapter states.
 type constraints struct {
 	constraint.Set
-	// accepted says that an API server has held the object to its schema, which may be newer than the
-	// one we know. Only then does an object have a UID.
 	accepted bool
 }
 
 // Constraints works out what the kind's schema, webhook and controller demand of this workload.
-func (w *Workload) Constraints() *constraint.Set {
-	c := &constraints{accepted: w.Meta.UID != ""}
+// Where an API server has just accepted it, the schema is left out: that server's may be newer than ours.
+func (w *Workload) Constraints(accepted bool) *constraint.Set {
+	c := &constraints{accepted: accepted}
 	c.NameSyntax = content.IsDNS1123Subdomain
 	if !c.accepted {
 		c.Metadata = []constraint.Metadata{{ObjectMeta: w.Meta, Path: metadataPath.Field()}}

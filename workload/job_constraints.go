@@ -22,7 +22,7 @@ func (jobAdapter) constrain(w *Workload, c *constraints) {
 	c.hostnames(w.Roles[0])
 	c.ownGang(w)
 	if !c.accepted {
-		c.Children = append(c.Children, jobChild(job, *job.JobSpec, ""))
+		c.Children = append(c.Children, itself(w))
 	}
 }
 
@@ -32,7 +32,7 @@ func (cronJobAdapter) constrain(w *Workload, c *constraints) {
 	c.hostnames(w.Roles[0])
 	c.ownGang(w)
 	if !c.accepted {
-		c.Children = append(c.Children, constraint.Child{Object: w.object, Origins: []constraint.Origin{{Field: "spec", Path: specField}}})
+		c.Children = append(c.Children, itself(w))
 	}
 	job := w.Roles[0].Job
 	c.Metadata = append(c.Metadata, constraint.Metadata{ObjectMeta: w.Run.ObjectMeta, Path: w.Run.Path.Field()})
@@ -59,6 +59,10 @@ func (c *constraints) ownGang(w *Workload) {
 	if least, most := w.written(path), int64(ptr.Deref(job.Parallelism, 1)); least.Type == gjson.Number && most > 0 {
 		c.Bounds = append(c.Bounds, constraint.Bound{Path: path.Field(), Value: least.Int(), Min: 1, Max: most, Otherwise: "the gang can never form"})
 	}
+}
+
+func itself(w *Workload) constraint.Child {
+	return constraint.Child{Object: w.object, Origins: []constraint.Origin{{Field: "spec", Path: specField}}}
 }
 
 func jobChild(job *JobSpec, spec batchv1.JobSpec, context string) constraint.Child {

@@ -90,7 +90,8 @@ func validateJob(original *batchv1.Job) field.ErrorList {
 		if !choosesOwnPods(&original.Spec) { // The generated selector is right, and slow to validate.
 			return batchvalidation.ValidateJobTemplateSpec(&batch.JobTemplateSpec{Spec: job.Spec}, nil, podOptions)
 		}
-		job.Name, job.Spec.Template.Labels = original.Name, maps.Clone(original.Spec.Template.Labels)
+		job.Name, job.UID = cmp.Or(original.Name, job.Name), cmp.Or(original.UID, job.UID)
+		job.Spec.Template.Labels = maps.Clone(original.Spec.Template.Labels)
 		if !*job.Spec.ManualSelector {
 			generateSelector(job)
 		}

@@ -10,12 +10,13 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// checkTinyQuantity finds sizes with a slip in their unit that do not keep a container from starting.
-func checkTinyQuantity(_ *subject, role *workload.Role) (errs field.ErrorList) {
+// checkDoubtfulQuantity finds amounts with a slip in their unit, other than a memory limit.
+func checkDoubtfulQuantity(_ *subject, role *workload.Role) (errs field.ErrorList) {
 	report := func(path *field.Path, size resource.Quantity) {
 		errs = append(errs, remark(path, "is next to nothing: %s", describeTiny(size)))
 	}
 	for path, resources := range requirementsOf(role) {
+		errs = append(errs, megaCPUs(path, resources)...)
 		for _, name := range []corev1.ResourceName{corev1.ResourceMemory, corev1.ResourceEphemeralStorage} {
 			switch limit, request := resources.Limits[name], resources.Requests[name]; {
 			case isTiny(limit) && name == corev1.ResourceMemory: // That is an error.
@@ -33,4 +34,18 @@ func checkTinyQuantity(_ *subject, role *workload.Role) (errs field.ErrorList) {
 		}
 	}
 	return errs
+}
+
+// megaCPUs finds the opposite slip: M where m was meant.
+func megaCPUs(path *workload.Path, resources *corev1.ResourceRequirements) field.ErrorList {
+	const million = 1_000_000
+	list, cpus := "requests", resources.Requests[corev1.ResourceCPU]
+	if cpus.CmpInt64(million) < 0 {
+		list, cpus = "limits", resources.Limits[corev1.ResourceCPU]
+	}
+	if cpus.CmpInt64(million) < 0 {
+		return nil
+	}
+	return field.ErrorList{remark(path.Child("resources", list).Key(string(corev1.ResourceCPU)).Field(),
+		"comes to millions of CPUs; for thousandths of one, the unit is m")}
 }

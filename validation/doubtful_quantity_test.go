@@ -6,8 +6,9 @@ import (
 	"github.com/muster-dev/muster/internal/sample"
 )
 
-func TestTinyQuantity(t *testing.T) {
-	testPairs(t, "tiny-quantity", []pair{
+func TestDoubtfulQuantity(t *testing.T) {
+	testPairs(t, "doubtful-quantity", []pair{
+		{name: "CPUs", of: sample.Job, field: "$main.resources.limits[cpu]", bad: "500Mi", good: "500m"},
 		{name: "request", of: sample.Job, field: "$main.resources.requests[memory]", bad: "512m", good: "512Mi"},
 		{name: "storage", of: sample.Job, field: "$main.resources.limits[ephemeral-storage]", bad: "10", good: "10Gi"},
 		{
