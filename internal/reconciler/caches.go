@@ -13,25 +13,19 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
-
-	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/workload"
 )
 
 const byKey = "key"
-
-var podResource = corev1.SchemeGroupVersion.WithResource("pods")
 
 // cached is a pod, an owner or an object.
 type cached interface {
 	header() *entry
 }
 
-// caches watches the objects that have Muster's label. A resource that is not served is not watched until
+// caches watches feeds. A resource that is not served is not watched until
 // a pass asks for it, so a CRD can come and go. The manager's cache can do neither that, nor keep anything
 // but whole objects.
 type caches struct {
@@ -47,9 +41,9 @@ type caches struct {
 	running map[place]*informer
 }
 
-// place is one resource in one namespace, or in all.
+// place is one feed in one namespace, or in all.
 type place struct {
-	resource  schema.GroupVersionResource
+	*feed
 	namespace string
 }
 
@@ -58,7 +52,6 @@ type informer struct {
 	failure atomic.Pointer[error]
 }
 
-// start watches all that is served, so that what was left behind before a restart gets its pass.
 func (c *caches) start(term context.Context, changed func(key)) {
 	c.term, c.changed, c.running = term, changed, map[place]*informer{}
 	namespaces := c.namespaces
@@ -66,40 +59,24 @@ func (c *caches) start(term context.Context, changed func(key)) {
 		namespaces = []string{metav1.NamespaceAll}
 	}
 	for _, namespace := range namespaces {
-		for resource := range c.digests() {
-			c.ensure(place{resource, namespace})
+		for _, f := range standingFeeds() {
+			c.ensure(place{f, namespace})
 		}
 	}
 }
 
-// digests returns, for each resource, the function that reduces an object to what is cached.
-func (c *caches) digests() map[schema.GroupVersionResource]func(runtime.Object) cached {
-	digests := map[schema.GroupVersionResource]func(runtime.Object) cached{
-		podResource: func(source runtime.Object) cached { return newPod(source.(*corev1.Pod), c.clock.Now()) },
-	}
-	for _, kind := range workload.Kinds() {
-		if kind.Runs == nil {
-			digests[kind.GroupVersionResource()] = func(source runtime.Object) cached { return decodeOwner(kind, source.(*unstructured.Unstructured)) }
-		}
-	}
-	for _, p := range products {
-		digests[p.resource] = func(source runtime.Object) cached { return p.newObject(source.(*unstructured.Unstructured)) }
-	}
-	return digests
-}
-
-func (c *caches) placeOf(resource schema.GroupVersionResource, namespace string) place {
+func (c *caches) placeOf(f *feed, namespace string) place {
 	if len(c.namespaces) == 0 {
 		namespace = metav1.NamespaceAll
 	}
-	return place{resource, namespace}
+	return place{f, namespace}
 }
 
-// await starts to watch a resource if need be, and waits until its cache is filled. The error is
+// await starts to watch a feed if need be, and waits until its cache is filled. The error is
 // NotFound if the resource is not served.
-func (c *caches) await(ctx context.Context, resource schema.GroupVersionResource, namespace string) error {
-	if err := c.ensure(c.placeOf(resource, namespace)).await(ctx); err != nil {
-		return fmt.Errorf("watch %s: %w", resource.GroupResource(), err)
+func (c *caches) await(ctx context.Context, f *feed, namespace string) error {
+	if err := c.ensure(c.placeOf(f, namespace)).await(ctx); err != nil {
+		return fmt.Errorf("watch %s: %w", f.resource.GroupResource(), err)
 	}
 	return nil
 }
@@ -113,11 +90,11 @@ func (i *informer) await(ctx context.Context) error {
 	})
 }
 
-// lookUp returns what the cache of a resource holds for a workload. That is nothing if the resource is
+// lookUp returns what the cache of a feed holds for a workload. That is nothing if the feed is
 // not watched or cannot be; a caller that must tell the two apart calls await first.
-func lookUp[T cached](ctx context.Context, c *caches, resource schema.GroupVersionResource, k key) []T {
+func lookUp[T cached](ctx context.Context, c *caches, f *feed, k key) []T {
 	c.mu.Lock()
-	i := c.running[c.placeOf(resource, k.namespace)]
+	i := c.running[c.placeOf(f, k.namespace)]
 	c.mu.Unlock()
 	if i == nil || i.await(ctx) != nil {
 		return nil
@@ -144,11 +121,10 @@ func (c *caches) run(at place) *informer {
 	source, example := c.listWatch(at)
 	i := &informer{SharedIndexInformer: cache.NewSharedIndexInformerWithOptions(source, example,
 		cache.SharedIndexInformerOptions{Indexers: cache.Indexers{byKey: indexByKey}, ObjectDescription: at.resource.String()})}
-	digest := c.digests()[at.resource]
 	_, err := i.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: c.notify, UpdateFunc: c.notifyOfUpdate, DeleteFunc: c.notify})
 	err = errors.Join(err, i.SetTransform(func(item any) (any, error) {
 		if source, whole := item.(runtime.Object); whole {
-			return digest(source), nil
+			return at.digest(source, c.clock.Now()), nil
 		}
 		return item, nil
 	}), i.SetWatchErrorHandlerWithContext(func(ctx context.Context, r *cache.Reflector, err error) {
@@ -174,16 +150,15 @@ func (c *caches) forget(at place) {
 }
 
 func (c *caches) listWatch(at place) (cache.ListerWatcher, runtime.Object) {
-	if at.resource == podResource {
+	if at.feed == podFeed {
 		pods := c.core.Pods(at.namespace)
-		return cache.ToListWatcherWithWatchListSemantics(labelled(pods.List, pods.Watch), c.core), &corev1.Pod{}
+		return cache.ToListWatcherWithWatchListSemantics(selecting(at.selector, pods.List, pods.Watch), c.core), &corev1.Pod{}
 	}
 	objects := c.objects.Resource(at.resource).Namespace(at.namespace)
-	return cache.ToListWatcherWithWatchListSemantics(labelled(objects.List, objects.Watch), c.objects), &unstructured.Unstructured{}
+	return cache.ToListWatcherWithWatchListSemantics(selecting(at.selector, objects.List, objects.Watch), c.objects), &unstructured.Unstructured{}
 }
 
-func labelled[List runtime.Object](list func(context.Context, metav1.ListOptions) (List, error), follow cache.WatchFuncWithContext) *cache.ListWatch {
-	const selector = api.LabelManaged + "=true"
+func selecting[List runtime.Object](selector string, list func(context.Context, metav1.ListOptions) (List, error), follow cache.WatchFuncWithContext) *cache.ListWatch {
 	return &cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 			options.LabelSelector = selector

@@ -157,7 +157,10 @@ func (w *world) ensureLink(at workload.Position, p *corev1.Pod) types.UID {
 	switch {
 	case at.Role.Job != nil:
 		child := batchv1.Job{TypeMeta: metav1.TypeMeta{APIVersion: ref.APIVersion, Kind: ref.Kind}, Spec: *at.Role.Job.JobSpec}
-		child.Labels = map[string]string{api.LabelManaged: "true"}
+		child.Labels = map[string]string{api.LabelManaged: "true"} // A run has it from its template.
+		if label := w.key.kind.NameLabel; label != "" {
+			child.Labels = map[string]string{label: w.key.name}
+		}
 		child.Spec.Template = corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: p.Labels, Annotations: p.Annotations}, Spec: p.Spec}
 		link = parse(string(jsondoc.Marshal(child)))
 	case resource == statefulSets && at.Index > 0:

@@ -25,7 +25,7 @@ func keyOf(kind *workload.Kind, namespace string, m workload.Member) key {
 // parseKey reads what reference wrote. Anything else gives the zero key.
 func parseKey(namespace, reference string) key {
 	for _, kind := range workload.Kinds() {
-		if name, found := strings.CutPrefix(reference, key{kind: kind}.reference()); found && name != "" {
+		if name, found := strings.CutPrefix(reference, key{kind: kind}.reference()); found && name != "" && kind.Runs == nil {
 			return key{kind, namespace, name}
 		}
 	}
@@ -44,7 +44,7 @@ func (k key) String() string {
 // entry starts everything in the caches, which hold only what the reconciler reads of each object.
 type entry struct {
 	metav1.ObjectMeta
-	// key is zero for an object that has Muster's label and is of no concern to it.
+	// key is zero for an object that is of no concern to Muster.
 	key        key
 	controller metav1.OwnerReference
 }

@@ -36,6 +36,8 @@ type role struct {
 	controller metav1.OwnerReference
 	// named says that each pod has a fixed name, which no second pod can have at the same time.
 	named bool
+	// inJob says that the template is part of a Job spec.
+	inJob bool
 	// groups is how many groups have the role. Each has so many pods at once, and needs so many to succeed.
 	groups, pods, completions int64
 	// late and leaderFirst say what the controller does now, whatever the plan says.
@@ -95,7 +97,7 @@ func newRole(w *workload.Workload, source *workload.Role) *role {
 		return nil
 	}
 	r := &role{
-		plan: p, first: member, controller: newEntry(first).controller, named: first.Name != "",
+		plan: p, first: member, controller: newEntry(first).controller, named: first.Name != "", inJob: source.Job != nil,
 		groups: source.Group.Count, pods: source.Pods, completions: source.Pods,
 		late: source.Late, leaderFirst: source.Group.LeaderFirst,
 	}

@@ -25,10 +25,10 @@ type pass struct {
 }
 
 func (p *pass) run(ctx context.Context) error {
-	if err := p.caches.await(ctx, podResource, p.key.namespace); err != nil {
+	if err := p.caches.await(ctx, podFeed, p.key.namespace); err != nil {
 		return err
 	}
-	p.pods = lookUp[*pod](ctx, p.caches, podResource, p.key)
+	p.pods = lookUp[*pod](ctx, p.caches, podFeed, p.key)
 	p.readExisting(ctx)
 	if len(p.existing) == 0 && !slices.ContainsFunc(p.pods, (*pod).live) {
 		return nil
@@ -54,7 +54,7 @@ func (p *pass) active() bool {
 func (p *pass) readExisting(ctx context.Context) {
 	p.existing = map[objectID]*object{}
 	for _, made := range products {
-		for _, o := range lookUp[*object](ctx, p.caches, made.resource, p.key) {
+		for _, o := range lookUp[*object](ctx, p.caches, &made.feed, p.key) {
 			p.existing[objectID{made, o.Name}] = o
 		}
 	}
@@ -76,18 +76,18 @@ func (p *pass) version(id objectID) string {
 }
 
 func (p *pass) readOwner(ctx context.Context) error {
-	resource := p.key.kind.GroupVersionResource()
-	if err := p.caches.await(ctx, resource, p.key.namespace); apierrors.IsNotFound(err) {
+	workloads := workloadFeeds[p.key.kind]
+	if err := p.caches.await(ctx, workloads, p.key.namespace); apierrors.IsNotFound(err) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	if found := lookUp[*owner](ctx, p.caches, resource, p.key); len(found) > 0 {
+	if found := lookUp[*owner](ctx, p.caches, workloads, p.key); len(found) > 0 {
 		p.owner = found[0]
 		return nil
 	}
 	// The workload is gone, is newer than the cache, or has lost its label.
-	object, err := p.objects.Resource(resource).Namespace(p.key.namespace).Get(ctx, p.key.name, metav1.GetOptions{})
+	object, err := p.objects.Resource(workloads.resource).Namespace(p.key.namespace).Get(ctx, p.key.name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil
 	} else if err != nil {
@@ -118,12 +118,13 @@ func (p *pass) readJobs(ctx context.Context) ([]*owner, error) {
 	if p.owner.progress != nil {
 		return []*owner{p.owner}, nil
 	}
-	if !p.key.kind.MakesJobs {
+	if !slices.ContainsFunc(p.owner.roles, func(r *role) bool { return r.inJob }) {
 		return nil, nil
 	}
-	if err := p.caches.await(ctx, jobKind.GroupVersionResource(), p.key.namespace); err != nil {
+	children := childJobFeeds[p.key.kind]
+	if err := p.caches.await(ctx, children, p.key.namespace); err != nil {
 		return nil, err
 	}
-	jobs := lookUp[*owner](ctx, p.caches, jobKind.GroupVersionResource(), p.key)
+	jobs := lookUp[*owner](ctx, p.caches, children, p.key)
 	return slices.DeleteFunc(jobs, func(job *owner) bool { return !p.owner.is(job.controller) || job.terminating() }), nil
 }

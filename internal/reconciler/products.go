@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -27,28 +28,36 @@ const annotationMadeFor = api.Prefix + "made-for"
 
 // product is one resource of which the reconciler makes objects.
 type product struct {
-	kind     string
-	resource schema.GroupVersionResource
+	feed
+	kind string
 	// read fills in those fields of a stored object's spec that the reconciler sets.
 	read func(*unstructured.Unstructured, *object) error
 }
 
 var (
-	services = &product{"Service", corev1.SchemeGroupVersion.WithResource("services"), readService}
-	budgets  = &product{"PodDisruptionBudget", policyv1.SchemeGroupVersion.WithResource("poddisruptionbudgets"), readBudget}
+	services = newProduct("Service", corev1.SchemeGroupVersion.WithResource("services"), readService)
+	budgets  = newProduct("PodDisruptionBudget", policyv1.SchemeGroupVersion.WithResource("poddisruptionbudgets"), readBudget)
 	// podGroups goes by the name of the back end.
 	podGroups = podGroupProducts()
 	products  = slices.AppendSeq([]*product{services, budgets}, maps.Values(podGroups))
 )
 
+func newProduct(kind string, resource schema.GroupVersionResource, read func(*unstructured.Unstructured, *object) error) *product {
+	p := &product{kind: kind, read: read}
+	p.feed = feed{resource, managedSelector, func(source runtime.Object, _ time.Time) cached {
+		return p.newObject(source.(*unstructured.Unstructured))
+	}}
+	return p
+}
+
 func podGroupProducts() map[string]*product {
 	byBackend := map[string]*product{}
 	for _, backend := range gang.Backends() {
-		byBackend[backend.Name()] = &product{"PodGroup", backend.PodGroupResource(), func(source *unstructured.Unstructured, o *object) (err error) {
+		byBackend[backend.Name()] = newProduct("PodGroup", backend.PodGroupResource(), func(source *unstructured.Unstructured, o *object) (err error) {
 			o.gang, err = backend.ReadPodGroup(source)
 			o.spec = backend.EncodeSpec(o.gang)
 			return err
-		}}
+		})
 	}
 	return byBackend
 }

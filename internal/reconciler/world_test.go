@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -35,6 +36,8 @@ import (
 )
 
 const namespace = "team"
+
+var podResource = podFeed.resource
 
 func TestMain(m *testing.M) {
 	utilruntime.Must(flag.Set("rapid.seed", "1")) // The command line is parsed later, and so overrides this.
@@ -116,8 +119,8 @@ func (w *world) newUID() types.UID {
 func (w *world) restart() {
 	w.reconciler = newReconciler(clients{core: w.podAPI, objects: w.api, cluster: w.cluster, direct: w.cluster, events: w.recorder, clock: w.time}, nil)
 	w.caches.running = map[place]*informer{}
-	for resource := range w.caches.digests() {
-		w.caches.running[place{resource: resource}] = &informer{SharedIndexInformer: filled{
+	for _, f := range slices.AppendSeq(standingFeeds(), maps.Values(childJobFeeds)) {
+		w.caches.running[place{feed: f}] = &informer{SharedIndexInformer: filled{
 			cache.NewSharedIndexInformer(&cache.ListWatch{}, nil, 0, cache.Indexers{byKey: indexByKey}),
 		}}
 	}
@@ -134,25 +137,26 @@ func (w *world) listPods() []corev1.Pod {
 
 // catchUp fills the caches with what the API server has.
 func (w *world) catchUp() {
-	for resource, digest := range w.caches.digests() {
+	for at, cache := range w.caches.running {
 		var stored []client.Object
-		if resource == podResource {
+		if at.feed == podFeed {
 			for _, p := range w.listPods() {
 				stored = append(stored, &p)
 			}
 		} else {
-			for _, o := range w.list(resource) {
+			for _, o := range w.list(at.resource) {
 				o.SetResourceVersion(fmt.Sprint(o.Object))
 				stored = append(stored, &o)
 			}
 		}
 		var items []any
+		selector := must(labels.Parse(at.selector))
 		for _, o := range stored {
-			if o.GetLabels()[api.LabelManaged] == "true" {
-				items = append(items, digest(o))
+			if selector.Matches(labels.Set(o.GetLabels())) {
+				items = append(items, at.digest(o, w.time.Now()))
 			}
 		}
-		utilruntime.Must(w.caches.running[place{resource: resource}].GetIndexer().Replace(items, ""))
+		utilruntime.Must(cache.GetIndexer().Replace(items, ""))
 	}
 }
 

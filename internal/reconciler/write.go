@@ -34,7 +34,7 @@ func (p *pass) resourceOf(id objectID) dynamic.ResourceInterface {
 }
 
 func (p *pass) create(ctx context.Context, id objectID, spec json.RawMessage) error {
-	if err := p.caches.await(ctx, id.product.resource, p.key.namespace); apierrors.IsNotFound(err) {
+	if err := p.caches.await(ctx, &id.product.feed, p.key.namespace); apierrors.IsNotFound(err) {
 		return fmt.Errorf("the cluster does not serve %s; install its scheduler", id.product.resource.GroupResource())
 	} else if err != nil {
 		return err
