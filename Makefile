@@ -16,7 +16,7 @@ unit_packages = $$(go list ./... | grep -v /e2e/)
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo up down test lint check-generated test-unit test-race test-e2e test-frameworks stress bench generate image
+.PHONY: help demo up down test lint check-generated test-unit test-race test-e2e test-frameworks stress bench generate image dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -71,3 +71,6 @@ generate: ## Rewrite the generated code, manifests and docs
 
 image: ## Build the container image into dist/, or push it to IMAGE
 	go run ./deploy/image $(if $(IMAGE),--push $(IMAGE))
+
+dist: ## Build the release into dist/; URL is where its archives will be published
+	$(with_helm) go run ./deploy/dist $(if $(URL),--url $(URL))
