@@ -8,10 +8,14 @@ spec:
     - name: workers
       template:
         spec:
+          # JobSet defaults completionMode and restartPolicy on creation only, so a file that
+          # leaves them out cannot be applied a second time.
+          completionMode: Indexed
           completions: 4
           parallelism: 4
           template:
             spec:
+              restartPolicy: OnFailure
               containers:
                 - name: trainer
                   image: busybox:1.37

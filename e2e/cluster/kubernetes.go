@@ -99,6 +99,7 @@ func startScheduler(ctx context.Context, l *launch) error {
 		"--config=" + podStages,
 		"--config=" + filepath.Join(source, "kustomize/stage/node/fast/node-initialize.yaml"),
 		"--manage-all-nodes",
+		"--v=WARN",
 		"--node-lease-duration-seconds=0",
 		"--cidr=10.244.0.1/16",
 	})
