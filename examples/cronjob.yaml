@@ -5,6 +5,7 @@ metadata:
   name: evaluate
 spec:
   schedule: "0 2 * * *"
+  concurrencyPolicy: Forbid
   jobTemplate:
     spec:
       completionMode: Indexed

@@ -21,7 +21,7 @@ spec:
                   image: busybox:1.37
                   command: [sh, -c, 'echo "rank $MUSTER_RANK follows $MUSTER_LEADER_ADDRESS"']
                   resources:
-                    limits: {nvidia.com/gpu: 8}
+                    limits: {nvidia.com/gpu: "8"}
                   volumeMounts:
                     - {name: shm, mountPath: /dev/shm}
               volumes:

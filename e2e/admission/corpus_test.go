@@ -17,7 +17,10 @@ const corpus = checkout + "/../shared/corpus"
 
 // cannotRun lists the files of the corpus that Muster is right to refuse, each with the field at fault.
 var cannotRun = map[string]string{
-	"jobset/config-samples-batch_v1alpha2_jobset.yaml": "spec.replicatedJobs", // A scaffold whose spec is empty.
+	// A scaffold whose spec is empty.
+	"jobset/config-samples-batch_v1alpha2_jobset.yaml": "spec.replicatedJobs",
+	// Its workers request a GPU with no limit, which the API server refuses in a StatefulSet.
+	"kueue/site-static-examples-serving-workloads-sample-leaderworkerset-tas.yaml": "workerTemplate.spec.containers[0].resources.limits",
 }
 
 func TestCorpus(t *testing.T) {
@@ -49,14 +52,14 @@ func testCorpus(t *testing.T, chosen func(*unstructured.Unstructured) bool) {
 			sent++
 			object.SetNamespace("")
 			manifest := toYAML(t, object)
-			if err := c.Create(t, control, manifest, cluster.DryRun).Err; err != nil {
-				t.Logf("%s is refused without Muster: %v", file, err)
-				continue
-			}
 			err := c.Create(t, ns, manifest, cluster.DryRun).Err
-			if fault, broken := cannotRun[file]; broken {
+			switch fault, broken := cannotRun[file]; {
+			case broken:
 				wantRefusal(t, err, fault)
-			} else if err != nil {
+			case err == nil:
+			case !byMuster(err) && c.Create(t, control, manifest, cluster.DryRun).Err != nil:
+				t.Logf("%s is refused without Muster too: %v", file, err)
+			default:
 				t.Errorf("%s: %v", file, err)
 			}
 		}

@@ -82,7 +82,7 @@ var (
 		fault: "spec.runPolicy.schedulingPolicy.minAvailable",
 	}, {
 		name: "TFJob", file: "tfjob.yaml", groups: 1, gang: true,
-		pods:  []string{"chief/0", "ps/1", "worker/2", "worker/3"},
+		pods:  []string{"chief/0", "ps/3", "worker/1", "worker/2"},
 		fault: "spec.tfReplicaSpecs[Worker].template.spec.containers[0].volumeMounts[0].name",
 	}, {
 		name: "XGBoostJob", file: "xgboostjob.yaml", groups: 1, gang: true,
