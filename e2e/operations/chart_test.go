@@ -1,6 +1,7 @@
 package operations
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,6 +20,7 @@ import (
 	"k8s.io/apiserver/pkg/admission/plugin/webhook/matchconditions"
 	"k8s.io/apiserver/pkg/cel/environment"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
 
 	"github.com/muster-dev/muster/e2e/cluster"
 )
@@ -153,6 +155,27 @@ func TestMatchConditionsCompileOnKubernetes130(t *testing.T) {
 			result := compiler.CompileCELExpression(new(matchconditions.MatchCondition(condition)), plugincel.OptionalVariableDeclarations{HasAuthorizer: true}, environment.NewExpressions)
 			if result.Error != nil {
 				t.Errorf("%s, %s: %v", hook.Name, condition.Name, result.Error)
+			}
+		}
+	}
+}
+
+func TestEveryValueIsDocumented(t *testing.T) {
+	t.Parallel()
+	var values map[string]json.RawMessage
+	check(t, yaml.Unmarshal(must(os.ReadFile(chart+"/values.yaml")), &values))
+	page := string(must(os.ReadFile("../../docs/install.md")))
+	for key, value := range values {
+		if strings.Contains(page, "`"+key+"`") {
+			continue
+		}
+		var group map[string]json.RawMessage
+		if json.Unmarshal(value, &group) != nil || len(group) == 0 {
+			t.Errorf("docs/install.md does not describe %s", key)
+		}
+		for member := range group {
+			if !strings.Contains(page, "`"+key+"."+member+"`") {
+				t.Errorf("docs/install.md does not describe %s.%s", key, member)
 			}
 		}
 	}

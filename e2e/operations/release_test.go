@@ -2,7 +2,6 @@ package operations
 
 import (
 	"bytes"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -92,7 +91,9 @@ func TestUpgradeAndRemovalLeaveJobsAndPoliciesAlone(t *testing.T) {
 		for _, pod := range running {
 			check(t, c.Client.Get(t.Context(), client.ObjectKeyFromObject(&pod), &corev1.Pod{}))
 		}
-		check(t, errors.Join(c.Client.Delete(t.Context(), &running[0]), c.Client.Delete(t.Context(), &running[1])))
+		check(t, c.Client.Patch(t.Context(), job, mergePatch(`{"spec":{"suspend":true}}`)))
+		c.WaitForPods(t, namespace, 0)
+		check(t, c.Client.Patch(t.Context(), job, mergePatch(`{"spec":{"suspend":false}}`)))
 		c.WaitForReadyPods(t, namespace, 2)
 	})
 }
