@@ -119,9 +119,13 @@ func TestThousandPodsTakeOneScreenAndNoMoreCalls(t *testing.T) {
 
 	waitForActivePods(t, large, 1000)
 	text := expect(t, large, "jobset/train", pending("no-scheduler", "(1000 pods)", "unscheduled (1000)"))
-	lines := strings.Split(text, "\n")
-	if longest := slices.MaxFunc(lines, func(a, b string) int { return len(a) - len(b) }); len(lines) > 24 || len(longest) > 80 {
-		t.Errorf("the answer has %d lines, of up to %d characters", len(lines), len(longest))
+	const screenWidth, screenHeight = 80, 24
+	var rows int
+	for line := range strings.Lines(text) {
+		rows += 1 + (len(line)-1)/screenWidth
+	}
+	if rows > screenHeight {
+		t.Errorf("the answer takes %d rows", rows)
 	}
 
 	expect(t, small, "jobset/train", pending("no-scheduler"))

@@ -22,7 +22,7 @@ func (s *subject) exhaustedQuotas() (causes []Cause) {
 		for _, role := range s.shortRoles() {
 			if evidence := overdrawn(&quota.Status, charges(&role.Template.Spec)); len(evidence) > 0 {
 				cause := s.quotaCause(quota.Name)
-				cause.Evidence = append(evidence, "The workload lacks "+plural(missingPods(s.short()), "pod")+".")
+				cause.Evidence = slices.Concat(evidence, []string{"The workload lacks " + plural(missingPods(s.short()), "pod") + "."})
 				causes = append(causes, cause)
 			}
 		}

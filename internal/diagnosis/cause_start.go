@@ -1,6 +1,7 @@
 package diagnosis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -85,7 +86,8 @@ func findSetupFaults(s *subject) []Cause {
 // findSlowStarts finds pods with no fault, which have had a node for long and are not ready.
 func findSlowStarts(s *subject) []Cause {
 	return causeOfEach(s.in(PodStarting), func(p *pod) *Cause {
-		if !s.olderThan(slowStart, p.condition(corev1.PodScheduled).LastTransitionTime.Time) || s.setupFailure(p) != nil || s.missingReference(p) != nil {
+		placed := cmp.Or(p.condition(corev1.PodScheduled).LastTransitionTime, p.CreationTimestamp) // A pod may name its node.
+		if !s.olderThan(slowStart, placed.Time) || s.setupFailure(p) != nil || s.missingReference(p) != nil {
 			return nil
 		}
 		if p.Status.Phase == corev1.PodRunning {

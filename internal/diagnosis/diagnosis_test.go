@@ -154,7 +154,10 @@ func TestGangSchedulerWithQueues(t *testing.T) {
 			func(s *scene) {
 				s.Pods.Items = nil
 				inGang(PodGroup{Name: "train", MinMember: 1, Queued: true}, "", open)(s)
-			}, StateQueued, []string{"queue-waiting"}, "",
+			},
+			StateQueued,
+			[]string{"queue-waiting"},
+			"",
 		},
 		"waits":        {indexedJob, inGang(waits, "pod group is not ready", open), StateQueued, []string{"queue-waiting"}, "quota insufficient"},
 		"closed queue": {indexedJob, inGang(waits, "", Queue{Name: "default"}), StateQueued, []string{"queue-inactive"}, ""},

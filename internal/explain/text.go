@@ -125,12 +125,14 @@ func (p *page) paragraph(label, labelColour, text, colour string) {
 	}
 }
 
-// wrap keeps a closing command on one line, so that it can be copied.
+// wrap keeps a count with its noun, and a closing command on one line, so that it can be copied.
 func wrap(text string, width int) string {
 	if prose, command, found := strings.Cut(text, ": kubectl "); found && len(text) > width {
 		return wordwrap.WrapString(prose+":", uint(width)) + "\nkubectl " + command
 	}
-	return wordwrap.WrapString(text, uint(width))
+	const noBreak = "\u00a0"
+	text = wordwrap.WrapString(strings.ReplaceAll(text, " pods)", noBreak+"pods)"), uint(width))
+	return strings.ReplaceAll(text, noBreak, " ")
 }
 
 func (s style) paint(colour, text string) string {
