@@ -1,0 +1,96 @@
+package differential
+
+import (
+	"flag"
+	"os"
+	"slices"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/sample"
+	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/workload"
+)
+
+var (
+	workloads = flag.Int("workloads", 140, "how many workloads to generate")
+	seed      = flag.Uint64("seed", 1, "the generator's seed")
+)
+
+const batchSize = 250
+
+var c = cluster.New(cluster.Options{
+	Components: []cluster.Component{cluster.Controllers, cluster.JobSet, cluster.LWS, cluster.MPIOperator, cluster.TrainingOperator},
+	NoMuster:   true,
+})
+
+func TestMain(m *testing.M) { os.Exit(c.Run(m)) }
+
+func TestMusterRefusesExactlyWhatCannotRun(t *testing.T) {
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: nodeName, Labels: map[string]string{nodeLabel: "a"}}}
+	if err := c.Client.Create(t.Context(), node); err != nil {
+		t.Fatal(err)
+	}
+	var trials, afterSwap []*trial
+	for _, trial := range generate(*seed, *workloads) {
+		if trial.manifest.Kind == sample.MPIJobV1.Kind {
+			afterSwap = append(afterSwap, trial)
+		} else {
+			trials = append(trials, trial)
+		}
+	}
+	runBatches(t, trials, 0)
+	c.Uninstall(t, cluster.MPIOperator) // The two CRDs share a name.
+	c.Install(t, cluster.MPIJobV1)
+	runBatches(t, afterSwap, len(trials))
+
+	trials = append(trials, afterSwap...)
+	t.Logf("%d workloads with seed %d:\n%s", len(trials), *seed, table(trials))
+}
+
+func runBatches(t *testing.T, trials []*trial, first int) {
+	for chunk := range slices.Chunk(trials, batchSize) {
+		b := batch{namespace: namespaceFor(first), trials: map[string]*trial{}}
+		first += len(chunk)
+		for _, trial := range chunk {
+			trial.set("metadata.namespace", b.namespace)
+			trial.faults = faultsIn(t, trial.manifest.Kind, trial.manifest.JSON())
+			b.trials[trial.id] = trial
+		}
+		if err := b.run(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		for _, trial := range chunk {
+			judge(t, trial)
+		}
+		t.Log(first, "done")
+	}
+}
+
+func judge(t *testing.T, trial *trial) {
+	if v := trial.verdict(); v == falseRefusal || v == miss {
+		t.Errorf("among the %s: %s\nMuster: %v\ncluster: %d pods, %d Services; refusal: %v; Event: %s",
+			verdictNames[v], trial.manifest.JSON(), trial.faults, trial.pods.Len(), trial.services.Len(), trial.refusal, trial.complaint)
+	}
+	// The stored object has everyone's defaults, and all that is generated.
+	if trial.refusal == nil {
+		stored := faultsIn(t, trial.manifest.Kind, trial.created)
+		if !slices.EqualFunc(stored, trial.faults, func(a, b validation.Finding) bool { return a.Rule == b.Rule && a.Field == b.Field }) {
+			t.Errorf("%s\nas written: %v\nas stored: %v", trial.manifest.JSON(), trial.faults, stored)
+		}
+	}
+}
+
+// faultsIn returns the errors that "muster check" reports.
+func faultsIn(t *testing.T, kind *workload.Kind, object []byte) []validation.Finding {
+	outcome, err := admission.Offline(kind, object, admission.Facts{})
+	if err != nil {
+		t.Fatalf("%v: %s", err, object)
+	}
+	return slices.DeleteFunc(outcome.Findings, func(f validation.Finding) bool { return f.Severity != v1alpha1.SeverityError })
+}

@@ -1,0 +1,270 @@
+package differential
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/muster-dev/muster/workload"
+)
+
+const (
+	// succeedsAnnotation marks the pods of a staged trial that are to succeed, and not just be Ready.
+	succeedsAnnotation = "e2e.test/succeeds"
+	// nodeLabel is on the one node.
+	nodeLabel = "rack"
+	nodeName  = "node"
+
+	// A batch is over when nothing new has appeared for quiet. While a workload that Muster admits is
+	// still incomplete, that time is patience.
+	quiet    = 8 * time.Second
+	patience = 90 * time.Second
+)
+
+// outcome is what the cluster made of a workload.
+type outcome struct {
+	// refusal is the answer of the API server and upstream's webhooks, if it was no.
+	refusal error
+	// created is the API server's answer, if it was yes.
+	created []byte
+	// stored is the workload as it was last read.
+	stored *workload.Workload
+	// pods, jobs and services hold the names of all that were ever seen.
+	pods, jobs, services sets.Set[string]
+	// complaint is a warning Event about the workload or a child.
+	complaint string
+	// luckyHash says that a revision label fitted only because its hash came out short.
+	luckyHash bool
+}
+
+// complete says whether the controller has created all the pods, Jobs and Services that the workload asks for.
+func (o *outcome) complete() bool {
+	if o.refusal != nil {
+		return false
+	}
+	var pods, jobs, services int64
+	for _, role := range o.stored.Roles {
+		pods += role.Total()
+		if role.Job != nil {
+			jobs += role.Group.Count
+		}
+	}
+	switch o.stored.Network {
+	case workload.NetworkSubdomain:
+		services = min(pods, 1)
+	case workload.NetworkPerPod:
+		services = pods
+	default:
+	}
+	return len(o.stored.Roles) > 0 && int64(o.pods.Len()) >= pods && int64(o.jobs.Len()) >= jobs && int64(o.services.Len()) >= services
+}
+
+func (o *outcome) ran() bool {
+	return o.complete() && !o.stored.Status.Failed
+}
+
+// batch is trials that are created together, in a namespace of their own.
+type batch struct {
+	namespace string
+	trials    map[string]*trial
+}
+
+func namespaceFor(number int) string {
+	return fmt.Sprintf("batch-%05d", number)
+}
+
+func (b batch) run(ctx context.Context) error {
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: b.namespace, Name: "default"}}
+	for _, object := range []client.Object{&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: b.namespace}}, account} {
+		if err := c.Client.Create(ctx, object); client.IgnoreAlreadyExists(err) != nil {
+			return err
+		}
+	}
+	if err := b.each(ctx, b.create); err != nil {
+		return err
+	}
+	if err := b.watch(ctx); err != nil {
+		return err
+	}
+	if err := b.each(ctx, b.reread); err != nil {
+		return err
+	}
+	if err := b.readComplaints(ctx); err != nil {
+		return err
+	}
+	return b.each(ctx, b.silence)
+}
+
+// silence deletes the workloads that would keep their controller busy: those that fail, and those with a
+// role of no pods, for which one operator makes and deletes a pod without end.
+func (b batch) silence(ctx context.Context, t *trial) error {
+	if t.refusal != nil || t.complete() && !slices.ContainsFunc(t.stored.Roles, (*workload.Role).Idle) {
+		return nil
+	}
+	return client.IgnoreNotFound(b.request("DELETE", t.manifest.Kind, t.stored.Meta.Name).Do(ctx).Error())
+}
+
+func (b batch) each(ctx context.Context, do func(context.Context, *trial) error) error {
+	const concurrency = 8
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(concurrency)
+	for _, t := range b.trials {
+		group.Go(func() error { return do(ctx, t) })
+	}
+	return group.Wait()
+}
+
+func (b batch) request(verb string, kind *workload.Kind, below ...string) *rest.Request {
+	path := append([]string{"apis", kind.Group, kind.Version, "namespaces", b.namespace, kind.Resource}, below...)
+	return c.Clientset.CoreV1().RESTClient().Verb(verb).AbsPath(path...).SetHeader("Accept", "application/json").SetHeader("Content-Type", "application/json")
+}
+
+func (b batch) create(ctx context.Context, t *trial) error {
+	t.pods, t.jobs, t.services = sets.New[string](), sets.New[string](), sets.New[string]()
+	err := retry.OnError(retry.DefaultBackoff, isOverload, func() (err error) {
+		result := b.request("POST", t.manifest.Kind).Body(t.manifest.JSON()).Do(ctx)
+		t.created, _ = result.Raw()
+		return result.Error()
+	})
+	if isOverload(err) {
+		return err
+	}
+	if t.refusal = err; err != nil {
+		return nil
+	}
+	if t.stored, err = t.manifest.Kind.Decode(t.created); err != nil || t.manifest.Kind.Runs == nil {
+		return err
+	}
+	return b.runNow(ctx, t)
+}
+
+// isOverload tells an answer that says nothing about the workload.
+func isOverload(err error) bool {
+	return err != nil && (!errors.As(err, new(*apierrors.StatusError)) || apierrors.IsTooManyRequests(err) ||
+		apierrors.IsTimeout(err) || strings.Contains(err.Error(), "failed calling webhook"))
+}
+
+// runNow has a yearly schedule seem to have missed its last run, which the controller then makes up for.
+func (b batch) runNow(ctx context.Context, t *trial) error {
+	patch := fmt.Sprintf(`{"status":{"lastScheduleTime":%q}}`, time.Now().AddDate(-1, 0, -2).Format(time.RFC3339))
+	return b.request("PATCH", t.manifest.Kind, t.stored.Meta.Name, "status").SetHeader("Content-Type", string(types.MergePatchType)).Body([]byte(patch)).Do(ctx).Error()
+}
+
+func (b batch) reread(ctx context.Context, t *trial) error {
+	if t.refusal != nil {
+		return nil
+	}
+	data, err := b.request("GET", t.manifest.Kind, t.stored.Meta.Name).DoRaw(ctx)
+	if apierrors.IsNotFound(err) { // It has ended, and its time to live is over.
+		t.stored.Status.Failed = true
+		return nil
+	} else if err != nil {
+		return err
+	}
+	t.stored, err = t.manifest.Kind.Decode(data)
+	return err
+}
+
+// watch records pods and Services until the controllers have no more to make. The workloads that Muster
+// admits show that the controllers have worked through their queues.
+func (b batch) watch(ctx context.Context) error {
+	lastChange := time.Now()
+	return wait.PollUntilContextCancel(ctx, 2*time.Second, false, func(ctx context.Context) (bool, error) {
+		before := b.seen()
+		err := errors.Join(
+			b.list(ctx, "v1", "PodList", func(t *trial, pod *metav1.PartialObjectMetadata) error { return b.sawPod(ctx, t, pod) }),
+			b.list(ctx, "v1", "ServiceList", func(t *trial, service *metav1.PartialObjectMetadata) error {
+				t.services.Insert(service.Name)
+				return nil
+			}),
+			b.list(ctx, "batch/v1", "JobList", func(t *trial, job *metav1.PartialObjectMetadata) error { t.jobs.Insert(job.Name); return nil }),
+		)
+		if err != nil {
+			return false, err
+		}
+		if b.seen() > before {
+			lastChange = time.Now()
+		}
+		for _, t := range b.trials {
+			if len(t.faults) == 0 && t.refusal == nil && !t.complete() {
+				return time.Since(lastChange) > patience, nil
+			}
+		}
+		return time.Since(lastChange) > quiet, nil
+	})
+}
+
+func (b batch) seen() (objects int) {
+	for _, t := range b.trials {
+		objects += t.pods.Len() + t.jobs.Len() + t.services.Len()
+	}
+	return objects
+}
+
+func (b batch) list(ctx context.Context, apiVersion, kind string, saw func(*trial, *metav1.PartialObjectMetadata) error) error {
+	list := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: apiVersion, Kind: kind}}
+	err := c.Client.List(ctx, list, client.InNamespace(b.namespace))
+	for i := 0; err == nil && i < len(list.Items); i++ {
+		err = saw(b.trials[trialID.FindString(list.Items[i].Name)], &list.Items[i])
+	}
+	return err
+}
+
+func (b batch) sawPod(ctx context.Context, t *trial, pod *metav1.PartialObjectMetadata) error {
+	if t.pods.Has(pod.Name) {
+		return nil
+	}
+	t.pods.Insert(pod.Name)
+	const longestLabel, longestHash = 63, 10
+	if label := pod.Labels[appsv1.ControllerRevisionHashLabelKey]; strings.LastIndexByte(label, '-')+1+longestHash > longestLabel {
+		t.luckyHash = true
+	}
+	if !t.staged {
+		return nil
+	}
+	return client.IgnoreNotFound(b.start(ctx, pod))
+}
+
+// start stands in for the scheduler and the kubelet, which most trials can do without.
+func (b batch) start(ctx context.Context, pod *metav1.PartialObjectMetadata) error {
+	pods := c.Clientset.CoreV1().Pods(b.namespace)
+	binding := &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pod.Name}, Target: corev1.ObjectReference{Name: nodeName}}
+	if err := pods.Bind(ctx, binding, metav1.CreateOptions{}); err != nil && !apierrors.IsConflict(err) {
+		return err
+	}
+	status := `{"status":{"phase":"Running","conditions":[{"type":"Ready","status":"True"}]}}`
+	if pod.Annotations[succeedsAnnotation] != "" {
+		status = `{"status":{"phase":"Succeeded"}}`
+	}
+	_, err := pods.Patch(ctx, pod.Name, types.StrategicMergePatchType, []byte(status), metav1.PatchOptions{}, "status")
+	return err
+}
+
+func (b batch) readComplaints(ctx context.Context) error {
+	var events corev1.EventList
+	if err := c.Client.List(ctx, &events, client.InNamespace(b.namespace), client.MatchingFields{"type": corev1.EventTypeWarning}); err != nil {
+		return err
+	}
+	for _, event := range events.Items {
+		// One kind of Event is about a setting that is overridden, and stops nothing.
+		if t := b.trials[trialID.FindString(event.InvolvedObject.Name)]; t != nil && !strings.Contains(event.Reason, "RestartPolicy") {
+			t.complaint = event.Reason + ": " + event.Message
+		}
+	}
+	return nil
+}

@@ -1,0 +1,55 @@
+package differential
+
+import "github.com/muster-dev/muster/internal/sample"
+
+var nameVariations = []variation{
+	vary("metadata.name", "ID-a", "7-ID", "ID.a", "ID-", "ID_a", "ID-A", "ID--a"),
+	all(vary("metadata.name", ""), vary("metadata.generateName", "ID-", "ID", "7ID-", "ID.a-")),
+	vary("metadata.labels[team]", "a", "a-", `""`, sample.Letters(63), sample.Letters(64)),
+	vary("metadata.annotations", "{example.com/a: b c}", "{a b: c}"),
+}
+
+// templateVariations suit the workers' template in every kind.
+var templateVariations = []variation{
+	vary("$main.image", "", `" trainer"`, "example.com/trainer:1", "Trainer"),
+	vary("$main.name", "main", "Main", "pytorch", ""),
+	vary("$main.imagePullPolicy", "Never", "never"),
+	vary("$pod.containers[1]", "{name: side, image: a}", "{name: MAIN, image: a}", "{name: side}"),
+	vary("$pod.initContainers", "[{name: a, image: a}]", "[{name: a, image: a, restartPolicy: Always}]", "[{name: MAIN, image: a}]",
+		"[{name: init-pytorch, image: a}]", "[{name: kubectl-delivery, image: a}]", "[{name: a, image: a, readinessProbe: {exec: {command: [a]}}}]"),
+	vary("$main.ports", "[{containerPort: 80}]", "[{name: web, containerPort: 65535}]", "[{name: web, containerPort: 65536}]",
+		"[{name: fifteen-letters, containerPort: 80}]", "[{name: sixteen-letters1, containerPort: 80}]",
+		"[{name: a, containerPort: 80}, {name: b, containerPort: 80}]", "[{name: a, containerPort: 80}, {name: b, containerPort: 80, protocol: UDP}]"),
+	all(vary("$pod.hostNetwork", "true"), vary("$main.ports", "[{name: a, containerPort: 80}]", "[{name: a, containerPort: 80, hostPort: 81}]")),
+	vary("$main.env", "[{name: A, value: b}]", "[{name: A}, {name: A}]", "[{name: 1 a}]", "[{name: a=b}]", "[{name: A, valueFrom: {}}]",
+		"[{name: A, valueFrom: {secretKeyref: {name: a, key: b}}}]", "[{name: A, valueFrom: {fieldRef: {fieldPath: status.podIP}}}]",
+		"[{name: A, valueFrom: {fieldRef: {fieldPath: status.podIp}}}]"),
+	vary("$main.envFrom", "[{secretRef: {name: a}}]", "[{secretKeyRef: {name: a}}]", "[{prefix: A}]"),
+	vary("$main.resources", "{requests: {cpu: 1}, limits: {cpu: 1}}", "{requests: {cpu: 1001m}, limits: {cpu: 1}}", "{limits: {memory: 512m}}",
+		"{limits: {memory: 512Mi}}", "{requests: {memory: 512m}}", "{limits: {gpu: 1}}", "{limits: {cpu: -1}}"),
+	vary("$main.resources", "{limits: {nvidia.com/gpu: 2}}", "{requests: {nvidia.com/gpu: 1}}", "{limits: {nvidia.com/gpu: 500m}}",
+		"{requests: {nvidia.com/gpu: 1}, limits: {nvidia.com/gpu: 2}}", "{limits: {hugepages-2Mi: 2Mi}}", "{limits: {hugepages-2Mi: 2Mi, cpu: 1}}"),
+	all(vary("$main.resources.limits[google.com/tpu]", "4", "8"), vary("$pod.nodeSelector[cloud.google.com/gke-tpu-accelerator]", "tpu-v6e-slice", "tpu-v5p-slice"),
+		vary("$pod.nodeSelector[cloud.google.com/gke-tpu-topology]", "2x2", "2x4", "2x2x1", "2x2x2")),
+	all(vary("$pod.volumes", "[{name: a}]", "[{name: a}]", "[{name: b}]", "[{name: a, hostPath: {path: /a}, emptyDir: {}}]", "[{name: a}, {name: a}]"),
+		vary("$main.volumeMounts", "[{name: a, mountPath: /a}]", "[{name: a, mountpath: /a}]", "[{name: a, mountPath: /etc/mpi}]",
+			"[{name: a, mountPath: /root/.ssh}]", "[{name: a, mountPath: /opt/kube}]", "[{name: a, mountPath: /a, subPath: ../b}]")),
+	vary("$pod.volumes", "[{name: ssh-auth}]", "[{name: mpi-job-config}]", "[{name: mpi-job-kubectl}]",
+		"[{name: a, projected: {sources: [{serviceAccountToken: {path: a}}]}}]", "[{name: a, downwardAPI: {items: [{path: a}]}}]"),
+	vary("$main.volumeMounts", "[{name: ssh-auth, mountPath: /a}]", "[{name: mpi-job-config, mountPath: /a}]"),
+	vary("$template.metadata.labels[team]", "a", "a-", sample.Letters(63), sample.Letters(64)),
+	vary("$template.metadata.annotations", "{a: b}", "{a/b/c: d}", `{controller.kubernetes.io/pod-deletion-cost: "x"}`),
+	vary("$pod.restartPolicy", "", "Never", "OnFailure", "Always", "ExitCode"),
+	vary("$pod.hostname", "a", "a.b"),
+	vary("$pod.subdomain", "a", "a.b"),
+	vary("$pod.activeDeadlineSeconds", "3600", "0"),
+	vary("$pod.nodeSelector", "{a: b}", "{a: b c}"),
+	vary("$pod.tolerations", "[{operator: Exists}]", "[{key: a, operator: Exists, value: b}]", "[{key: a, effect: Noschedule}]"),
+	vary("$pod.imagePullSecrets", "[{name: a}]", "[{name: a}, {name: a}]"),
+	vary("$pod.hostAliases", "[{ip: 10.0.0.1}]", "[{ip: 10.0.0.1}, {ip: 10.0.0.1}]", "[{ip: a}]"),
+	all(vary("$pod.dnsPolicy", "None", "Default"), vary("$pod.dnsConfig", "", "{nameservers: [10.0.0.1]}")),
+	vary("$main.livenessProbe", "{tcpSocket: {port: 80}}", "{periodSeconds: 1}", "{tcpSocket: {port: 80}, successThreshold: 2}"),
+	vary("$main.securityContext", "{runAsUser: 1000}", "{runAsUser: -1}", "{privileged: true}", "{privileged: true, allowPrivilegeEscalation: false}"),
+	vary("$pod.topologySpreadConstraints", "[{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule}]", "[{maxSkew: 0, topologyKey: a, whenUnsatisfiable: DoNotSchedule}]"),
+	vary("$pod.overhead", "", "{cpu: 1}"),
+}
