@@ -19,10 +19,7 @@ func checkBlockedStage(s *subject) (errs field.ErrorList) {
 		if len(group.After) == 0 || group.Count == 0 {
 			continue
 		}
-		role := group.Leader()
-		if role == nil {
-			continue
-		}
+		role := group.Roles[0]
 		finished[role.Name] = sets.New[string]()
 		for _, dependency := range group.After {
 			if reason := neverMet(s, role, dependency); reason != "" {

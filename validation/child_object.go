@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/internal/apiserver"
@@ -18,11 +17,7 @@ func checkChildObject(s *subject) field.ErrorList {
 		return nil
 	}
 	// An object that copies part of a pod repeats the faults in that part.
-	repeated := sets.New[string]()
-	for _, err := range eachTemplate((*subject).podErrors)(s) {
-		repeated.Insert(err.Field)
-	}
-	return selected(errs, func(err *field.Error) bool { return !repeated.Has(err.Field) })
+	return notAmong(eachTemplate((*subject).podErrors)(s), errs)
 }
 
 // judgeChild validates a child, and leads each error back to what the user wrote.

@@ -11,13 +11,5 @@ func TestContainerName(t *testing.T) {
 	for _, m := range sample.Kubeflow() {
 		misnamed = append(misnamed, pair{name: "misnamed", of: m, field: "$main.name", bad: "main", good: m.Container, at: "$pod.containers"})
 	}
-	testPairs(t, "container-name",
-		misnamed,
-		[]pair{
-			{
-				name: "in a role without pods", of: sample.TFJob.With("$role.replicas", "0"),
-				field: "$main.name", bad: "main", good: "tensorflow", at: "$pod.containers",
-			},
-		},
-	)
+	testPairs(t, "container-name", misnamed)
 }

@@ -17,11 +17,11 @@ func checkControllerClash(s *subject, role *workload.Role) field.ErrorList {
 func volumeClashes(s *subject, role *workload.Role) (errs field.ErrorList) {
 	written := role.Template.Spec.Volumes
 	for _, added := range s.pod(role).Spec.Volumes[len(written):] {
-		i := slices.IndexFunc(written, func(volume corev1.Volume) bool { return volume.Name == added.Name })
-		if i < 0 {
-			continue
+		if added.PersistentVolumeClaim != nil {
+			continue // The kind has its own word on claim templates.
 		}
-		if path := role.TemplatePath.Field().Child("spec", "volumes").Index(i).Child("name"); !hasField(checkFieldConflict(s), path) {
+		if i := slices.IndexFunc(written, func(volume corev1.Volume) bool { return volume.Name == added.Name }); i >= 0 {
+			path := role.TemplatePath.Field().Child("spec", "volumes").Index(i).Child("name")
 			errs = append(errs, field.Invalid(path, added.Name, "the controller adds a volume of this name; rename yours"))
 		}
 	}

@@ -13,6 +13,5 @@ func checkDoubtfulValue(s *subject) field.ErrorList {
 	if len(errs) == 0 {
 		return nil
 	}
-	refused := checkFieldValue(s)
-	return firstPerField(append(refused, errs...))[len(refused):]
+	return notAmong(append(checkFieldValue(s), checkReplicaCount(s)...), errs)
 }

@@ -8,6 +8,7 @@ import (
 
 func TestDoubtfulValue(t *testing.T) {
 	testPairs(t, "doubtful-value",
+		forKinds([]sample.Manifest{sample.TFJob, sample.JAXJob}, pair{name: "role without pods", field: "$role.replicas", bad: "0", good: "1", says: "stray pod"}),
 		forKinds(mpiKinds, pair{name: "no slots", field: "spec.slotsPerWorker", bad: "0", good: "1"}),
 		forKinds(sample.Kubeflow(), pair{name: "clean-up", field: "spec.runPolicy.cleanPodPolicy", bad: "Everything", good: "All"}),
 		[]pair{

@@ -46,6 +46,6 @@ func TestFieldConflict(t *testing.T) {
 			name: "processes given twice", of: elasticJob.With("spec.nprocPerNode", "auto"),
 			field: "spec.elasticPolicy.nProcPerNode", bad: "2", good: "",
 		},
-		{name: "no image in a role without pods", of: sample.TFJob.With("$role.replicas", "0"), field: "$main.image", bad: "", good: "a"},
+		{name: "no image in a role without pods", of: sample.MPIJobV1.With("$role.replicas", "0"), field: "$main.image", bad: "", good: "a"},
 	})
 }

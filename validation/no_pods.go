@@ -22,7 +22,7 @@ func checkNoPods(s *subject) field.ErrorList {
 		}
 		path = role.Group.CountPath
 	}
-	if hasField(checkReplicaCount(s), path.Field()) || hasField(s.childErrors(false), path.Field()) {
+	if hasField(slices.Concat(checkReplicaCount(s), checkDoubtfulValue(s), s.childErrors(false)), path.Field()) {
 		return nil
 	}
 	return field.ErrorList{remark(path.Field(), "is 0, so the workload makes no pods; raise it, or use suspend to hold the workload back")}

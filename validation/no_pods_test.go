@@ -7,12 +7,10 @@ import (
 )
 
 func TestNoPods(t *testing.T) {
-	testPairs(t, "no-pods",
-		forKinds([]sample.Manifest{sample.JobSet, sample.JAXJob}, pair{name: "no replicas", field: "$role.replicas", bad: "0", good: "1"}),
-		[]pair{
-			{name: "no parallelism", of: sample.Job, field: "spec.parallelism", bad: "0", good: "1"},
-		},
-	)
+	testPairs(t, "no-pods", []pair{
+		{name: "no parallelism", of: sample.Job, field: "spec.parallelism", bad: "0", good: "1"},
+		{name: "no replicas", of: sample.JobSet, field: "$role.replicas", bad: "0", good: "1"},
+	})
 }
 
 func TestSomeZeroCountsPass(t *testing.T) {

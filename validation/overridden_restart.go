@@ -9,7 +9,7 @@ import (
 // checkOverriddenRestart finds a template's restart policy that its pods will not get.
 func checkOverriddenRestart(s *subject, role *workload.Role) field.ErrorList {
 	written := role.Template.Spec.RestartPolicy
-	if written == "" || written == s.pod(role).Spec.RestartPolicy || hasField(checkRestartPolicy(s), role.Path.Field()) {
+	if written == "" || written == s.pod(role).Spec.RestartPolicy || hasField(badChoices(s.constraints().RestartPolicies, false), role.Path.Field()) {
 		return nil
 	}
 	return field.ErrorList{remark(role.TemplatePath.Child("spec", "restartPolicy").Field(),

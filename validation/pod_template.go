@@ -36,13 +36,21 @@ func judgePod(s *subject, role *workload.Role) field.ErrorList {
 	prefix, others := role.TemplatePath.String()+".", controllersFields(template, s.pod(role))
 	return selected(errs, func(err *field.Error) bool {
 		if slices.ContainsFunc(others, func(other string) bool { return apiserver.Under(err.Field, other) }) ||
-			apiserver.LacksSource(err) && slices.ContainsFunc(s.WrittenKeys(role, err.Field), apiserver.CouldBeSource) {
+			apiserver.LacksSource(err) && mayHaveNewerSource(s, role, err.Field) {
 			return false
 		}
 		err.Field = prefix + err.Field
 		reword(err)
 		return true
 	})
+}
+
+// mayHaveNewerSource looks at what the user wrote in a place that decoded as empty. Each look reads the
+// whole object, so after a few the rest get the benefit of the doubt.
+func mayHaveNewerSource(s *subject, role *workload.Role, place string) bool {
+	const mostLooks = 32
+	s.verdicts.looks++
+	return s.verdicts.looks > mostLooks || slices.ContainsFunc(s.WrittenKeys(role, place), apiserver.CouldBeSource)
 }
 
 // controllersFields returns the places in a pod that the controller fills in, or that other rules judge.

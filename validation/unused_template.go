@@ -11,22 +11,20 @@ func checkUnusedTemplate(s *subject) (errs field.ErrorList) {
 	faults := s.childErrors(true)
 	for _, role := range s.Roles {
 		if role.Idle() && !role.Ignored {
-			faults = slices.Concat(faults, s.podErrors(role), checkControllerClash(s, role), checkMemoryLimit(s, role))
+			faults = append(faults, slices.Concat(s.podErrors(role), checkControllerClash(s, role), checkMemoryLimit(s, role))...)
 		}
 	}
 	if len(faults) == 0 {
 		return nil
 	}
-	refused := checkFieldConflict(s)
-	for _, fault := range firstPerField(faults) {
-		if !slices.ContainsFunc(refused, func(err *field.Error) bool { return err.Field == fault.Field }) {
-			const longest = 80
-			detail := []rune(fault.Detail)
-			if len(detail) > longest {
-				detail = append(detail[:longest-3], []rune("...")...)
-			}
-			errs = append(errs, &field.Error{Type: fault.Type, Field: fault.Field, BadValue: fault.BadValue, Detail: "would fail once this has pods: " + string(detail)})
+	for _, fault := range notAmong(checkFieldConflict(s), firstPerField(faults)) {
+		const longest = 80
+		warning, detail := *fault, []rune(fault.Detail)
+		if len(detail) > longest {
+			detail = append(detail[:longest-len("...")], []rune("...")...)
 		}
+		warning.Detail = "would fail once this has pods: " + string(detail)
+		errs = append(errs, &warning)
 	}
 	return errs
 }

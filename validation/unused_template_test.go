@@ -12,7 +12,7 @@ func TestUnusedTemplate(t *testing.T) {
 		{name: "its Job", of: twoStages.With("$role.replicas", "0"), field: "$job.backoffLimit", bad: "-1", good: "1"},
 		{name: "no workers", of: withLeader.With("$role.size", "1"), field: "$pod.restartPolicy", bad: "Never", good: "Always"},
 		{
-			name: "role without pods", of: sample.TFJob.With("$role.replicas", "0"),
+			name: "role without pods", of: sample.MPIJobV1.With("$role.replicas", "0"),
 			field: "$main.resources.limits[memory]", bad: "512m", good: "512Mi",
 		},
 	})

@@ -16,6 +16,8 @@ type verdicts struct {
 	constraints *constraint.Set
 	pods        map[*workload.Role]field.ErrorList
 	children    []field.ErrorList
+	// looks counts the searches of the object's JSON.
+	looks int
 }
 
 // constraints returns what the workload's kind demands of it.
@@ -90,5 +92,15 @@ func firstPerField(errs field.ErrorList) field.ErrorList {
 }
 
 func hasField(errs field.ErrorList, path *field.Path) bool {
-	return len(errs) > 0 && slices.ContainsFunc(errs, func(err *field.Error) bool { return apiserver.Under(err.Field, path.String()) })
+	parent := path.String()
+	return slices.ContainsFunc(errs, func(err *field.Error) bool { return apiserver.Under(err.Field, parent) })
+}
+
+// notAmong returns the errors about fields that none of the others is about.
+func notAmong(others, errs field.ErrorList) field.ErrorList {
+	taken := sets.New[string]()
+	for _, other := range others {
+		taken.Insert(other.Field)
+	}
+	return selected(errs, func(err *field.Error) bool { return !taken.Has(err.Field) })
 }

@@ -42,7 +42,8 @@ func anyOf(names []string) string {
 
 // meant suggests the candidate of which a name looks like a mistyping, if there is one.
 func meant(name string, candidates []string) string {
-	if nearest := names.Nearest(name, candidates); nearest != "" && apiserver.Resembles(name, nearest) {
+	alike := slices.DeleteFunc(slices.Clone(candidates), func(candidate string) bool { return !apiserver.Resembles(name, candidate) })
+	if nearest := names.Nearest(name, alike); nearest != "" {
 		return "did you mean " + excerpt(nearest) + "?"
 	}
 	return ""

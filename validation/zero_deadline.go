@@ -12,7 +12,7 @@ import (
 // checkZeroDeadline finds a deadline that has passed before the first pod starts. On a workload that is
 // under way, such a deadline is a way to stop it.
 func checkZeroDeadline(s *subject) (errs field.ErrorList) {
-	if s.old != nil || s.Status.Observed {
+	if s.old != nil || s.Status.Observed || !slices.ContainsFunc(s.Roles, func(role *workload.Role) bool { return !role.Idle() }) {
 		return nil
 	}
 	for _, deadline := range s.Fields.Deadline {
@@ -23,9 +23,12 @@ func checkZeroDeadline(s *subject) (errs field.ErrorList) {
 		unused := slices.ContainsFunc(s.Roles, func(role *workload.Role) bool {
 			return role.Idle() && apiserver.Under(path.String(), role.Path.String())
 		})
-		if !unused && !hasField(s.childErrors(false), path) {
+		if !unused {
 			errs = append(errs, field.Invalid(path, *deadline.Value, "the workload would fail as soon as it starts; for no deadline, leave this out"))
 		}
 	}
-	return errs
+	if len(errs) == 0 {
+		return nil
+	}
+	return notAmong(s.childErrors(false), errs)
 }

@@ -45,6 +45,11 @@ func (a kubeflowAdapter) constrain(w *Workload, c *constraints) {
 	for _, role := range w.Roles {
 		if !role.Idle() {
 			a.constrainService(w, c, role, port)
+		} else if !role.Ignored {
+			c.Bounds = append(c.Bounds, constraint.Bound{
+				Path: role.CountPath.Field(), Min: 1, Max: constraint.Unbounded,
+				Otherwise: "the operator will make and delete a stray pod until the role is removed",
+			})
 		}
 	}
 }
@@ -123,8 +128,9 @@ func (a kubeflowAdapter) constrainService(w *Workload, c *constraints, role *Rol
 	if i < 0 || len(containers[i].Ports) == 0 {
 		return
 	}
-	last := map[string]int{}
-	for j, port := range containers[i].Ports {
+	const mostPorts = 256 // Leading each error back takes a search of them all.
+	written, last := containers[i].Ports[:min(len(containers[i].Ports), mostPorts)], map[string]int{}
+	for j, port := range written {
 		last[port.Name] = j
 	}
 	service := &corev1.Service{Spec: corev1.ServiceSpec{ClusterIP: corev1.ClusterIPNone}}
@@ -134,7 +140,7 @@ func (a kubeflowAdapter) constrainService(w *Workload, c *constraints, role *Rol
 		child.Context += " and " + own.Name + " " + strconv.Itoa(int(own.Port)) + ", where each needs a name and number of its own"
 	}
 	ports := role.TemplatePath.Field().Child("spec", "containers").Index(i).Child("ports")
-	for j, port := range containers[i].Ports {
+	for j, port := range written {
 		if last[port.Name] == j && len(validation.IsValidPortNum(int(port.ContainerPort))) == 0 {
 			child.Origins = append(child.Origins, constraint.Origin{Field: "spec.ports[" + strconv.Itoa(len(service.Spec.Ports)) + "]", Path: ports.Index(j)})
 			service.Spec.Ports = append(service.Spec.Ports, corev1.ServicePort{Name: port.Name, Port: port.ContainerPort})

@@ -9,6 +9,7 @@ import (
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/kubernetes/pkg/apis/core"
 	coreconversion "k8s.io/kubernetes/pkg/apis/core/v1"
@@ -43,7 +44,10 @@ func ValidatePodStrictly(pod *corev1.Pod, path *field.Path) field.ErrorList {
 	if len(pod.Spec.Overhead) > 0 && pod.Spec.RuntimeClassName == nil { // An admission plugin's check.
 		errs = append(errs, field.Forbidden(field.NewPath("spec", "overhead"), "only a RuntimeClass may set it; remove it"))
 	}
-	errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return followsFromBadVolume(err, &pod.Spec) })
+	if len(errs) == 0 {
+		return nil
+	}
+	errs = withoutEchoes(errs, pod.Spec.Volumes)
 	pinpointMetadata(errs, "metadata.", &pod.ObjectMeta)
 	pinpoint(errs, "spec.nodeSelector", pod.Spec.NodeSelector)
 	return rooted(errs, path)
@@ -61,10 +65,16 @@ func defaultPod(pod *corev1.Pod) {
 	coreconversion.SetObjectDefaults_Pod(pod)
 }
 
-// followsFromBadVolume spots a mount that is "not found" only because its volume has an error too.
-func followsFromBadVolume(err *field.Error, spec *corev1.PodSpec) bool {
-	return err.Type == field.ErrorTypeNotFound && strings.Contains(err.Field, ".volumeMounts[") &&
-		slices.ContainsFunc(spec.Volumes, func(volume corev1.Volume) bool { return volume.Name == err.BadValue })
+// withoutEchoes drops each mount that is "not found" only because its volume has an error too.
+func withoutEchoes(errs field.ErrorList, volumes []corev1.Volume) field.ErrorList {
+	declared := sets.New[string]()
+	for i := range volumes {
+		declared.Insert(volumes[i].Name)
+	}
+	return slices.DeleteFunc(errs, func(err *field.Error) bool {
+		name, isText := err.BadValue.(string)
+		return err.Type == field.ErrorTypeNotFound && strings.Contains(err.Field, ".volumeMounts[") && isText && declared.Has(name)
+	})
 }
 
 // ValidateMetadata judges the labels and annotations of any object. The path is that of its metadata.

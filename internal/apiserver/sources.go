@@ -33,6 +33,7 @@ func CouldBeSource(key string) bool {
 
 // Resembles says whether text is a known name but for its case and a slip or two.
 func Resembles(text, known string) bool {
+	const longest = 128 // The comparison is quadratic, and both may come from users.
 	slips := min(len(known)/4, 2)
-	return len(text) <= len(known)+slips && levenshtein.ComputeDistance(strings.ToLower(text), strings.ToLower(known)) <= slips
+	return len(known) <= longest && len(text) <= len(known)+slips && levenshtein.ComputeDistance(strings.ToLower(text), strings.ToLower(known)) <= slips
 }
