@@ -8,9 +8,9 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	kjson "sigs.k8s.io/json"
 
 	"github.com/muster-dev/muster/defaulting"
+	"github.com/muster-dev/muster/internal/decode"
 )
 
 var podKind = metav1.GroupVersionKind{Version: "v1", Kind: "Pod"}
@@ -24,7 +24,7 @@ func mutatePod(_ context.Context, req request) (answer, error) {
 		return answer{}, nil
 	}
 	var pod corev1.Pod
-	if err := kjson.UnmarshalCaseSensitivePreserveInts(req.Object.Raw, &pod); err != nil {
+	if err := decode.JSON(req.Object.Raw, &pod); err != nil {
 		return answer{}, badRequest{fmt.Errorf("decode Pod: %w", err)}
 	}
 	pod.Namespace = cmp.Or(pod.Namespace, req.Namespace)

@@ -6,9 +6,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	kjson "sigs.k8s.io/json"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/decode"
 	"github.com/muster-dev/muster/validation"
 )
 
@@ -19,11 +19,11 @@ func validatePolicy(_ context.Context, req request) (answer, error) {
 		return answer{}, badRequest{fmt.Errorf("this route takes %s, and got %q", policyKind.Kind, req.Kind.String())}
 	}
 	var policy, old v1alpha1.WorkloadPolicy
-	if err := kjson.UnmarshalCaseSensitivePreserveInts(req.Object.Raw, &policy); err != nil {
+	if err := decode.JSON(req.Object.Raw, &policy); err != nil {
 		return malformed(err), nil
 	}
 	// A bad policy that got in anyway must stay removable, finalizers and all.
-	if kjson.UnmarshalCaseSensitivePreserveInts(req.OldObject.Raw, &old) == nil && equality.Semantic.DeepEqual(old.Spec, policy.Spec) {
+	if decode.JSON(req.OldObject.Raw, &old) == nil && equality.Semantic.DeepEqual(old.Spec, policy.Spec) {
 		return answer{}, nil
 	}
 	var a answer

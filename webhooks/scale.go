@@ -7,8 +7,8 @@ import (
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	kjson "sigs.k8s.io/json"
 
+	"github.com/muster-dev/muster/internal/decode"
 	"github.com/muster-dev/muster/internal/jsondoc"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
@@ -18,7 +18,7 @@ import (
 // but the count, so the workload is read.
 func (h *workloadHandler) validateScale(ctx context.Context, kind *workload.Kind, req request) (answer, error) {
 	var scale autoscalingv1.Scale
-	if err := kjson.UnmarshalCaseSensitivePreserveInts(req.Object.Raw, &scale); err != nil {
+	if err := decode.JSON(req.Object.Raw, &scale); err != nil {
 		return answer{}, badRequest{fmt.Errorf("decode Scale: %w", err)}
 	}
 	var stored unstructured.Unstructured

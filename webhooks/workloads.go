@@ -54,7 +54,7 @@ func kindOf(req request) *workload.Kind {
 	return nil
 }
 
-func decode(kind *workload.Kind, req request) (r review, err error) {
+func readReview(kind *workload.Kind, req request) (r review, err error) {
 	if req.Operation == admissionv1.Update {
 		// What was stored unreadable has no plan, and no fault that an update could be said to introduce.
 		if r.old, err = kind.Decode(req.OldObject.Raw); err != nil || r.old.Meta.DeletionTimestamp != nil {
@@ -80,7 +80,7 @@ func (h *workloadHandler) mutate(ctx context.Context, req request) (answer, erro
 	if kind == nil || req.SubResource != "" {
 		return unknownKind(req), nil
 	}
-	r, err := decode(kind, req)
+	r, err := readReview(kind, req)
 	if err != nil {
 		return answer{}, nil //nolint:nilerr // The schema has not been checked yet, and will name the field.
 	}
@@ -109,7 +109,7 @@ func (h *workloadHandler) validate(ctx context.Context, req request) (answer, er
 	if req.SubResource != "" {
 		return h.validateScale(ctx, kind, req)
 	}
-	r, err := decode(kind, req)
+	r, err := readReview(kind, req)
 	if errors.Is(err, errNotOurs) {
 		return answer{}, nil
 	} else if err != nil {

@@ -8,7 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	kjson "sigs.k8s.io/json"
+
+	"github.com/muster-dev/muster/internal/decode"
 )
 
 // kinds is the table of everything that Muster supports.
@@ -115,7 +116,7 @@ func (k *Kind) NewObject() runtime.Object {
 // Decode translates an object from JSON. Like the API server, it matches keys by case and skips unknown ones.
 func (k *Kind) Decode(data []byte) (*Workload, error) {
 	object := k.NewObject()
-	if err := kjson.UnmarshalCaseSensitivePreserveInts(data, object); err != nil {
+	if err := decode.JSON(data, object); err != nil {
 		return nil, fmt.Errorf("decode %s: %w", k.Kind, err)
 	}
 	w := &Workload{Kind: k, Meta: metaOf(object), object: object, raw: data}

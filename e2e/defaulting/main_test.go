@@ -73,16 +73,17 @@ func equal[T any](t *testing.T, what string, want, got T) {
 }
 
 // start creates a workload. A CronJob is told of a missed run, so that it starts one now.
-func start(t *testing.T, ns string, b build.Builder) {
+func start(t *testing.T, ns string, b build.Builder) client.Object {
 	t.Helper()
 	object := c.Apply(t, ns, b.String()).Must(t)
 	if object.GetKind() != "CronJob" {
-		return
+		return object
 	}
 	cronJob := &batchv1.CronJob{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: object.GetName()}}
 	before := cronJob.DeepCopy()
 	cronJob.Status.LastScheduleTime = new(metav1.NewTime(time.Now().AddDate(-1, 0, -1)))
 	must(t, c.Client.Status().Patch(t.Context(), cronJob, client.MergeFrom(before)))
+	return object
 }
 
 // putPolicy applies a policy to one namespace, and waits until it is in force.

@@ -63,6 +63,9 @@ func checkDefaultsReachPods(t *testing.T, kind string) {
 	must(t, client.IgnoreAlreadyExists(c.Client.Create(t.Context(), &schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: "training"}})))
 	must(t, c.Client.Create(t.Context(), &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: "jobs"}}))
 	policy := putPolicy(t, ns, everyDefault)
+	if kind == "Job" {
+		keepFixture(t, "policy", policy)
+	}
 	start(t, ns, b)
 	pods := c.WaitForReadyPods(t, ns, 2)
 	for _, pod := range pods {

@@ -74,8 +74,12 @@ func TestEachKindFillsASlice(t *testing.T) { eachKind(t, checkSlice) }
 func checkSlice(t *testing.T, kind string) {
 	ns := c.Namespace(t)
 	addPool(t, ns, "a", v6e, "4x4", 4)
-	start(t, ns, build.New(kind).Pods(4).TPU(v6e, "4x4", 4).Select(testLabel, ns))
-	checkWorkers(t, byRank(c.WaitForReadyPods(t, ns, 4)))
+	putPolicy(t, ns, "{job: {backoffLimit: 1}, pod: {nodeSelector: {"+testLabel+": "+ns+"}}, container: {env: [{name: CLUSTER, value: east}]}}")
+	stored := start(t, ns, build.New(kind).Pods(4).TPU(v6e, "4x4", 4).Annotate(api.AnnotationFramework, api.FrameworkJAX))
+	pods := byRank(c.WaitForReadyPods(t, ns, 4))
+	checkWorkers(t, pods)
+	keepFixture(t, kind+".workload", stored)
+	keepFixture(t, kind+".pod", &pods[3])
 }
 
 func TestASliceOfMoreThanTenHosts(t *testing.T) {

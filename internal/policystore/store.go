@@ -18,9 +18,9 @@ import (
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	kjson "sigs.k8s.io/json"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/decode"
 	"github.com/muster-dev/muster/internal/jsondoc"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/validation"
@@ -150,7 +150,7 @@ func (s *Store) publish() {
 // parse returns a stored policy, or why it cannot be used.
 func parse(object *unstructured.Unstructured) (*v1alpha1.WorkloadPolicy, error) {
 	var p v1alpha1.WorkloadPolicy
-	if err := kjson.UnmarshalCaseSensitivePreserveInts(jsondoc.Marshal(object), &p); err != nil {
+	if err := decode.JSON(jsondoc.Marshal(object), &p); err != nil {
 		return nil, fmt.Errorf("decode the policy: %w", err)
 	}
 	if errs := validation.CheckPolicy(&p); len(errs) > 0 {
