@@ -5,17 +5,21 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/jsondoc"
 	"github.com/muster-dev/muster/internal/policy"
+	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
 )
 
 // fillTemplate writes a policy's single-valued defaults, which queues and schedulers read from the template.
 func (p *planner) fillTemplate(role *workload.Role) {
 	pod, spec := &p.defaults.Pod, role.TemplatePath.Child("spec")
-	p.fillEntries("pod.labels", role.TemplatePath.Child("metadata", "labels"), pod.Labels)
-	p.fillEntries("pod.annotations", role.TemplatePath.Child("metadata", "annotations"), pod.Annotations)
+	joinsGang := gang.Claimed(&metav1.ObjectMeta{Labels: pod.Labels}, &corev1.PodSpec{})
+	p.fillEntries("pod.labels", role.TemplatePath.Child("metadata", "labels"), pod.Labels, joinsGang)
+	p.fillEntries("pod.annotations", role.TemplatePath.Child("metadata", "annotations"), pod.Annotations, true)
 	p.fillRestartPolicy(role)
 	p.fillIdentity(role)
 	p.fillPlacement(role)
@@ -29,9 +33,9 @@ func (p *planner) fillTemplate(role *workload.Role) {
 	}
 }
 
-func (p *planner) fillEntries(setting string, path *workload.Path, entries map[string]string) {
+func (p *planner) fillEntries(setting string, path *workload.Path, entries map[string]string, reshapes bool) {
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		p.fill(change{path: path.Key(key), value: jsondoc.Marshal(entries[key]), setting: policy.Setting(setting, key), reshapes: true})
+		p.fill(change{path: path.Key(key), value: jsondoc.Marshal(entries[key]), setting: policy.Setting(setting, key), reshapes: reshapes})
 	}
 }
 
@@ -80,7 +84,7 @@ func (p *planner) fillPlacement(role *workload.Role) {
 	}
 	selector := maps.Clone(pod.NodeSelector)
 	maps.DeleteFunc(selector, func(key, _ string) bool { return requiresLabel(spec.Affinity, key) })
-	p.fillEntries("pod.nodeSelector", path.Child("nodeSelector"), selector)
+	p.fillEntries("pod.nodeSelector", path.Child("nodeSelector"), selector, selector[tpu.AcceleratorLabel]+selector[tpu.TopologyLabel] != "")
 	if pod.Affinity == nil {
 		return
 	}

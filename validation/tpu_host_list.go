@@ -42,11 +42,12 @@ func hostListLength(s *subject, role *workload.Role, p *plan.Plan) int {
 		return longestValue(pod, tpu.EnvProcessAddresses)
 	}
 	member, _ := s.Kind.Locate(pod)
-	suffix := "." + pod.Spec.Subdomain
-	if p.Address == plan.AddressService {
+	var suffix string
+	switch p.Address {
+	case plan.AddressService:
 		suffix = "." + p.Service(member)
-	} else if p.Address == plan.AddressPod {
-		suffix = ""
+	case plan.AddressSubdomain:
+		suffix = "." + pod.Spec.Subdomain
 	}
 	length := -len(",")
 	for _, workers := range p.TPU.Workers {

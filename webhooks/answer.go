@@ -41,14 +41,14 @@ func (a answer) wouldDeny() bool {
 	return slices.ContainsFunc(a.findings, func(f validation.Finding) bool { return f.Waived != "" })
 }
 
-func (a answer) response(req request) response {
-	resp := admissionv1.AdmissionResponse{Allowed: !a.denies(), Warnings: a.warnings(), AuditAnnotations: a.auditAnnotations()}
+func (a answer) response(req request) *admissionv1.AdmissionResponse {
+	resp := &admissionv1.AdmissionResponse{UID: req.UID, Allowed: !a.denies(), Warnings: a.warnings(), AuditAnnotations: a.auditAnnotations()}
 	if !resp.Allowed {
 		resp.Result = a.refusal(req)
 	} else if len(a.patch) > 0 {
 		resp.Patch, resp.PatchType = jsondoc.Marshal(a.patch), new(admissionv1.PatchTypeJSONPatch)
 	}
-	return response{AdmissionResponse: resp}
+	return resp
 }
 
 // refusal has the shape of the API server's own, which kubectl prints as one fault a line.

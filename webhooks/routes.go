@@ -1,50 +1,102 @@
 package webhooks
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
+	"runtime/debug"
 	"time"
 
-	ctrladmission "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/muster-dev/muster/internal/decode"
+	"github.com/muster-dev/muster/internal/jsondoc"
 )
 
-type (
-	request  = ctrladmission.Request
-	response = ctrladmission.Response
-	// handler answers one review. An error is a request that could not be judged.
-	handler func(context.Context, request) (answer, error)
-)
+// maxReviewBytes holds an update of the largest object that the API server takes, and its envelope.
+const maxReviewBytes = 7 << 20
+
+var reviewType = metav1.TypeMeta{APIVersion: admissionv1.SchemeGroupVersion.String(), Kind: "AdmissionReview"}
+
+type request = *admissionv1.AdmissionRequest
 
 // badRequest is an error in the review itself, which no API server would send.
 type badRequest struct{ error }
 
+// route serves one path. It stands in for controller-runtime's admission.Webhook, which scans each body
+// four times, and so costs more than all that Muster does for a pod.
+type route struct {
+	name string
+	// handle answers one review. An error is a request that could not be judged.
+	handle func(context.Context, request) (answer, error)
+}
+
 func routes(workloads *workloadHandler) map[string]http.Handler {
 	return map[string]http.Handler{
-		"/mutate/workloads":   serve("mutate-workloads", workloads.mutate),
-		"/validate/workloads": serve("validate-workloads", workloads.validate),
-		"/mutate/pods":        serve("mutate-pods", mutatePod),
-		"/validate/policies":  serve("validate-policies", validatePolicy),
+		"/mutate/workloads":   route{"mutate-workloads", workloads.mutate},
+		"/validate/workloads": route{"validate-workloads", workloads.validate},
+		"/mutate/pods":        route{"mutate-pods", mutatePod},
+		"/validate/policies":  route{"validate-policies", validatePolicy},
 	}
 }
 
-func serve(name string, handle handler) http.Handler {
-	return &ctrladmission.Webhook{Handler: ctrladmission.HandlerFunc(func(ctx context.Context, req request) response {
-		start := time.Now()
-		a, err := handleReview(ctx, req, handle)
-		observe(name, req, a, err, time.Since(start))
-		if _, bad := errors.AsType[badRequest](err); bad {
-			return ctrladmission.Errored(http.StatusBadRequest, err)
-		} else if err != nil {
-			return ctrladmission.Errored(http.StatusServiceUnavailable, err)
+func (r route) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request) {
+	req, err := readRequest(w, httpRequest)
+	start := time.Now()
+	var a answer
+	if err == nil {
+		a, err = r.decide(httpRequest.Context(), req)
+	}
+	observe(r.name, req, a, err, time.Since(start))
+	response := a.response(req)
+	if err != nil {
+		response = &admissionv1.AdmissionResponse{UID: req.UID, Result: &metav1.Status{Code: statusCode(err), Message: err.Error()}}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(jsondoc.Marshal(admissionv1.AdmissionReview{TypeMeta: reviewType, Response: response})) // Only the caller could be told.
+}
+
+// readRequest returns an empty request beside an error.
+func readRequest(w http.ResponseWriter, r *http.Request) (request, error) {
+	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), maxReviewBytes)+bytes.MinRead))
+	var review admissionv1.AdmissionReview
+	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, maxReviewBytes))
+	if err == nil {
+		err = decode.Envelope(body.Bytes(), &review)
+	}
+	switch {
+	case err != nil:
+	case review.TypeMeta != reviewType:
+		err = fmt.Errorf("want a %s of %s, and got %q of %q", reviewType.Kind, reviewType.APIVersion, review.Kind, review.APIVersion)
+	case review.Request == nil || review.Request.Kind.Kind == "" || len(review.Request.Object.Raw) == 0:
+		err = errors.New("it holds no request with a kind and an object")
+	default:
+		return review.Request, nil
+	}
+	return &admissionv1.AdmissionRequest{}, badRequest{fmt.Errorf("read the AdmissionReview: %w", err)}
+}
+
+func (r route) decide(ctx context.Context, req request) (a answer, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v; this is a fault in Muster", cause)
+			ctrllog.Log.Error(err, "Could not judge a request", "route", r.name, "stack", string(debug.Stack()))
 		}
-		return a.response(req)
-	})}
+	}()
+	return r.handle(ctx, req)
 }
 
-func handleReview(ctx context.Context, req request, handle handler) (answer, error) {
-	if req.Kind.Kind == "" || len(req.Object.Raw) == 0 {
-		return answer{}, badRequest{errors.New("the AdmissionReview holds no request with a kind and an object")}
+func statusCode(err error) int32 {
+	bad, isBad := errors.AsType[badRequest](err)
+	if !isBad {
+		return http.StatusServiceUnavailable
 	}
-	return handle(ctx, req)
+	if _, large := errors.AsType[*http.MaxBytesError](bad.error); large {
+		return http.StatusRequestEntityTooLarge
+	}
+	return http.StatusBadRequest
 }

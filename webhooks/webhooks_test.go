@@ -200,3 +200,17 @@ func FuzzReview(f *testing.F) {
 		}
 	})
 }
+
+func TestAReviewPastTheLimitIsRefusedUnread(t *testing.T) {
+	got := post(t, testRoutes(fixedPolicies{})["/mutate/pods"], bytes.Repeat([]byte(" "), maxReviewBytes+1))
+	if got.Allowed || got.Result.Code != http.StatusRequestEntityTooLarge || !strings.Contains(got.Result.Message, "too large") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAPanicIsAnAnswer(t *testing.T) {
+	broken := route{name: "broken", handle: func(context.Context, request) (answer, error) { panic("oops") }}
+	if got := record(broken, creating(build.New("Job"))).Body.String(); !strings.Contains(got, `"uid":"1","allowed":false`) || !strings.Contains(got, "oops") {
+		t.Errorf("got %s", got)
+	}
+}

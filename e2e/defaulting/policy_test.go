@@ -48,7 +48,12 @@ container:
 `
 
 func withOwnValues(kind string) build.Builder {
-	return build.New(kind).Limit("cpu", "2").Template(func(t *corev1.PodTemplateSpec) {
+	b := build.New(kind)
+	if kind == "JobSet" { // Its own webhook fills these in on create alone, so no client-side apply works without them.
+		const job = "spec.replicatedJobs.worker.template.spec."
+		b = b.Set(job+"completionMode", `"Indexed"`).Set(job+"template.spec.restartPolicy", `"Never"`)
+	}
+	return b.Limit("cpu", "2").Template(func(t *corev1.PodTemplateSpec) {
 		t.Labels = map[string]string{"team": "mine"}
 		t.Spec.ImagePullSecrets = []corev1.LocalObjectReference{{Name: "mine"}}
 		t.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "A", Value: "mine"}}

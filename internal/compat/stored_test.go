@@ -98,6 +98,7 @@ func TestStoredPlansGiveTheSamePods(t *testing.T) {
 		if written := stored.Annotations[api.AnnotationPlan]; !jsondoc.Equal([]byte(written), []byte(must(plan.Read(stored.Annotations)).String())) {
 			t.Errorf("the plan is not read whole: %s", written)
 		}
+		stored.Spec.NodeName = "" // Admission comes before scheduling.
 		pod := stored.DeepCopy()
 		maps.DeleteFunc(pod.Labels, func(key, _ string) bool {
 			return strings.HasPrefix(key, api.Prefix) && key != api.LabelManaged || key == "scheduling.x-k8s.io/pod-group"

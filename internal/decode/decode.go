@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
-	kjson "sigs.k8s.io/json"
 )
 
 // maxExponentDigits keeps out a quantity such as 1e99999999, on which Kubernetes' own code spends minutes.
@@ -19,14 +20,23 @@ var (
 	quantityKeys    = []string{"sizeLimit", "divisor"}
 )
 
-// JSON decodes as the API server does: it matches keys by case, and skips unknown ones.
+// lenient accepts what the API server's decoder does.
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// JSON decodes as the API server does: it matches keys by case, and skips unknown ones. It takes one
+// pass where the API server's own decoder takes two, and decoding is most of what a request costs.
 func JSON[T any](data []byte, into T) error {
 	if HasHugeExponent(data) {
 		if key := hugeQuantity(gjson.ParseBytes(data), "", 0); key != "" {
 			return fmt.Errorf("the quantity %q has an exponent of more than %d digits", key, maxExponentDigits)
 		}
 	}
-	return kjson.UnmarshalCaseSensitivePreserveInts(data, into)
+	return Envelope(data, into)
+}
+
+// Envelope is JSON for a type that holds no quantity, and keeps the objects inside it as raw bytes.
+func Envelope[T any](data []byte, into T) error {
+	return json.Unmarshal(data, into, lenient)
 }
 
 // HasHugeExponent says whether anything in JSON looks like a number with such an exponent. So do some hashes.
