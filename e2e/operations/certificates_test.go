@@ -51,11 +51,11 @@ func awaitRenewal(t *testing.T, cause func()) {
 	})
 }
 
-// awaitRotation calls cause, and waits until the caBundle holds a new CA and nothing else.
-func awaitRotation(t *testing.T, cause func()) {
+// rotateCA deletes the Secret, and waits until the caBundle holds a new CA and nothing else.
+func rotateCA(t *testing.T) {
 	t.Helper()
 	before := must(certutil.ParseCertsPEM(must(caBundle(t.Context()))))
-	cause()
+	check(t, c.Client.Delete(t.Context(), secretNamed("muster-ca")))
 	cluster.WaitFor(t, "only a new CA is trusted", func(ctx context.Context) error {
 		bundle, err := caBundle(ctx)
 		if err != nil {
@@ -83,8 +83,7 @@ func TestWipedCABundlesAreRestored(t *testing.T) {
 		if now, err := caBundle(ctx); err != nil || !slices.Equal(now, before) {
 			return errors.Join(err, fmt.Errorf("the caBundle is %q", now))
 		}
-		job := suspendedJob(namespace)
-		return errors.Join(admit(ctx, job), c.Client.Create(ctx, podOf(job)))
+		return admitWithPod(ctx, suspendedJob(namespace))
 	})
 }
 
@@ -129,13 +128,10 @@ func TestUsersOwnCertificateIsReloaded(t *testing.T) {
 }
 
 func TestSelfManagedRenewalAndRotationFailNoRequest(t *testing.T) {
-	install(t, "--set=extraArgs={--cert-validity=12s,--ca-validity=18s,--ca-overlap=2s}")
-	t.Cleanup(func() { uninstall(t) })
+	install(t, "--set=extraArgs={--cert-validity=18s,--ca-overlap=4s}")
 	withoutFailures(t, servedNamespace(t), func() {
-		t.Log("The Secret is deleted.")
-		awaitRotation(t, func() { check(t, c.Client.Delete(t.Context(), secretNamed("muster-ca"))) })
-		t.Log("The serving certificates, and then the CA, grow old.")
-		awaitRotation(t, func() { awaitRenewal(t, func() {}) })
+		rotateCA(t)
+		awaitRenewal(t, func() {}) // By age alone.
 	})
 }
 

@@ -62,6 +62,14 @@ func admit(ctx context.Context, job *batchv1.Job, options ...client.CreateOption
 	return nil
 }
 
+// admitWithPod goes through all three webhook configurations.
+func admitWithPod(ctx context.Context, job *batchv1.Job, options ...client.CreateOption) error {
+	if err := admit(ctx, job, options...); err != nil {
+		return err
+	}
+	return c.Client.Create(ctx, podOf(job), client.DryRunAll)
+}
+
 // servedNamespace returns an enabled namespace, once the API server sends its Jobs to Muster.
 func servedNamespace(t *testing.T) string {
 	t.Helper()
@@ -72,7 +80,7 @@ func servedNamespace(t *testing.T) string {
 
 func awaitAdmission(t *testing.T, namespace string) {
 	t.Helper()
-	cluster.WaitFor(t, "Muster admits a Job", func(ctx context.Context) error { return admit(ctx, newJob(namespace), client.DryRunAll) })
+	cluster.WaitFor(t, "Muster admits a Job", func(ctx context.Context) error { return admitWithPod(ctx, newJob(namespace), client.DryRunAll) })
 }
 
 // awaitBypass waits until the API server stores Jobs without asking Muster.
@@ -108,8 +116,7 @@ func withoutFailures(t *testing.T, namespace string, disturb func()) {
 	rounds := 0
 	round := func() {
 		rounds++
-		job := suspendedJob(namespace)
-		if err := errors.Join(admit(t.Context(), job), c.Client.Create(t.Context(), podOf(job), client.DryRunAll), handshakes(t.Context())); err != nil {
+		if err := errors.Join(admitWithPod(t.Context(), suspendedJob(namespace)), handshakes(t.Context())); err != nil {
 			t.Errorf("round %d: %v", rounds, err)
 		}
 	}
