@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+
+	"github.com/muster-dev/muster/deploy/internal/gobuild"
 )
 
 // localName is the chart's default image.
@@ -59,29 +59,17 @@ func run(args []string) error {
 	return writeTarballs(*dir, tag, images)
 }
 
-func buildImage(arch, binary string) (v1.Image, error) {
-	if binary == "" {
-		dir, err := os.MkdirTemp("", "muster-image-")
-		if err != nil {
-			return nil, err
-		}
-		defer os.RemoveAll(dir)
-		binary = filepath.Join(dir, "muster")
-		if err := compile(arch, binary); err != nil {
-			return nil, err
-		}
-	}
-	content, err := os.ReadFile(binary)
+func buildImage(arch, prebuilt string) (v1.Image, error) {
+	binary, err := binaryFor(arch, prebuilt)
 	if err != nil {
 		return nil, err
 	}
-	return assemble(arch, content)
+	return assemble(arch, binary)
 }
 
-func compile(arch, output string) error {
-	log.Printf("compiling for linux/%s; the first time takes minutes", arch)
-	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", output, "./cmd/muster")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+arch)
-	build.Stderr = os.Stderr
-	return build.Run()
+func binaryFor(arch, prebuilt string) ([]byte, error) {
+	if prebuilt != "" {
+		return os.ReadFile(prebuilt)
+	}
+	return gobuild.Muster("linux", arch)
 }

@@ -61,8 +61,7 @@ spec:
               it sets.
             properties:
               container:
-                description: Defaults for every container and init container that
-                  the workload names.
+                description: Defaults for every container and init container.
                 properties:
                   downwardEnv:
                     description: Adds POD_IP, HOST_IP, CPU_REQUEST, CPU_LIMIT, MEMORY_REQUEST
@@ -242,7 +241,8 @@ spec:
                       and its request to its missing limit.
                     type: boolean
                   resources:
-                    description: Requests and limits, added resource by resource.
+                    description: Requests and limits, added resource by resource under
+                      "requests" and "limits".
                     properties:
                       limits:
                         additionalProperties:
