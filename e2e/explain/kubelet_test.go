@@ -15,6 +15,9 @@ import (
 	"github.com/muster-dev/muster/internal/diagnosis"
 )
 
+// slowToStop keeps a deleted pod in sight. It stands for the time that a real container takes to stop.
+const slowToStop = "finalizers: [example.com/slow]"
+
 func waiting(reason, message string) corev1.ContainerStatus {
 	return corev1.ContainerStatus{State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason, Message: message}}}
 }
@@ -141,7 +144,7 @@ func TestRankThatFailedFirstIsNamed(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			ns := c.Namespace(t)
-			test.shape.podMeta = manual
+			test.shape.podMeta = manual + ", " + slowToStop
 			c.Create(t, ns, makers[kind](test.shape)).Must(t)
 			pods := boundPods(t, ns, 4)
 			// Containers end before their pods do, so the controller hears of the failures only now.
@@ -171,8 +174,7 @@ func TestEvictionByTheKubelet(t *testing.T) {
 func TestEvictionByADrain(t *testing.T) {
 	t.Parallel()
 	ns := c.PlainNamespace(t)
-	// The finalizer stands for the time that a real container takes to stop.
-	c.Create(t, ns, job(shape{pods: 1, spec: "backoffLimit: 0", podMeta: "finalizers: [example.com/slow]"})).Must(t)
+	c.Create(t, ns, job(shape{pods: 1, spec: "backoffLimit: 0", podMeta: slowToStop})).Must(t)
 	pod := &c.WaitForReadyPods(t, ns, 1)[0]
 	if err := c.Client.SubResource("eviction").Create(t.Context(), pod, &policyv1.Eviction{}); err != nil {
 		t.Fatal(err)

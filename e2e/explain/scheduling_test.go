@@ -76,20 +76,25 @@ func TestPodsHaveNoNode(t *testing.T) {
 	}
 }
 
+// ownTaint keeps other tests' pods off a node that goes away with its test.
+var ownTaint = []corev1.Taint{{Key: "own", Effect: corev1.TaintEffectNoSchedule}}
+
+const ownToleration = "tolerations: [{key: own, operator: Exists}]"
+
 func TestNodeIsFull(t *testing.T) {
 	t.Parallel()
 	ns := c.PlainNamespace(t)
-	c.AddNode(t, cluster.Node{Capacity: map[corev1.ResourceName]string{"example.com/fpga": "2"}})
-	c.Create(t, ns, job(shape{pods: 3, container: "resources: {limits: {example.com/fpga: 1}}"})).Must(t)
+	c.AddNode(t, cluster.Node{Taints: ownTaint, Capacity: map[corev1.ResourceName]string{"example.com/fpga": "2"}})
+	c.Create(t, ns, job(shape{pods: 3, pod: ownToleration, container: "resources: {limits: {example.com/fpga: 1}}"})).Must(t)
 	expect(t, ns, "job/train", pending("no-node-resources", "2 of 3 pods ready", "enough free example.com/fpga"))
 }
 
 func TestNodeIsCordoned(t *testing.T) {
 	t.Parallel()
 	ns := c.PlainNamespace(t)
-	node := c.AddNode(t, cluster.Node{Taints: []corev1.Taint{{Key: "own", Effect: corev1.TaintEffectNoSchedule}}})
+	node := c.AddNode(t, cluster.Node{Taints: ownTaint})
 	c.Apply(t, ns, fmt.Sprintf("{apiVersion: v1, kind: Node, metadata: {name: %s}, spec: {unschedulable: true}}", node)).Must(t)
-	c.Create(t, ns, job(shape{pod: "tolerations: [{key: own, operator: Exists}], nodeSelector: {kubernetes.io/hostname: " + node + "}"})).Must(t)
+	c.Create(t, ns, job(shape{pod: ownToleration + ", nodeSelector: {kubernetes.io/hostname: " + node + "}"})).Must(t)
 	expect(t, ns, "job/train", pending("no-node-cordoned"))
 }
 
