@@ -25,6 +25,9 @@ func estimateTable(all figures) string {
 	admission := all.median(cpuTable, jobSetPod, muster) / 1e6
 	whole := all.median(rolloutTable, musterCPURow, onColumn) / (rolloutJobs * rolloutJobSize)
 	apiServer := all.median(rolloutTable, serverCPURow, onColumn) / (rolloutJobs * rolloutJobSize)
+	if math.IsNaN(perPod + admission + whole) {
+		return "The estimate needs `-measure cpu,rollout,memory`.\n"
+	}
 
 	rows := [][]string{
 		{"", "For each, measured", "For 65,000"},
