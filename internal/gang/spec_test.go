@@ -36,23 +36,28 @@ func TestSize(t *testing.T) {
 		want   gang.Spec
 	}{
 		"the whole gang": {
-			[]gang.Share{leader, workers}, 0,
+			[]gang.Share{leader, workers},
+			0,
 			gang.Spec{Min: 5, Roles: map[string]int32{"leader": 1, "worker": 4}, Resources: cpu("41")},
 		},
 		"equal priorities count in order": {
-			[]gang.Share{leader, workers, servers}, 3,
+			[]gang.Share{leader, workers, servers},
+			3,
 			gang.Spec{Min: 3, Roles: map[string]int32{"leader": 1, "worker": 2, "server": 0}, Resources: cpu("21")},
 		},
 		"the leader counts before a higher priority": {
-			[]gang.Share{leader, workers, urgent}, 2,
+			[]gang.Share{leader, workers, urgent},
+			2,
 			gang.Spec{Min: 2, Roles: map[string]int32{"leader": 1, "worker": 0, "server": 1}, Resources: cpu("101"), PriorityClass: "high"},
 		},
 		"a gang that counts on nobody": {
-			[]gang.Share{{Role: "launcher", Leads: true, Requests: cpu("1")}}, 0,
+			[]gang.Share{{Role: "launcher", Leads: true, Requests: cpu("1")}},
+			0,
 			gang.Spec{Min: 1, Roles: map[string]int32{"launcher": 0}, Resources: corev1.ResourceList{}},
 		},
 		"more pods than a PodGroup can count": {
-			[]gang.Share{{Role: "worker", Pods: 1 << 40, Requests: cpu("1T")}}, 0,
+			[]gang.Share{{Role: "worker", Pods: 1 << 40, Requests: cpu("1T")}},
+			0,
 			gang.Spec{Min: math.MaxInt32, Roles: map[string]int32{"worker": math.MaxInt32}, Resources: cpu("2147483647T")},
 		},
 	} {

@@ -219,6 +219,16 @@ func TestGroupOfAnOlderRevision(t *testing.T) {
 		w.settle()
 		expectEqual(t, "spec", `{"minMember":2,"minResources":{"cpu":"2"}}`, string(w.made(w.podGroups())[0].spec))
 	})
+	t.Run("is recreated with followers by the live size", func(t *testing.T) {
+		w := newWorld(t, coscheduling)
+		w.submit(leaderWorkerSet(1, 5))
+		w.createPod(w.workload.Roles[0].First())
+		w.replace(leaderWorkerSet(1, 2))
+		w.expectGangs(2)
+		w.replace(leaderWorkerSet(1, 7))
+		w.createPod(w.workload.Roles[0].Last())
+		w.expectGangs(7)
+	})
 	t.Run("still starts its leader first", func(t *testing.T) {
 		w := newWorld(t, coscheduling)
 		w.run(strings.Replace(leaderWorkerSet(1, 3), "replicas:", "startupPolicy: LeaderReady, replicas:", 1))

@@ -45,9 +45,14 @@ func (s *situation) scopes() []*scope {
 func (s *situation) groupScope(pods []*pod) *scope {
 	leader, follower := *s.owner.roles[0], *s.owner.roles[len(s.owner.roles)-1]
 	first, last := pods[0], pods[len(pods)-1]
+	// A leader that is recreated at its old revision shows the old size, but gets followers by the live one.
+	size := last.member.Size
+	if last.member.Index == 0 {
+		size = min(size, follower.first.Size)
+	}
 	leader.first, follower.first = first.member, last.member
 	leader.first.Index, follower.first.Index = 0, 1
-	leader.pods, follower.pods = 1, max(first.member.Size-1, 0)
+	leader.pods, follower.pods = 1, max(size-1, 0)
 	s.shapeLike(&leader, first, first.member.Index == 0)
 	s.shapeLike(&follower, last, last.member.Index > 0)
 	return &scope{roles: []*role{&leader, &follower}, pods: pods, roleOf: func(p *pod) *role {
