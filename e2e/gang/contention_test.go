@@ -1,0 +1,63 @@
+package gang_test
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/muster-dev/muster/e2e/cluster"
+)
+
+func TestGangOfFourWaitsForItsFourthNode(t *testing.T) {
+	t.Parallel()
+	s := &site{standard, t, standard.Namespace(t)}
+	s.addNodes(3, 1)
+	workload := s.submit("train", job(4, 4))
+	s.waitForGangs(4)
+	s.waitForRefusal(4)
+
+	s.addNodes(1, 1)
+	s.waitForRoom(4)
+	s.waitForEvent(workload, "CreatedPodGroup", "Created PodGroup train-")
+
+	s.remove(workload)
+	s.waitForNothingLeft()
+}
+
+func TestTwoGangsTakeTurns(t *testing.T) {
+	forEachKind(t, func(t *testing.T, c *cluster.Cluster, k kind) {
+		s := &site{c, t, c.Namespace(t)}
+		s.addNodes(4, 1)
+		workloads := map[string]*unstructured.Unstructured{"a": s.submit("a", k.manifest), "b": s.submit("b", k.manifest)}
+
+		running := s.waitForRunning(3)
+		first, waiting := "a", "b"
+		if running[0].Labels["app"] == "b" {
+			first, waiting = "b", "a"
+		}
+		s.WaitForReadyPods(t, s.namespace, 3, of(first))
+		s.waitForRefusal(3, of(waiting))
+
+		s.remove(workloads[first])
+		s.waitForRoom(3, of(waiting))
+		s.remove(workloads[waiting])
+		s.waitForNothingLeft()
+	})
+}
+
+func TestTwoGangsSplitTheNodesWithoutMuster(t *testing.T) {
+	forEachKind(t, func(t *testing.T, c *cluster.Cluster, k kind) {
+		s := &site{c, t, c.PlainNamespace(t)}
+		s.addNodes(4, 1)
+		defer s.remove(s.submit("a", k.manifest))
+		defer s.remove(s.submit("b", k.manifest))
+		s.waitFor("a workload holds some of its nodes, and cannot get the rest", func(ctx context.Context) error {
+			a, errA := s.Pods(ctx, s.namespace, of("a"))
+			b, errB := s.Pods(ctx, s.namespace, of("b"))
+			return cmp.Or(errors.Join(errA, errB), expect("nodes in use", bound(a)+bound(b), 4), expect("both hold nodes", min(bound(a), bound(b)) > 0, true))
+		})
+	})
+}

@@ -1,0 +1,50 @@
+// Package gang_test runs gangs on the real coscheduling scheduler, under each kind's real controller.
+package gang_test
+
+import (
+	"context"
+	"flag"
+	"os"
+	"sync"
+	"testing"
+
+	"github.com/muster-dev/muster/e2e/cluster"
+)
+
+var (
+	musterFlags = []string{"--gang-backend=scheduler-plugins"}
+	// Emptying each test's namespace would cost the API server more than the test does.
+	controllers = cluster.Controllers.WithFlags("--concurrent-namespace-syncs=0")
+
+	standard = cluster.New(cluster.Options{
+		Components:  []cluster.Component{controllers, cluster.Scheduler, cluster.JobSet, cluster.LWS, cluster.MPIOperator, cluster.TrainingOperator},
+		MusterFlags: musterFlags,
+	})
+	// second has what cannot share a cluster with the rest: the other MPIJob, and Kueue, whose webhooks
+	// would see every test's pods. It starts when a test first needs it.
+	second = cluster.New(cluster.Options{
+		Components:  []cluster.Component{controllers, cluster.Scheduler, cluster.JobSet, cluster.MPIJobV1, cluster.Kueue},
+		MusterFlags: musterFlags,
+	})
+	startSecond = sync.OnceValue(func() error { return second.Start(context.Background()) })
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "12") // The tests mostly wait. The command line still overrides this.
+	code := standard.Run(m)
+	second.Stop()
+	os.Exit(code)
+}
+
+func secondCluster(t testing.TB) *cluster.Cluster {
+	t.Helper()
+	must(t, startSecond())
+	return second
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

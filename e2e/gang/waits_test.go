@@ -1,0 +1,163 @@
+package gang_test
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/muster-dev/muster/e2e/cluster"
+)
+
+const podGroupLabel = "scheduling.x-k8s.io/pod-group"
+
+var (
+	podGroupKind = schema.GroupVersionKind{Group: "scheduling.x-k8s.io", Version: "v1alpha1", Kind: "PodGroup"}
+	budgetKind   = schema.GroupVersionKind{Group: "policy", Version: "v1", Kind: "PodDisruptionBudget"}
+	serviceKind  = corev1.SchemeGroupVersion.WithKind("Service")
+)
+
+func of(workload string) client.ListOption { return client.MatchingLabels{"app": workload} }
+
+func (s *site) list(ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption) ([]unstructured.Unstructured, error) {
+	var list unstructured.UnstructuredList
+	list.SetGroupVersionKind(kind)
+	err := s.Client.List(ctx, &list, append(options, client.InNamespace(s.namespace))...)
+	return list.Items, err
+}
+
+func minMember(podGroup *unstructured.Unstructured) int64 {
+	minimum, _, _ := unstructured.NestedInt64(podGroup.Object, "spec", "minMember")
+	return minimum
+}
+
+// waitForGangs waits until the namespace's PodGroups have exactly these minimums, in ascending order.
+func (s *site) waitForGangs(minimums ...int64) []unstructured.Unstructured {
+	s.t.Helper()
+	return s.waitForPodGroups(podGroupKind, minimums...)
+}
+
+func (s *site) waitForPodGroups(kind schema.GroupVersionKind, minimums ...int64) (podGroups []unstructured.Unstructured) {
+	s.t.Helper()
+	s.waitFor("the PodGroups have their minimums", func(ctx context.Context) (err error) {
+		podGroups, err = s.list(ctx, kind)
+		slices.SortFunc(podGroups, func(a, b unstructured.Unstructured) int { return cmp.Compare(minMember(&a), minMember(&b)) })
+		var found []int64
+		for i := range podGroups {
+			found = append(found, minMember(&podGroups[i]))
+		}
+		return cmp.Or(err, expect("minimums", fmt.Sprint(found), fmt.Sprint(minimums)))
+	})
+	return podGroups
+}
+
+// waitForRunning waits until exactly so many pods are Ready, each in a PodGroup and none of them a former one.
+func (s *site) waitForRunning(count int, former ...corev1.Pod) (running []corev1.Pod) {
+	s.t.Helper()
+	s.waitFor("the pods run", func(ctx context.Context) (err error) {
+		running, err = s.Pods(ctx, s.namespace, client.HasLabels{podGroupLabel})
+		var others []string
+		running = slices.DeleteFunc(running, func(pod corev1.Pod) bool {
+			other := !cluster.IsReady(pod) || slices.ContainsFunc(former, func(f corev1.Pod) bool { return f.UID == pod.UID })
+			if other {
+				others = append(others, fmt.Sprintf("%s is %s %s", pod.Name, pod.Status.Phase, refusal(pod)))
+			}
+			return other
+		})
+		return cmp.Or(err, expect(fmt.Sprintf("beside %q, new Ready pods", others), len(running), count))
+	})
+	return running
+}
+
+// refusal returns the scheduler's reason for not binding a pod, once it has tried.
+func refusal(pod corev1.Pod) string {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.PodScheduled && condition.Reason == corev1.PodReasonUnschedulable {
+			return condition.Message
+		}
+	}
+	return ""
+}
+
+// waitForRefusal waits until the scheduler has refused all of so many pods for want of room, which it
+// does only when it sees their whole gang. None of them is bound then.
+func (s *site) waitForRefusal(count int, options ...client.ListOption) {
+	s.t.Helper()
+	s.waitFor("the scheduler has refused the gang", func(ctx context.Context) error {
+		pods, err := s.Pods(ctx, s.namespace, options...)
+		refused := slices.DeleteFunc(pods, func(pod corev1.Pod) bool { return !strings.Contains(refusal(pod), "resource gap") })
+		return cmp.Or(err, expect("refused pods", len(refused), count), s.wakeScheduler(ctx))
+	})
+}
+
+// waitForRoom waits until a gang that was refused for want of room runs.
+func (s *site) waitForRoom(count int, options ...client.ListOption) {
+	s.t.Helper()
+	s.waitFor("the waiting gang runs", func(ctx context.Context) error {
+		pods, err := s.Pods(ctx, s.namespace, options...)
+		return cmp.Or(err, expect("bound pods", bound(pods), count), s.wakeScheduler(ctx))
+	})
+	s.WaitForReadyPods(s.t, s.namespace, count, options...)
+}
+
+// wakeScheduler touches the PodGroups once a second. Coscheduling does not notice new room, and the
+// scheduler's own retry comes only every 30 seconds.
+func (s *site) wakeScheduler(ctx context.Context) error {
+	podGroups, err := s.list(ctx, podGroupKind)
+	touch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"metadata":{"annotations":{"touched":"%d"}}}`, time.Now().Unix()))
+	for i := range podGroups {
+		err = cmp.Or(err, client.IgnoreNotFound(s.Client.Patch(ctx, &podGroups[i], touch)))
+	}
+	return err
+}
+
+func bound(pods []corev1.Pod) (count int) {
+	for _, pod := range pods {
+		if pod.Spec.NodeName != "" {
+			count++
+		}
+	}
+	return count
+}
+
+func (s *site) succeed(pods ...corev1.Pod) {
+	s.t.Helper()
+	for i := range pods {
+		s.SucceedPod(s.t, &pods[i])
+	}
+}
+
+// waitForNothingLeft waits until all that Muster made is gone.
+func (s *site) waitForNothingLeft() {
+	s.t.Helper()
+	s.waitForNone(podGroupKind, budgetKind, serviceKind)
+}
+
+func (s *site) waitForNone(kinds ...schema.GroupVersionKind) {
+	s.t.Helper()
+	for _, kind := range kinds {
+		s.waitFor("no "+kind.Kind+" is left", func(ctx context.Context) error {
+			left, err := s.list(ctx, kind, client.MatchingLabels{"muster.dev/managed": "true"})
+			return cmp.Or(err, expect("left", len(left), 0))
+		})
+	}
+}
+
+func (s *site) waitForEvent(workload client.Object, reason, text string) {
+	s.t.Helper()
+	s.waitFor("the workload has the Event "+reason, func(ctx context.Context) error {
+		var events corev1.EventList
+		err := s.Client.List(ctx, &events, client.InNamespace(s.namespace),
+			client.MatchingFields{"involvedObject.uid": string(workload.GetUID()), "reason": reason})
+		found := slices.ContainsFunc(events.Items, func(e corev1.Event) bool { return strings.Contains(e.Message, text) })
+		return cmp.Or(err, expect(fmt.Sprintf("one of %d such Events says %q", len(events.Items), text), found, true))
+	})
+}
