@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/jsondoc"
@@ -62,9 +63,9 @@ var trackingKeys = []string{
 	"helm.toolkit.fluxcd.io/name",
 }
 
-// tracked says whether a GitOps tool would create the workload again once it is deleted.
+// tracked says whether a GitOps tool or a controller may create the workload again once it is deleted.
 func tracked(w *workload.Workload) bool {
-	return slices.ContainsFunc(trackingKeys, func(key string) bool { return w.Meta.Labels[key] != "" || w.Meta.Annotations[key] != "" })
+	return metav1.GetControllerOfNoCopy(w.Meta) != nil || slices.ContainsFunc(trackingKeys, func(key string) bool { return w.Meta.Labels[key] != "" || w.Meta.Annotations[key] != "" })
 }
 
 // indexJobs gives an index to the pods of a Job that need to know their peers.

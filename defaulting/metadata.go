@@ -2,10 +2,12 @@ package defaulting
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/intent"
@@ -15,6 +17,12 @@ import (
 
 // markWorkload labels the workload and its runs, so that the reconciler can watch those alone.
 func (p *planner) markWorkload() {
+	// Our label must not cost a Job those that it would have had without one.
+	inherited := maps.Clone(p.w.InheritedLabels())
+	delete(inherited, api.LabelManaged)
+	for _, key := range slices.Sorted(maps.Keys(inherited)) {
+		p.fill(change{path: p.w.Run.Path.Child("labels").Key(key), value: jsondoc.Marshal(inherited[key])})
+	}
 	p.fill(change{path: managedPath(metadataPath), value: managedValue})
 	if p.w.Kind.Runs == nil {
 		return

@@ -56,6 +56,12 @@ func TestCreate(t *testing.T) {
 		{name: "a kind without the field is skipped", policy: "job: {ttlSecondsAfterFinished: 2}", workload: lws, path: "spec.ttlSecondsAfterFinished"},
 		{name: "no TTL under Flux", policy: "job: {ttlSecondsAfterFinished: 2}", workload: job.Label("kustomize.toolkit.fluxcd.io/name", "x"), path: "spec.ttlSecondsAfterFinished"},
 		{name: "no TTL under Argo CD", policy: "job: {ttlSecondsAfterFinished: 2}", workload: jobSet.Annotate("argocd.argoproj.io/tracking-id", "x"), path: "spec.ttlSecondsAfterFinished"},
+		{name: "no TTL under another controller", policy: "job: {ttlSecondsAfterFinished: 2}", workload: jobSet.Set("metadata.ownerReferences", `[{"controller":true}]`), path: "spec.ttlSecondsAfterFinished"},
+		{
+			name: "a run without labels still gets its template's", workload: build.New("CronJob").Set("spec.jobTemplate.spec.template.metadata.labels", `{"app":"a"}`),
+			path: "spec.jobTemplate.metadata.labels", want: `{"app":"a","muster.dev/managed":"true"}`,
+		},
+		{name: "one with labels does not", workload: job.Label("b", "b").Set("spec.template.metadata.labels", `{"app":"a"}`), path: "metadata.labels.app"},
 		{name: "a tracked CronJob's runs still expire", policy: "job: {ttlSecondsAfterFinished: 2}", workload: build.New("CronJob").Annotate("argocd.argoproj.io/tracking-id", "x"), path: "spec.jobTemplate.spec.ttlSecondsAfterFinished", want: "2"},
 		{name: "a Job without a restart policy gets one", policy: "pod: {restartPolicy: Never}", workload: job.Set(jobPod+"restartPolicy", `"Always"`), path: jobPod + "restartPolicy", want: `"Never"`},
 		{

@@ -9,6 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/muster-dev/muster/api"
 )
 
 // Workload is one object of any supported kind, with its controller's own defaults taken into account.
@@ -154,6 +156,23 @@ func (w *Workload) Annotation(key string) (value string, path *Path, found bool)
 		}
 	}
 	return value, metadataPath.Child("annotations").Key(key), found
+}
+
+// Labels returns the workload's labels as the API server completes them.
+func (w *Workload) Labels() map[string]string {
+	if inherited := w.InheritedLabels(); inherited != nil && w.Kind.Runs == nil {
+		return inherited
+	}
+	return w.Meta.Labels
+}
+
+// InheritedLabels returns the labels that each run takes from its pod template, as a Job does that has none.
+func (w *Workload) InheritedLabels() map[string]string {
+	_, managed := w.Run.Labels[api.LabelManaged]
+	if !w.Kind.Builtin || len(w.Run.Labels) > 1 || len(w.Run.Labels) == 1 && !managed {
+		return nil
+	}
+	return w.Roles[0].Template.Labels
 }
 
 // Role returns the role with the given name, ignoring case, or nil.

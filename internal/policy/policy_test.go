@@ -22,6 +22,7 @@ func TestMatch(t *testing.T) {
 		{"{namespaceSelector: {matchLabels: {tier: cpu}}}", job, false},
 		{"{workloadSelector: {matchLabels: {a: b}}}", job, false},
 		{"{workloadSelector: {matchLabels: {a: b}}}", job.Label("a", "b"), true},
+		{"{workloadSelector: {matchLabels: {a: b}}}", job.Set("spec.template.metadata.labels", `{"a":"b"}`), true},
 		{"{usesAccelerators: true}", job.Limit("amd.com/gpu", "1"), true},
 		{"{usesAccelerators: true}", job.Limit("amd.com/gpu", "0").Limit("hugepages-2Mi", "2Mi"), false},
 		{"{usesAccelerators: true}", job.Set("spec.template.spec.resourceClaims", `[{"name":"gpu"}]`), true},

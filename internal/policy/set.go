@@ -69,7 +69,7 @@ func (s Set) Select(w *workload.Workload, namespaceLabels map[string]string) Sel
 		match := &p.spec.Match
 		if (len(match.Kinds) == 0 || slices.Contains(match.Kinds, w.Kind.Kind)) &&
 			(match.UsesAccelerators == nil || *match.UsesAccelerators == accelerated) &&
-			p.namespace.Matches(labels.Set(namespaceLabels)) && p.workload.Matches(labels.Set(w.Meta.Labels)) {
+			p.namespace.Matches(labels.Set(namespaceLabels)) && p.workload.Matches(labels.Set(w.Labels())) {
 			selection.policies = append(selection.policies, p)
 		}
 	}
