@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	kjson "sigs.k8s.io/json"
+
+	"github.com/muster-dev/muster/internal/decode"
 )
 
 // maxFaults bounds the faults of one sort in one document, as the API server does for unknown fields.
@@ -45,7 +47,7 @@ func (d *Document) Decode(into runtime.Object) Faults {
 // does not always say where that is.
 func (f *Faults) decode(data []byte, into runtime.Object, top *place) {
 	inspect := sync.OnceFunc(func() { f.inspect(gjson.ParseBytes(data), top) })
-	if hasHugeExponent(data) {
+	if decode.HasHugeExponent(data) {
 		if inspect(); len(f.Malformed) > 0 {
 			return
 		}
@@ -81,7 +83,7 @@ func (f *Faults) inspect(value gjson.Result, at *place) {
 }
 
 func fits(value string, t reflect.Type) bool {
-	if t == reflect.TypeFor[resource.Quantity]() && hasHugeExponent([]byte(value)) {
+	if t == reflect.TypeFor[resource.Quantity]() && decode.HasHugeExponent([]byte(value)) {
 		return false
 	}
 	return kjson.UnmarshalCaseSensitivePreserveInts([]byte(value), reflect.New(t).Interface()) == nil

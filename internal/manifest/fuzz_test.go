@@ -12,6 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	batchv1 "k8s.io/api/batch/v1"
 	kjson "sigs.k8s.io/json"
+
+	"github.com/muster-dev/muster/internal/decode"
 )
 
 func addSeeds(f *testing.F) {
@@ -47,7 +49,7 @@ func FuzzRead(f *testing.F) {
 				t.Fatalf("%q is not JSON", d.JSON)
 			}
 			faults, layout := d.Decode(&batchv1.Job{}), d.Layout()
-			if len(d.JSON) <= maxObjectBytes && !hasHugeExponent(d.JSON) {
+			if len(d.JSON) <= maxObjectBytes && !decode.HasHugeExponent(d.JSON) {
 				if refusal := kjson.UnmarshalCaseSensitivePreserveInts(d.JSON, &batchv1.Job{}); (refusal != nil) != (len(faults.Malformed) > 0) {
 					t.Errorf("the decoder says %v, but the faults are %v", refusal, faults.Malformed)
 				}

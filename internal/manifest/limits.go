@@ -17,8 +17,6 @@ const (
 	maxAliasBytes = 16 << 20
 	// maxDepth is several times the depth of a CRD that embeds a Job.
 	maxDepth = 200
-	// maxExponentDigits keeps out a quantity such as 1e99999999, on which Kubernetes' own code spends minutes.
-	maxExponentDigits = 3
 )
 
 var (
@@ -87,19 +85,4 @@ func nestsTooDeep(data []byte) bool {
 		}
 	}
 	return depth > maxDepth
-}
-
-// hasHugeExponent says whether any text in JSON ends like a number with such an exponent.
-func hasHugeExponent(data []byte) bool {
-	for text := range bytes.SplitSeq(data, []byte(`"`)) {
-		text = bytes.TrimSpace(text)
-		head := bytes.TrimRight(text, "0123456789")
-		if len(text)-len(head) <= maxExponentDigits {
-			continue
-		}
-		if head = bytes.TrimRight(head, "+-"); bytes.HasSuffix(head, []byte("e")) || bytes.HasSuffix(head, []byte("E")) {
-			return true
-		}
-	}
-	return false
 }
