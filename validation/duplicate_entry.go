@@ -22,6 +22,9 @@ func checkDuplicateEntry(s *subject) (errs field.ErrorList) {
 	if s.constraints().KeyedLists {
 		for _, role := range s.Roles {
 			errs = append(errs, repeatsInTemplate(role)...)
+			if role.Idle() {
+				errs = append(errs, repeatsInIdleTemplate(role)...)
+			}
 		}
 	}
 	return errs
@@ -49,6 +52,27 @@ func repeatsInTemplate(role *workload.Role) (errs field.ErrorList) {
 	}
 	for _, i := range repeats(spec.HostAliases, func(alias *corev1.HostAlias) string { return alias.IP }) {
 		report(role.TemplatePath.Child("spec", "hostAliases"), i, spec.HostAliases[i].IP)
+	}
+	return errs
+}
+
+// repeatsInIdleTemplate covers the lists in which a pod refuses repeats too, since no pod is made to show them.
+func repeatsInIdleTemplate(role *workload.Role) (errs field.ErrorList) {
+	spec, path := &role.Template.Spec, role.TemplatePath.Field().Child("spec")
+	containerName := func(container *corev1.Container) string { return container.Name }
+	for _, i := range repeats(spec.InitContainers, containerName) {
+		errs = append(errs, repeatedEntry(path.Child("initContainers").Index(i).Child("name"), spec.InitContainers[i].Name))
+	}
+	for _, i := range repeats(spec.Containers, containerName) {
+		errs = append(errs, repeatedEntry(path.Child("containers").Index(i).Child("name"), spec.Containers[i].Name))
+	}
+	for _, i := range repeats(spec.Volumes, func(volume *corev1.Volume) string { return volume.Name }) {
+		errs = append(errs, repeatedEntry(path.Child("volumes").Index(i).Child("name"), spec.Volumes[i].Name))
+	}
+	for at, container := range role.Containers() {
+		for _, i := range repeats(container.VolumeMounts, func(mount *corev1.VolumeMount) string { return mount.MountPath }) {
+			errs = append(errs, repeatedEntry(at.Field().Child("volumeMounts").Index(i).Child("mountPath"), container.VolumeMounts[i].MountPath))
+		}
 	}
 	return errs
 }

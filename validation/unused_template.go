@@ -17,7 +17,7 @@ func checkUnusedTemplate(s *subject) (errs field.ErrorList) {
 	if len(faults) == 0 {
 		return nil
 	}
-	for _, fault := range notAmong(checkFieldConflict(s), firstPerField(faults)) {
+	for _, fault := range notAmong(append(checkFieldConflict(s), checkDuplicateEntry(s)...), firstPerField(faults)) {
 		const longest = 80
 		warning, detail := *fault, []rune(fault.Detail)
 		if len(detail) > longest {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -46,7 +48,7 @@ type outcome struct {
 	stored *workload.Workload
 	// pods, jobs and services hold the names of all that were ever seen.
 	pods, jobs, services sets.Set[string]
-	// complaint is a warning Event about the workload or a child.
+	// complaint is a warning Event about the workload or a child, or a controller's log line on an invalid child.
 	complaint string
 	// luckyHash says that a revision label fitted only because its hash came out short.
 	luckyHash bool
@@ -75,7 +77,14 @@ func (o *outcome) complete() bool {
 }
 
 func (o *outcome) ran() bool {
-	return o.complete() && !o.stored.Status.Failed
+	return o.complete() && !o.stored.Status.Failed && !strings.Contains(o.complaint, "Validation")
+}
+
+// stray says that a pod or Service belongs to a role of no pods. It must not stand in for a missing one.
+func (o *outcome) stray(name string) bool {
+	return o.stored.Network == workload.NetworkPerPod && slices.ContainsFunc(o.stored.Roles, func(role *workload.Role) bool {
+		return role.Idle() && strings.HasSuffix(name, "-"+strings.ToLower(role.Name)+"-0")
+	})
 }
 
 // batch is trials that are created together, in a namespace of their own.
@@ -105,6 +114,9 @@ func (b batch) run(ctx context.Context) error {
 		return err
 	}
 	if err := b.readComplaints(ctx); err != nil {
+		return err
+	}
+	if err := b.readLogs(); err != nil {
 		return err
 	}
 	return b.each(ctx, b.silence)
@@ -170,8 +182,9 @@ func (b batch) reread(ctx context.Context, t *trial) error {
 		return nil
 	}
 	data, err := b.request("GET", t.manifest.Kind, t.stored.Meta.Name).DoRaw(ctx)
-	if apierrors.IsNotFound(err) { // It has ended, and its time to live is over.
-		t.stored.Status.Failed = true
+	if apierrors.IsNotFound(err) {
+		// It has ended, and its time to live is over. No pod of it succeeds, so if it has any, it has failed.
+		t.stored.Status.Failed = slices.ContainsFunc(t.stored.Roles, func(role *workload.Role) bool { return !role.Idle() })
 		return nil
 	} else if err != nil {
 		return err
@@ -220,7 +233,9 @@ func (b batch) list(ctx context.Context, apiVersion, kind string, saw func(*tria
 	list := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: apiVersion, Kind: kind}}
 	err := c.Client.List(ctx, list, client.InNamespace(b.namespace))
 	for i := 0; err == nil && i < len(list.Items); i++ {
-		err = saw(b.trials[trialID.FindString(list.Items[i].Name)], &list.Items[i])
+		if t := b.trials[trialID.FindString(list.Items[i].Name)]; !t.stray(list.Items[i].Name) {
+			err = saw(t, &list.Items[i])
+		}
 	}
 	return err
 }
@@ -264,6 +279,26 @@ func (b batch) readComplaints(ctx context.Context) error {
 		// One kind of Event is about a setting that is overridden, and stops nothing.
 		if t := b.trials[trialID.FindString(event.InvolvedObject.Name)]; t != nil && !strings.Contains(event.Reason, "RestartPolicy") {
 			t.complaint = event.Reason + ": " + event.Message
+		}
+	}
+	return nil
+}
+
+// readLogs finds the complaints for which no Event arrived.
+func (b batch) readLogs() error {
+	logs, _ := filepath.Glob(filepath.Join(c.LogDir(), "*.log")) // The pattern is well formed.
+	for _, log := range logs {
+		text, err := os.ReadFile(log)
+		if err != nil {
+			return err
+		}
+		for line := range strings.Lines(string(text)) {
+			if !strings.Contains(line, " is invalid: ") {
+				continue
+			}
+			if t := b.trials[trialID.FindString(line)]; t != nil && t.complaint == "" {
+				t.complaint = strings.Clone(line)
+			}
 		}
 	}
 	return nil
