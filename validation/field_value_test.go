@@ -8,6 +8,11 @@ import (
 
 func TestFieldValue(t *testing.T) {
 	testPairs(t, "field-value", []pair{
+		{name: "bare fraction", of: sample.MPIJob, field: "$main.resources.limits[cpu]", bad: "0.5", good: `"0.5"`},
+		{
+			name: "bare fraction that no queue rewrites", of: sample.TFJob.With("$main.resources.requests[cpu]", "0.5"),
+			field: "metadata.labels[kueue.x-k8s.io/queue-name]", bad: "", good: "team", at: "$main.resources.requests[cpu]",
+		},
 		{name: "group name", of: sample.JobSet, field: "$role.groupName", bad: "1a", good: "a1"},
 		{name: "role name", of: sample.JobSet, field: "$role.name", bad: "Work", good: "work"},
 		{name: "backoff", of: sample.TFJob, field: "spec.runPolicy.backoffLimit", bad: "-1", good: "0"},

@@ -57,6 +57,7 @@ func (a kubeflowAdapter) constrain(w *Workload, c *constraints) {
 func (a kubeflowAdapter) constrainRoles(w *Workload, c *constraints) {
 	specs := a.parts(w.object).specs
 	c.customResource(w)
+	c.wholeQuantities(w)
 	c.Roles = constraint.Roles{Path: specField.Child(a.specsField), Known: texts(a.roles), FoldsCase: true, Blank: blankRoles(specs)}
 	for _, role := range w.Groups[0].Roles {
 		spec := specs[kubeflow.ReplicaType(role.Name)]

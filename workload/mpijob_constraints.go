@@ -20,6 +20,7 @@ const (
 func (a mpiAdapter) constrain(w *Workload, c *constraints) {
 	spec := &w.object.(*mpi.MPIJob).Spec
 	c.customResource(w)
+	c.wholeQuantities(w)
 	c.NameSyntax, c.NameReason = validation.IsDNS1035Label, "it names a Service"
 	c.Roles = constraint.Roles{
 		Path:      specField.Child("mpiReplicaSpecs"),

@@ -26,7 +26,7 @@ var templateVariations = []variation{
 		"[{name: A, valueFrom: {fieldRef: {fieldPath: status.podIp}}}]"),
 	vary("$main.envFrom", "[{secretRef: {name: a}}]", "[{secretKeyRef: {name: a}}]", "[{prefix: A}]"),
 	vary("$main.resources", "{requests: {cpu: 1}, limits: {cpu: 1}}", "{requests: {cpu: 1001m}, limits: {cpu: 1}}", "{limits: {memory: 512m}}",
-		"{limits: {memory: 512Mi}}", "{requests: {memory: 512m}}", "{limits: {gpu: 1}}", "{limits: {cpu: -1}}"),
+		"{limits: {cpu: 0.5}}", "{requests: {memory: 512m}}", "{limits: {gpu: 1}}", "{limits: {cpu: -1}}"),
 	vary("$main.resources", "{limits: {nvidia.com/gpu: 2}}", "{requests: {nvidia.com/gpu: 1}}", "{limits: {nvidia.com/gpu: 500m}}",
 		"{requests: {nvidia.com/gpu: 1}, limits: {nvidia.com/gpu: 2}}", "{limits: {hugepages-2Mi: 2Mi}}", "{limits: {hugepages-2Mi: 2Mi, cpu: 1}}"),
 	all(vary("$main.resources.limits[google.com/tpu]", "4", "8"), vary("$pod.nodeSelector[cloud.google.com/gke-tpu-accelerator]", "tpu-v6e-slice", "tpu-v5p-slice"),
