@@ -88,8 +88,9 @@ func (c *constraints) count(path *field.Path, value, least, most int64, reason s
 	c.Counts = append(c.Counts, constraint.Bound{Path: path, Value: value, Min: least, Max: most, Reason: reason})
 }
 
-func (c *constraints) bound(path *field.Path, value, least, most int64, reason string) {
-	c.Bounds = append(c.Bounds, constraint.Bound{Path: path, Value: value, Min: least, Max: most, Reason: reason})
+// bound states a number from zero to most.
+func (c *constraints) bound(path *field.Path, value, most int64, reason string) {
+	c.Bounds = append(c.Bounds, constraint.Bound{Path: path, Value: value, Max: most, Reason: reason})
 }
 
 // nonNegative bounds a field that may be unset.
@@ -102,7 +103,7 @@ func (c *constraints) nonNegative(f Field, otherwise string) {
 // entries bounds the length of a list, as the schema does.
 func (c *constraints) entries(path *field.Path, length, most int) {
 	if !c.accepted {
-		c.bound(path, int64(length), 0, int64(most), "that is how many entries the list may have")
+		c.bound(path, int64(length), int64(most), "that is how many entries the list may have")
 	}
 }
 

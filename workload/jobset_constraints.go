@@ -184,12 +184,12 @@ func (c jobSetConstraints) coordinator() {
 		return
 	}
 	role := c.w.Roles[i]
-	c.bound(path.Child("jobIndex"), int64(coordinator.JobIndex), 0, role.Group.Count-1, "it counts the replicas of "+strconv.Quote(role.Name))
+	c.bound(path.Child("jobIndex"), int64(coordinator.JobIndex), role.Group.Count-1, "it counts the replicas of "+strconv.Quote(role.Name))
 	switch {
 	case !role.Job.Indexed:
 		c.forbid(role.Job.Path.Child("completionMode").Field(), "the coordinator is found by its index; use Indexed")
 	case role.Job.Completions != nil:
-		c.bound(path.Child("podIndex"), int64(coordinator.PodIndex), 0, role.Indexes-1, "it counts the completions of "+strconv.Quote(role.Name))
+		c.bound(path.Child("podIndex"), int64(coordinator.PodIndex), role.Indexes-1, "it counts the completions of "+strconv.Quote(role.Name))
 	case role.Job.Parallelism == nil || role.Idle(): // Otherwise the Job itself is refused for this.
 		c.need(role.Job.Path.Child("completions").Field(), "the coordinator's job must state its completions; set them")
 	}

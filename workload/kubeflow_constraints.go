@@ -111,7 +111,7 @@ func (a kubeflowAdapter) constrainRunPolicy(w *Workload, c *constraints, checksM
 	c.cleanPodPolicy(runPolicyField, run.CleanPodPolicy)
 	c.nonNegative(w.Fields.TTL[0], "the job will be deleted as soon as it ends")
 	if limit := w.Fields.BackoffLimit[0]; limit.Value != nil {
-		c.bound(limit.Path.Field(), *limit.Value, 0, constraint.Unbounded, "the job would fail before its first pod")
+		c.bound(limit.Path.Field(), *limit.Value, constraint.Unbounded, "the job would fail before its first pod")
 	}
 }
 

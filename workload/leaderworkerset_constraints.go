@@ -85,7 +85,7 @@ func (c lwsConstraints) share(path *field.Path, value intstr.IntOrString, roundU
 	if value.Type == intstr.String {
 		c.format(path, value.StrVal, isPercentage)
 	} else {
-		c.bound(path, int64(value.IntVal), 0, constraint.Unbounded, "")
+		c.bound(path, int64(value.IntVal), constraint.Unbounded, "")
 	}
 	scaled, err := intstr.GetScaledValueFromIntOrPercent(&value, int(c.groups), roundUp)
 	return int64(scaled), err == nil

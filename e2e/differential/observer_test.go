@@ -44,7 +44,7 @@ type outcome struct {
 	refusal error
 	// created is the API server's answer, if it was yes.
 	created []byte
-	// stored is the workload as it was last read.
+	// stored is the workload as it was last read, or nil if it was refused.
 	stored *workload.Workload
 	// pods, jobs and services hold the names of all that were ever seen.
 	pods, jobs, services sets.Set[string]
@@ -125,7 +125,7 @@ func (b batch) run(ctx context.Context) error {
 // silence deletes the workloads that would keep their controller busy: those that fail, and those with a
 // role of no pods, for which one operator makes and deletes a pod without end.
 func (b batch) silence(ctx context.Context, t *trial) error {
-	if t.refusal != nil || t.complete() && !slices.ContainsFunc(t.stored.Roles, (*workload.Role).Idle) {
+	if t.stored == nil || t.complete() && !slices.ContainsFunc(t.stored.Roles, (*workload.Role).Idle) {
 		return nil
 	}
 	return client.IgnoreNotFound(b.request("DELETE", t.manifest.Kind, t.stored.Meta.Name).Do(ctx).Error())
@@ -157,7 +157,7 @@ func (b batch) create(ctx context.Context, t *trial) error {
 		return err
 	}
 	if t.refusal = err; err != nil {
-		return nil
+		return nil //nolint:nilerr // A refusal is a result.
 	}
 	if t.stored, err = t.manifest.Kind.Decode(t.created); err != nil || t.manifest.Kind.Runs == nil {
 		return err
@@ -178,7 +178,7 @@ func (b batch) runNow(ctx context.Context, t *trial) error {
 }
 
 func (b batch) reread(ctx context.Context, t *trial) error {
-	if t.refusal != nil {
+	if t.stored == nil {
 		return nil
 	}
 	data, err := b.request("GET", t.manifest.Kind, t.stored.Meta.Name).DoRaw(ctx)
