@@ -45,7 +45,8 @@ func (l *lab) startGatekeeper(ctx context.Context) (side, error) {
 			"--disable-cert-rotation", "--disable-opa-builtin={http.send}", "--debug-use-fake-pod", "--logtostderr",
 		), "KUBECONFIG="+l.Kubeconfig, "POD_NAMESPACE=gatekeeper-system", "POD_NAME="+name)
 	}
-	if _, err := start("gatekeeper-status", "--operation=generate", "--operation=status", "--operation=mutation-status", fmt.Sprint("--port=", cluster.FreeAddress().Port())); err != nil {
+	if _, err := start("gatekeeper-audit", "--operation=audit", "--audit-interval=0", "--api-cache-dir="+filepath.Join(l.dir, "audit"),
+		"--operation=generate", "--operation=status", "--operation=mutation-status", fmt.Sprint("--port=", cluster.FreeAddress().Port())); err != nil {
 		return side{}, err
 	}
 	process, err := start("gatekeeper", "--operation=webhook", "--operation=mutation-webhook", fmt.Sprint("--port=", address.Port()))
