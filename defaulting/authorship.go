@@ -39,6 +39,19 @@ func (a *authorship) wrote(path []string) bool {
 	return a.lastApplied().Has(path) || slices.ContainsFunc(a.applied(), func(set *jsondoc.Document) bool { return manages(set, path) })
 }
 
+// droppedByApply says whether a workload under server-side apply has no manager left for a path. When
+// kubectl moves from client-side apply, it takes over the fields that the API server had defaulted, and
+// then removes them because the file lacks them. Any other edit leaves its author managing the field.
+func droppedByApply(w *workload.Workload, path []string) (dropped bool) {
+	for _, entry := range w.Meta.ManagedFields {
+		if entry.FieldsV1 != nil && manages(jsondoc.New(entry.FieldsV1.GetRawBytes()), path) {
+			return false
+		}
+		dropped = dropped || entry.Operation == metav1.ManagedFieldsOperationApply
+	}
+	return dropped
+}
+
 // manages looks a path up in a set of managed fields, which marks fields with f: and list elements with k:.
 func manages(set *jsondoc.Document, path []string) bool {
 	steps := make([]string, len(path))

@@ -94,8 +94,9 @@ func (u update) restorable(document *jsondoc.Document, a plan.Addition) bool {
 	if a.Element || isPlan(a.Path) || !document.Has(a.Path) || document.Holds(a.Path, a.Value) {
 		return true
 	}
-	// An edit that leads from our value to the server's default can only be deliberate.
-	return !u.edited && document.Holds(a.Path, a.ServerDefault) && !u.written.wrote(a.Path)
+	// An edit that leads from our value to the server's default is deliberate, unless an apply dropped the field.
+	deliberate := u.edited && !droppedByApply(u.new, a.Path)
+	return !deliberate && document.Holds(a.Path, a.ServerDefault) && !u.written.wrote(a.Path)
 }
 
 // roleRemains reports false for an addition to a role that the update removes.

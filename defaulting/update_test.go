@@ -50,6 +50,8 @@ func TestTheUserCanTakeAFieldOverAndGiveItBack(t *testing.T) {
 	old := create(t, b, defaultsOf("job: {backoffLimit: 0}"))
 	expect(t, update(t, old, b.Workload()), "spec.backoffLimit", "0")
 	expect(t, update(t, old, edited(t, old, "spec|backoffLimit", "6")), "spec.backoffLimit", "6")
+	dropped := edited(t, edited(t, old, "spec|backoffLimit", "6"), "metadata|managedFields", `[{"operation":"Apply","fieldsV1":{"f:spec":{}}}]`)
+	expect(t, update(t, old, dropped), "spec.backoffLimit", "0")
 
 	cronJob := build.New("CronJob")
 	old = create(t, cronJob, defaultsOf("job: {backoffLimit: 0}"))
