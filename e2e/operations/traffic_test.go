@@ -126,7 +126,9 @@ func withoutFailures(t *testing.T, namespace string, disturb func()) {
 	defer func() {
 		close(done)
 		traffic.Wait()
-		round()
+		for range 10 { // A renewal can be over within a few rounds.
+			round()
+		}
 		t.Logf("%d rounds of a Job, a pod and new connections", rounds)
 	}()
 	disturb()
