@@ -154,9 +154,12 @@ func checkSize(metadata *workload.Path, annotations map[string]string, planSize 
 	if size > limit || size+len(api.AnnotationPlan)+planSize <= limit {
 		return nil
 	}
-	return field.ErrorList{field.Forbidden(metadata.Child("annotations").Field(), fmt.Sprintf(
-		"these %d bytes leave no room for Muster's plan of %d, under the limit of %d; shorten them, or apply with --server-side",
-		size, planSize, limit))}
+	remedy := "shorten them, or apply with --server-side"
+	if planSize > size {
+		remedy = "the plan grows with roles, containers and policy defaults, so split the workload"
+	}
+	return field.ErrorList{field.Forbidden(metadata.Child("annotations").Field(),
+		fmt.Sprintf("these %d bytes and Muster's plan of %d pass the limit of %d; %s", size, planSize, limit, remedy))}
 }
 
 func hasPrefix(path, prefix []string) bool {

@@ -55,7 +55,8 @@ func (p *planner) fillQueue() {
 		queue.path = p.w.Run.Path.Child("labels").Key(kueue.QueueLabel)
 		p.fill(queue)
 	} else if shared := gang.Plan(p.w, p.intent, p.defaults); p.w.Scheduling != nil && shared != nil && shared.Queue != "" {
-		queue.path = p.w.Scheduling.Path.Child("queue")
+		// The user may have named it in the scheduler's own way, which wins over the policy.
+		queue.path, queue.value = p.w.Scheduling.Path.Child("queue"), jsondoc.Marshal(shared.Queue)
 		p.fill(queue)
 	}
 }

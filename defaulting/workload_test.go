@@ -90,6 +90,10 @@ func TestCreate(t *testing.T) {
 		{name: "a CronJob's queue goes on its runs", policy: "queue: {name: q}", workload: build.New("CronJob"), path: "spec.jobTemplate.metadata.labels.kueue*", want: `"q"`},
 		{name: "the annotation wins over the policy's queue", policy: "queue: {name: q}", workload: job.Annotate(api.AnnotationQueue, "mine"), path: "metadata.labels.kueue*", want: `"mine"`},
 		{name: "an operator gets the scheduler's queue", policy: "{gang: {backend: volcano}, queue: {name: q}}", workload: torch, path: "spec.runPolicy.schedulingPolicy", want: `{"queue":"q"}`},
+		{
+			name: "and the user's, where a template names one", policy: "{gang: {backend: kai}, queue: {name: q}}",
+			workload: torch.Set("spec.pytorchReplicaSpecs.Master.template.metadata.labels", `{"kai.scheduler/queue":"mine"}`), path: "spec.runPolicy.schedulingPolicy.queue", want: `"mine"`,
+		},
 		{name: "independent shards get no gang", policy: "gang: {backend: volcano}", workload: job, path: jobPod + "schedulerName"},
 		{name: "a multi-host slice gets one", policy: "gang: {backend: volcano}", workload: slice.Set(jobPod+"schedulerName", `"default-scheduler"`), path: jobPod + "schedulerName", want: `"volcano"`},
 		{name: "another scheduler is left alone", policy: "gang: {backend: volcano}", workload: slice.Set(jobPod+"schedulerName", `"mine"`), path: jobPod + "schedulerName", want: `"mine"`},

@@ -91,7 +91,7 @@ func musterRules() []Rule {
 		{
 			ID: RulePlanSize, Severity: refuse,
 			Summary: "Muster's plan does not fit beside the object's annotations, under the API server's limit of 256 KiB.",
-			Remedy:  "Shorten the annotations, or use server-side apply, which stores no copy of the manifest.",
+			Remedy:  "Shorten the annotations, or use server-side apply, which stores no copy of the manifest. Split a workload of hundreds of roles.",
 		},
 		{
 			ID: RuleDefaultSkipped, Severity: warn,
