@@ -10,7 +10,7 @@ with_helm = helm=$$($(call tool,helm)) && PATH="$$(dirname "$$helm"):$$PATH"
 checksums = find . -type f ! -path './.git/*' ! -path './.cluster/*' ! -path './bin/*' ! -path './dist/*' -exec cksum {} + | sort
 
 # Go's test cache cannot see that the muster binary has changed. Two clusters fit on two cores.
-E2E_FLAGS := -vet=off -count=1 -p 2 -parallel 4 -timeout 30m
+E2E_FLAGS := -vet=off -count=1 -p 2 -parallel 8 -timeout 30m
 E2E ?= ./e2e/...
 unit_packages = $$(go list ./... | grep -v /e2e/)
 

@@ -76,7 +76,8 @@ func deploy(t *testing.T, namespace string, kinds []kind) *deployment {
 	for suffix, command := range creations {
 		var manifest strings.Builder
 		for _, k := range kinds {
-			manifest.WriteString("---\n" + k.good(t, func(object *unstructured.Unstructured) { object.SetName(object.GetName() + "-" + suffix) }))
+			renamed := func(object *unstructured.Unstructured) { object.SetName(object.GetName() + "-" + suffix) }
+			manifest.WriteString("---\n" + k.good(t, renamed, annotated(api.AnnotationGang, "true")))
 			d.podCount += len(k.pods)
 		}
 		kubectl(namespace, command, manifest.String()).Must(t)
