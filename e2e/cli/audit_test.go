@@ -17,7 +17,8 @@ func audit(t *testing.T, stored *unstructured.Unstructured) {
 	if stored.GetKind() != "Job" {
 		kinds += "," + strings.ToLower(stored.GetKind())
 	}
-	listed := c.Kubectl("get", kinds, "-n", stored.GetNamespace(), "-o", "yaml", "--show-managed-fields").Must(t)
+	// A shared cache would remember the version of MPIJob that another test had installed.
+	listed := c.Kubectl("get", kinds, "-n", stored.GetNamespace(), "-o", "yaml", "--show-managed-fields", "--cache-dir", t.TempDir()).Must(t)
 	r, code := check(t, listed, "--strict", gangBackend, "-")
 	if code != 0 || len(r.Results) != 1 || r.Results[0].Name != stored.GetName() {
 		t.Errorf("the audit exits with %d, and reports %+v", code, r)

@@ -25,7 +25,7 @@ func factsOf[T any](object T, prefix string) facts {
 	var walk func(path string, value gjson.Result)
 	walk = func(path string, value gjson.Result) {
 		if value.Type != gjson.JSON {
-			found.Insert(path + "=" + value.Raw)
+			found.Insert(path + "=" + value.String()) // A quantity may be written as a number.
 			return
 		}
 		for key, child := range value.ForEach {
@@ -43,9 +43,11 @@ func factsOf[T any](object T, prefix string) facts {
 var (
 	// beyondMuster matches what the API server, the scheduler or a controller makes up anew for each pod.
 	beyondMuster = regexp.MustCompile(`kube-api-access-|\.spec\.nodeName=|revision-hash=|/(group|job)-key=|/cronjob-scheduled-timestamp=`)
-	uid          = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
-	runTime      = regexp.MustCompile(`-\d{8}\b`)
-	hash         = regexp.MustCompile(`\b[0-9a-f]{10}\b`)
+	// unrendered matches what depends on an operator's configuration, or on nothing that Muster reads.
+	unrendered = regexp.MustCompile(`\.initContainers\[(init-pytorch|kubectl-delivery)\]|\.volumes\[ssh-auth\]\.secret\.defaultMode=`)
+	uid        = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	runTime    = regexp.MustCompile(`-\d{8}\b`)
+	hash       = regexp.MustCompile(`\b[0-9a-f]{10}\b`)
 )
 
 // podName is the same for a pod that is rendered and for the real one.
@@ -93,7 +95,7 @@ func withoutIDs(fact string) string {
 func byStructure(all facts, namespace string) facts {
 	var kept []string
 	for fact := range all {
-		if !beyondMuster.MatchString(fact) {
+		if !beyondMuster.MatchString(fact) && !unrendered.MatchString(fact) {
 			kept = append(kept, strings.ReplaceAll(withoutIDs(fact), namespace, "NAMESPACE"))
 		}
 	}

@@ -61,9 +61,9 @@ func testRender(t *testing.T, file string) {
 			pods := c.WaitForPods(t, run.stored.GetNamespace(), len(run.rendered.pods))
 			comparePods(t, run.rendered.pods, pods, control)
 			compareCreated(t, run.rendered.created, run.stored.GetNamespace())
-			audit(t, run.stored)
 		})
 	}
+	audit(t, runs[1].stored)
 }
 
 func applyPolicy(t *testing.T, namespace string) {

@@ -69,8 +69,16 @@ func enableNamespaces(t *testing.T, r report.Report) {
 	}
 }
 
+// particular matches upstream's refusal of a feature that is off here, and a schema's refusal of a bare
+// fraction such as "cpu: 0.5", which a mutating webhook such as Kueue's would have rewritten first.
+var particular = regexp.MustCompile(`feature gate is disabled|must be of type integer,string: "number"`)
+
 func compareVerdicts(t *testing.T, answer cluster.Answer, offline, online report.Result) {
 	t.Helper()
+	if answer.Err != nil && particular.MatchString(answer.Err.Error()) && !offline.Refused() {
+		t.Logf("%s is refused for a reason that does not hold on every cluster", offline.File)
+		return
+	}
 	if offline.Refused() != (answer.Err != nil) {
 		t.Errorf("%s: check finds %+v, but the cluster answers %v", offline.File, offline.Findings, answer.Err)
 	}
