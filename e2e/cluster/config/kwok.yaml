@@ -67,5 +67,7 @@ spec:
     - {key: .metadata.deletionTimestamp, operator: Exists}
     - key: select(.status.phase | IN("Pending", "Running")) | .metadata.finalizers[]? | select(. == "batch.kubernetes.io/job-tracking")
       operator: DoesNotExist
+    # KWOK deletes by name, with no grace. Doing so twice could hit the pod's successor.
+    - {key: .metadata.deletionGracePeriodSeconds | select(. == 0), operator: DoesNotExist}
   next:
     delete: true
