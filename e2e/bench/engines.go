@@ -9,17 +9,22 @@ import (
 	"path/filepath"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/e2e/internal/review"
+	"github.com/muster-dev/muster/e2e/internal/sample"
 	"github.com/muster-dev/muster/e2e/internal/usage"
 	"github.com/muster-dev/muster/e2e/tools"
 )
 
 const (
-	gatekeeperDir    = "e2e/bench/peers/gatekeeper"
-	gatekeeperModule = "github.com/open-policy-agent/gatekeeper/v3"
-	kyvernoDir       = "e2e/bench/peers/kyverno"
-	kyvernoModule    = "github.com/kyverno/kyverno"
+	gatekeeperDir       = "e2e/bench/peers/gatekeeper"
+	gatekeeperModule    = "github.com/open-policy-agent/gatekeeper/v3"
+	gatekeeperNamespace = "gatekeeper-system"
+
+	kyvernoDir    = "e2e/bench/peers/kyverno"
+	kyvernoModule = "github.com/kyverno/kyverno"
 )
 
 var (
@@ -39,11 +44,14 @@ func (l *lab) startGatekeeper(ctx context.Context) (side, error) {
 	l.cleanups = append(l.cleanups, sink.Close)
 	address := cluster.FreeAddress()
 	start := func(name string, args ...string) (usage.Process, error) {
+		if err := errors.Join(l.ensureNamespace(ctx, gatekeeperNamespace), l.ensure(ctx, gatekeeperPod(name))); err != nil {
+			return 0, err
+		}
 		return l.spawn(ctx, name, gatekeeperTool, append(args,
 			"--host="+review.Host, "--health-addr="+cluster.FreeAddress().String(), "--cert-dir="+l.dir,
 			"--metrics-backend=opentelemetry", "--otlp-endpoint="+sink.Listener.Addr().String(), "--otlp-metric-interval=24h",
-			"--disable-cert-rotation", "--disable-opa-builtin={http.send}", "--debug-use-fake-pod", "--logtostderr",
-		), "KUBECONFIG="+l.Kubeconfig, "POD_NAMESPACE=gatekeeper-system", "POD_NAME="+name)
+			"--disable-cert-rotation", "--disable-opa-builtin={http.send}", "--logtostderr",
+		), "KUBECONFIG="+l.Kubeconfig, "POD_NAMESPACE="+gatekeeperNamespace, "POD_NAME="+name)
 	}
 	if _, err := start("gatekeeper-audit", "--operation=audit", "--audit-interval=0", "--api-cache-dir="+filepath.Join(l.dir, "audit"),
 		"--operation=generate", "--operation=status", "--operation=mutation-status", fmt.Sprint("--port=", cluster.FreeAddress().Port())); err != nil {
@@ -56,6 +64,19 @@ func (l *lab) startGatekeeper(ctx context.Context) (side, error) {
 	endpoint, err := review.NewEndpoint(address, review.Host, l.certificate.Cert)
 	paths := map[step][]string{defaulting: {"/v1/mutate"}, validation: {"/v1/admit"}}
 	return side{process: process, endpoint: endpoint, kind: kindJobSet, paths: paths}, errors.Join(err, l.createPolicies(ctx, gatekeeperDir))
+}
+
+// gatekeeperPod is the pod that a process takes itself to be, and reports its status under.
+// Gatekeeper's namespace admits only pods of the restricted profile.
+func gatekeeperPod(name string) *corev1.Pod {
+	pod := sample.OtherPod(gatekeeperNamespace, 0)
+	pod.Name = name
+	pod.Spec.Containers[0].SecurityContext = &corev1.SecurityContext{
+		AllowPrivilegeEscalation: new(false), RunAsNonRoot: new(true),
+		Capabilities:   &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+		SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
+	}
+	return pod
 }
 
 // startKyverno runs the admission controller alone, without the reports that it would write for

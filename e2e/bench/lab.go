@@ -83,10 +83,7 @@ func (l *lab) furnish(ctx context.Context) (err error) {
 		return err
 	}
 	for _, name := range []string{enabledNamespace, plainNamespace} {
-		if err := l.ensure(ctx,
-			&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}},
-			&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: "default"}},
-		); err != nil {
+		if err := l.ensureNamespace(ctx, name); err != nil {
 			return err
 		}
 	}
@@ -107,6 +104,14 @@ func (l *lab) ensure(ctx context.Context, objects ...client.Object) error {
 		}
 	}
 	return nil
+}
+
+// ensureNamespace also makes the service account that pods need, which no controller may be there to do.
+func (l *lab) ensureNamespace(ctx context.Context, name string) error {
+	return l.ensure(ctx,
+		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}},
+		&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: "default"}},
+	)
 }
 
 // createMany ensures the objects that build returns for 0 to count-1, several at a time.
