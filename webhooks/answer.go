@@ -85,7 +85,7 @@ func (a answer) warnings() []string {
 			plain = append(plain, warning("", f))
 		}
 	}
-	lines, used := append(waived, plain...), 0
+	lines, used := slices.Concat(waived, plain), 0
 	for i, line := range lines {
 		if used += len(line); used > warningBudget {
 			return append(lines[:i], fmt.Sprintf("%d more warnings; muster check lists them all", len(lines)-i))

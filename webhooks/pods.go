@@ -18,14 +18,14 @@ var podKind = metav1.GroupVersionKind{Version: "v1", Kind: "Pod"}
 // mutatePod is a function of the request alone. It refuses no pod: only a controller would see that.
 func mutatePod(_ context.Context, req request) (answer, error) {
 	if req.Kind != podKind {
-		return answer{}, badRequest{fmt.Errorf("this route takes pods, and got %q", req.Kind.String())}
+		return answer{}, badRequestError{fmt.Errorf("this route takes pods, and got %q", req.Kind.String())}
 	}
 	if req.Operation != admissionv1.Create {
 		return answer{}, nil
 	}
 	var pod corev1.Pod
 	if err := decode.JSON(req.Object.Raw, &pod); err != nil {
-		return answer{}, badRequest{fmt.Errorf("decode Pod: %w", err)}
+		return answer{}, badRequestError{fmt.Errorf("decode Pod: %w", err)}
 	}
 	pod.Namespace = cmp.Or(pod.Namespace, req.Namespace)
 	result, err := defaulting.Pod(&pod)

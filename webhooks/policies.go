@@ -16,7 +16,7 @@ var policyKind = metav1.GroupVersionKind(v1alpha1.GroupVersion.WithKind("Workloa
 
 func validatePolicy(_ context.Context, req request) (answer, error) {
 	if req.Kind != policyKind {
-		return answer{}, badRequest{fmt.Errorf("this route takes %s, and got %q", policyKind.Kind, req.Kind.String())}
+		return answer{}, badRequestError{fmt.Errorf("this route takes %s, and got %q", policyKind.Kind, req.Kind.String())}
 	}
 	var policy, old v1alpha1.WorkloadPolicy
 	if err := decode.JSON(req.Object.Raw, &policy); err != nil {

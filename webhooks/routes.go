@@ -24,8 +24,8 @@ var reviewType = metav1.TypeMeta{APIVersion: admissionv1.SchemeGroupVersion.Stri
 
 type request = *admissionv1.AdmissionRequest
 
-// badRequest is an error in the review itself, which no API server would send.
-type badRequest struct{ error }
+// badRequestError is an error in the review itself, which no API server would send.
+type badRequestError struct{ error }
 
 // route serves one path. It stands in for controller-runtime's admission.Webhook, which scans each body
 // four times, and so costs more than all that Muster does for a pod.
@@ -77,7 +77,7 @@ func readRequest(w http.ResponseWriter, r *http.Request) (request, error) {
 	default:
 		return review.Request, nil
 	}
-	return &admissionv1.AdmissionRequest{}, badRequest{fmt.Errorf("read the AdmissionReview: %w", err)}
+	return &admissionv1.AdmissionRequest{}, badRequestError{fmt.Errorf("read the AdmissionReview: %w", err)}
 }
 
 func (r route) decide(ctx context.Context, req request) (a answer, err error) {
@@ -91,7 +91,7 @@ func (r route) decide(ctx context.Context, req request) (a answer, err error) {
 }
 
 func statusCode(err error) int32 {
-	bad, isBad := errors.AsType[badRequest](err)
+	bad, isBad := errors.AsType[badRequestError](err)
 	if !isBad {
 		return http.StatusServiceUnavailable
 	}

@@ -19,7 +19,7 @@ import (
 func (h *workloadHandler) validateScale(ctx context.Context, kind *workload.Kind, req request) (answer, error) {
 	var scale autoscalingv1.Scale
 	if err := decode.JSON(req.Object.Raw, &scale); err != nil {
-		return answer{}, badRequest{fmt.Errorf("decode Scale: %w", err)}
+		return answer{}, badRequestError{fmt.Errorf("decode Scale: %w", err)}
 	}
 	var stored unstructured.Unstructured
 	stored.SetGroupVersionKind(kind.GroupVersionKind)

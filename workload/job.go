@@ -48,7 +48,7 @@ func (jobAdapter) translate(w *Workload) {
 	for _, c := range job.Status.Conditions {
 		w.Status.addCondition(string(c.Type), string(c.Status), c.Reason, c.Message, c.LastTransitionTime)
 	}
-	w.Status.conclude(string(batchv1.JobComplete), string(batchv1.JobFailed))
+	w.Status.conclude(string(batchv1.JobComplete))
 }
 
 func (jobAdapter) complete(w *Workload, at Position, pod *corev1.Pod) {

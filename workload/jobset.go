@@ -57,7 +57,7 @@ func (jobSetAdapter) translate(w *Workload) {
 		ManagedBy:  ptr.Deref(set.Spec.ManagedBy, ""),
 		Conditions: set.Status.Conditions,
 	}
-	w.Status.conclude(string(jobset.JobSetCompleted), string(jobset.JobSetFailed))
+	w.Status.conclude(string(jobset.JobSetCompleted))
 }
 
 // defaultJobSetReplicas applies the schema's default. The Go field cannot tell zero from unset.

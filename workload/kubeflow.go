@@ -66,7 +66,7 @@ func (a kubeflowAdapter) translate(w *Workload) {
 	for _, c := range job.status.Conditions {
 		w.Status.addCondition(string(c.Type), string(c.Status), c.Reason, c.Message, c.LastTransitionTime)
 	}
-	w.Status.conclude(string(kubeflow.JobSucceeded), string(kubeflow.JobFailed))
+	w.Status.conclude(string(kubeflow.JobSucceeded))
 }
 
 func (a kubeflowAdapter) translateRoles(job kubeflowJob) (roles []*Role) {

@@ -50,7 +50,7 @@ func (mpiAdapter) translate(w *Workload) {
 	for _, c := range job.Status.Conditions {
 		w.Status.addCondition(string(c.Type), string(c.Status), c.Reason, c.Message, c.LastTransitionTime)
 	}
-	w.Status.conclude(string(mpi.JobSucceeded), string(mpi.JobFailed))
+	w.Status.conclude(string(mpi.JobSucceeded))
 }
 
 // mpiRoles relies on Launcher sorting before Worker.

@@ -11,8 +11,8 @@ func (s *Status) addCondition(conditionType, status, reason, message string, cha
 	})
 }
 
-// conclude reads the outcome from the conditions, which each kind names in its own way.
-func (s *Status) conclude(succeeded, failed string) {
+// conclude reads the outcome from the conditions. The kinds differ only in their name for success.
+func (s *Status) conclude(succeeded string) {
 	s.Succeeded = meta.IsStatusConditionTrue(s.Conditions, succeeded)
-	s.Failed = meta.IsStatusConditionTrue(s.Conditions, failed)
+	s.Failed = meta.IsStatusConditionTrue(s.Conditions, "Failed")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -129,7 +130,7 @@ func places(value gjson.Result, prefix []string) (paths [][]string) {
 		if value.IsArray() {
 			key = child.Get("name")
 		}
-		path := append(prefix[:len(prefix):len(prefix)], key.Str)
+		path := slices.Concat(prefix, []string{key.Str})
 		paths = append(append(paths, path), places(child, path)...)
 		return true
 	})

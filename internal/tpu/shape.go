@@ -12,8 +12,8 @@ import (
 const (
 	// Resource counts chips.
 	Resource         corev1.ResourceName = "google.com/tpu"
-	AcceleratorLabel                     = "cloud.google.com/gke-tpu-accelerator"
-	TopologyLabel                        = "cloud.google.com/gke-tpu-topology"
+	AcceleratorLabel corev1.ResourceName = "cloud.google.com/gke-tpu-accelerator"
+	TopologyLabel    corev1.ResourceName = "cloud.google.com/gke-tpu-topology"
 	// NodePoolLabel tells slices apart: a multi-host node pool is one slice.
 	NodePoolLabel = "cloud.google.com/gke-nodepool"
 	// SliceTopologyAnnotation asks for a slice that is smaller or larger than a node pool.
