@@ -8,12 +8,13 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// Names that GKE defines.
+// Resource counts chips.
+const Resource corev1.ResourceName = "google.com/tpu"
+
+// Labels and annotations that GKE defines.
 const (
-	// Resource counts chips.
-	Resource         corev1.ResourceName = "google.com/tpu"
-	AcceleratorLabel corev1.ResourceName = "cloud.google.com/gke-tpu-accelerator"
-	TopologyLabel    corev1.ResourceName = "cloud.google.com/gke-tpu-topology"
+	AcceleratorLabel = "cloud.google.com/gke-tpu-accelerator"
+	TopologyLabel    = "cloud.google.com/gke-tpu-topology"
 	// NodePoolLabel tells slices apart: a multi-host node pool is one slice.
 	NodePoolLabel = "cloud.google.com/gke-nodepool"
 	// SliceTopologyAnnotation asks for a slice that is smaller or larger than a node pool.
