@@ -20,7 +20,7 @@ const checkedWorkloads = 10_000
 
 // The table of this file.
 const (
-	checkTable  = "Checking 10,000 typical JobSets in 100 files"
+	checkTable  = "Checking typical JobSets offline, 100 to a file"
 	rateRow     = "workloads a second"
 	kubeconform = "kubeconform"
 	gator       = "gator"
@@ -52,9 +52,15 @@ func measureCheck(ctx context.Context, b *bench) error {
 		}
 	}
 	if err := interleave(min(b.rounds, 3), checkers, func(c checker) error {
-		used, err := c.run(ctx, files.workloads[10])
-		b.figures.add(checkTable, rateRow, c.name, float64(b.scaled(checkedWorkloads))/used.elapsed.Seconds())
-		b.figures.add(checkTable, "CPU, s", c.name, used.cpu.Seconds())
+		share := factor(10)
+		if c.name == gator { // It would take minutes over all of them.
+			share = 1
+		}
+		count := float64(b.scaled(checkedWorkloads) * int(share) / 10)
+		used, err := c.run(ctx, files.workloads[share])
+		b.figures.add(checkTable, "workloads read", c.name, count)
+		b.figures.add(checkTable, rateRow, c.name, count/used.elapsed.Seconds())
+		b.figures.add(checkTable, "CPU for each, µs", c.name, microseconds(used.cpu)/count)
 		b.figures.add(checkTable, "peak resident memory, MiB", c.name, used.peak)
 		return err
 	}); err != nil {
