@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"time"
 
@@ -54,7 +55,8 @@ func (in intake) limit(next http.Handler) http.Handler {
 		}
 		if size > smallReview {
 			if !in.await(r.Context(), size) {
-				w.Header().Set("Retry-After", "1") // The API server then tries again by itself.
+				_, _ = io.CopyN(io.Discard, r.Body, largestReview) // Or the sender sees a broken pipe, and no answer.
+				w.Header().Set("Retry-After", "1")                 // The API server then tries again by itself.
 				http.Error(w, "Muster is busy with other large admission reviews; try again", http.StatusTooManyRequests)
 				return
 			}
