@@ -36,7 +36,7 @@ func Check(in Input) []Finding {
 	}
 	var findings []Finding
 	// A workload past the size limits gets a quick answer, unless a policy wants it checked all the same.
-	tooLarge := len(checkSize(s)) > 0 && severityOf(Rule{ID: tooLargeID, Severity: v1alpha1.SeverityError}, in.Policies, nil) == v1alpha1.SeverityError
+	tooLarge := TooLarge(in.Workload, in.Policies)
 	for _, rule := range allRules() {
 		switch {
 		case tooLarge && rule.ID != tooLargeID && rule.limit == nil:

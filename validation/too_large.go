@@ -1,9 +1,14 @@
 package validation
 
 import (
+	"cmp"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/policy"
+	"github.com/muster-dev/muster/workload"
 )
 
 const (
@@ -12,6 +17,11 @@ const (
 	mostRoles      = 500
 	mostContainers = 2000
 )
+
+// TooLarge says whether a workload is past the size limits, and no policy has lifted them.
+func TooLarge(w *workload.Workload, policies policy.Selection) bool {
+	return len(checkSize(&subject{Workload: w})) > 0 && cmp.Or(policies.Severity(tooLargeID), v1alpha1.SeverityError) == v1alpha1.SeverityError
+}
 
 // checkSize finds workloads so large that checking them would hold up other requests.
 func checkSize(s *subject) field.ErrorList {

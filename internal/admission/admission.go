@@ -43,6 +43,9 @@ func Create(request defaulting.Request, facts Facts) Mutation {
 }
 
 func create(request defaulting.Request, policies policy.Selection) Mutation {
+	if validation.TooLarge(request.Workload, policies) {
+		return Mutation{} // Planning it would take long, and validation has the answer.
+	}
 	input := validation.Input{Workload: request.Workload, Policies: policies}
 	var mutation Mutation
 	if policies.Mode() != v1alpha1.ModeAudit {
@@ -75,7 +78,7 @@ func Validate(input validation.Input, facts Facts) []validation.Finding {
 }
 
 func validate(input validation.Input, served bool) []validation.Finding {
-	if input.Old == nil && input.Policies.Mode() == v1alpha1.ModeAudit {
+	if input.Old == nil && input.Policies.Mode() == v1alpha1.ModeAudit && !validation.TooLarge(input.Workload, input.Policies) {
 		// An audit tells what enforcing would do, and that would judge the defaulted workload.
 		trial := defaulting.Create(defaulting.Request{Workload: input.Workload, Served: served}, new(input.Policies.Defaults()))
 		if w, err := input.Workload.Kind.Decode(trial.Object()); err == nil {

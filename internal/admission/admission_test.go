@@ -58,3 +58,11 @@ func TestModes(t *testing.T) {
 		}
 	}
 }
+
+func TestAWorkloadPastTheLimitsIsRefusedUnplanned(t *testing.T) {
+	b := build.New("JobSet").Set("spec.replicatedJobs", "["+strings.Repeat(`{"name":"a"},`, 3000)+"{}]")
+	outcome, err := admission.Offline(b.Kind(), b.JSON(), admission.Facts{})
+	if err != nil || len(outcome.Findings) != 1 || outcome.Findings[0].Rule != "too-large" || len(outcome.Additions) > 0 {
+		t.Errorf("got %v and %d additions (%v)", outcome.Findings, len(outcome.Additions), err)
+	}
+}
