@@ -90,9 +90,13 @@ func (c *candidate) run(ctx context.Context) {
 
 // campaign waits for the lease and serves one term.
 func (c *candidate) campaign(ctx context.Context) error {
+	lock := awaitVacancy(ctx, c.lock, c.retry)
+	if lock == nil {
+		return nil
+	}
 	won := make(chan context.Context, 1)
 	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
-		Name: name, Lock: c.lock, ReleaseOnCancel: true,
+		Name: name, Lock: lock, ReleaseOnCancel: true,
 		LeaseDuration: c.lease, RenewDeadline: c.renew, RetryPeriod: c.retry,
 		Callbacks: leaderelection.LeaderCallbacks{
 			OnStartedLeading: func(held context.Context) { won <- held },

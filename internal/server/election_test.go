@@ -109,9 +109,10 @@ func TestCutOffLeaderStopsBeforeAnotherStarts(t *testing.T) {
 		if first.leading.Load() || second.leading.Load() {
 			t.Fatal("a replica works on a lease that is about to run out")
 		}
-		time.Sleep(time.Second + 2*longestRetry)
+		time.Sleep(time.Second)
+		synctest.Wait()
 		if !second.leading.Load() {
-			t.Error("the other replica did not take over")
+			t.Error("the other replica did not take over within the lease")
 		}
 	})
 }
