@@ -44,12 +44,12 @@ func fill(page, name, content string) (string, error) {
 }
 
 func conditionTable(stored results) string {
-	rows := [][]string{{"`-measure`", "Date", "Machine", "Seconds", "Load average before, after"}}
+	rows := [][]string{{"`-measure`", "Date", "Machine", "`-rounds`", "Seconds", "Load average before, after"}}
 	for _, m := range measures {
 		if r, ok := stored[m.name]; ok {
 			rows = append(rows, []string{
 				"`" + m.name + "`", r.Date, fmt.Sprintf("%d cores, %s, %s", r.Cores, r.CPU, r.Go),
-				fmt.Sprint(r.Seconds), fmt.Sprintf("%.1f, %.1f", r.LoadBefore, r.LoadAfter),
+				fmt.Sprint(r.Rounds), fmt.Sprint(r.Seconds), fmt.Sprintf("%.1f, %.1f", r.LoadBefore, r.LoadAfter),
 			})
 		}
 	}
