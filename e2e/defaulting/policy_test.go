@@ -50,8 +50,8 @@ container:
 func withOwnValues(kind string) build.Builder {
 	b := build.New(kind)
 	if kind == "JobSet" { // Its own webhook fills these in on create alone, so no client-side apply works without them.
-		const job = "spec.replicatedJobs.worker.template.spec."
-		b = b.Set(job+"completionMode", `"Indexed"`).Set(job+"template.spec.restartPolicy", `"Never"`)
+		const job = "spec.replicatedJobs.worker.template."
+		b = b.Set(job+"metadata", "{}").Set(job+"spec.completionMode", `"Indexed"`).Set(job+"spec.template.spec.restartPolicy", `"Never"`)
 	}
 	return b.Limit("cpu", "2").Template(func(t *corev1.PodTemplateSpec) {
 		t.Labels = map[string]string{"team": "mine"}
