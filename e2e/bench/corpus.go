@@ -62,7 +62,7 @@ func writeBroken(dir string) error {
 	if err = errors.Join(err, os.Mkdir(dir, 0o750)); err != nil {
 		return err
 	}
-	return writeDocuments(filepath.Join(dir, "broken.yaml"), bytes.Replace(document, []byte(`name: ""`), []byte("nmae: trainer"), 1))
+	return writeDocuments(filepath.Join(dir, "broken.yaml"), bytes.Replace(document, []byte(`name: ""`), []byte("namex: trainer"), 1))
 }
 
 func writePolicies(path string) error {
