@@ -22,6 +22,7 @@ const checkedWorkloads = 10_000
 const (
 	checkTable  = "Checking typical JobSets offline, 100 to a file"
 	rateRow     = "workloads a second"
+	checkCPURow = "CPU for each, µs"
 	kubeconform = "kubeconform"
 	gator       = "gator"
 )
@@ -60,7 +61,7 @@ func measureCheck(ctx context.Context, b *bench) error {
 		used, err := c.run(ctx, files.workloads[share])
 		b.figures.add(checkTable, "workloads read", c.name, count)
 		b.figures.add(checkTable, rateRow, c.name, count/used.elapsed.Seconds())
-		b.figures.add(checkTable, "CPU for each, µs", c.name, microseconds(used.cpu)/count)
+		b.figures.add(checkTable, checkCPURow, c.name, microseconds(used.cpu)/count)
 		b.figures.add(checkTable, "peak resident memory, MiB", c.name, used.peak)
 		return err
 	}); err != nil {

@@ -2,12 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
@@ -74,24 +73,31 @@ func (l *lab) timeRollout(ctx context.Context, column string, set *jobset.JobSet
 func (l *lab) rollOut(ctx context.Context, set *jobset.JobSet) (time.Duration, error) {
 	ctx, cancel := context.WithTimeout(ctx, rolloutPatience)
 	defer cancel()
-	pods := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "PodList"}}
-	events, err := l.Client.Watch(ctx, pods, client.InNamespace(set.Namespace), client.MatchingLabels{jobset.JobSetNameKey: set.Name})
-	if err != nil {
-		return 0, err
-	}
-	defer events.Stop()
-	missing := set.Spec.ReplicatedJobs[0].Replicas * rolloutJobSize
-	start := time.Now()
+	start, seen := time.Now(), sets.New[string]()
 	if err := l.Client.Create(ctx, set); err != nil {
 		return 0, err
 	}
-	for event := range events.ResultChan() {
-		if event.Type != watch.Added {
-			continue
-		}
-		if missing--; missing == 0 {
-			return time.Since(start), nil
+	// The API server ends a watch that falls behind. A new one starts with the pods that exist.
+	for want := int(set.Spec.ReplicatedJobs[0].Replicas) * rolloutJobSize; seen.Len() < want; {
+		if err := l.watchPods(ctx, set, seen, want); err != nil {
+			return 0, fmt.Errorf("watch %s, which has %d pods: %w", set.Name, seen.Len(), err)
 		}
 	}
-	return 0, errors.Join(fmt.Errorf("the watch ended while %s lacked %d pods", set.Name, missing), ctx.Err())
+	return time.Since(start), nil
+}
+
+// watchPods adds to seen, until that has the wanted number of names or the watch ends.
+func (l *lab) watchPods(ctx context.Context, set *jobset.JobSet, seen sets.Set[string], want int) error {
+	pods := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "PodList"}}
+	events, err := l.Client.Watch(ctx, pods, client.InNamespace(set.Namespace), client.MatchingLabels{jobset.JobSetNameKey: set.Name})
+	if err != nil {
+		return err
+	}
+	defer events.Stop()
+	for event := range events.ResultChan() {
+		if pod, ok := event.Object.(client.Object); ok && seen.Insert(pod.GetName()).Len() == want {
+			return nil
+		}
+	}
+	return ctx.Err()
 }
