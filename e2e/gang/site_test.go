@@ -74,11 +74,15 @@ func (s *site) submit(name, manifest string) *unstructured.Unstructured {
 // startRun has the CronJob controller find that it has missed a run, and returns the Job that it makes.
 func (s *site) startRun(cronJob *unstructured.Unstructured) *unstructured.Unstructured {
 	s.t.Helper()
-	var stored batchv1.CronJob
-	must(s.t, s.Client.Get(s.t.Context(), client.ObjectKeyFromObject(cronJob), &stored))
-	runs := len(stored.Status.Active)
 	lastYear := fmt.Appendf(nil, `{"status":{"lastScheduleTime":%q}}`, time.Now().AddDate(-1, 0, -1).UTC().Format(time.RFC3339))
 	must(s.t, s.Client.Status().Patch(s.t.Context(), cronJob, client.RawPatch(types.MergePatchType, lastYear)))
+	return s.waitForRun(cronJob, 0)
+}
+
+// waitForRun returns the Job that a CronJob starts beside so many active runs.
+func (s *site) waitForRun(cronJob *unstructured.Unstructured, runs int) *unstructured.Unstructured {
+	s.t.Helper()
+	var stored batchv1.CronJob
 	s.waitFor("the CronJob has started a run", func(ctx context.Context) error {
 		err := s.Client.Get(ctx, client.ObjectKeyFromObject(cronJob), &stored)
 		return cmp.Or(err, expect("runs", len(stored.Status.Active), runs+1))
