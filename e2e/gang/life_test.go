@@ -205,11 +205,11 @@ func TestCronJobRunsOverlap(t *testing.T) {
 	t.Parallel()
 	s := roomySite(t, standard)
 	cron := s.Create(t, s.namespace, s.fill("nightly", cronJob(2))).Must(t)
-	s.startRun(cron)
+	earlier := s.startRun(cron)
 	first := s.waitForRunning(2)
 	// The new schedule has a missed run of its own. A second write now could make the controller lose track of it.
 	s.patch(cron, `{"spec":{"schedule":"1 0 1 1 *","jobTemplate":{"spec":{"parallelism":3,"completions":3}}}}`)
-	later := s.waitForRun(cron, 1)
+	later := s.waitForRun(cron, earlier)
 	second := s.waitForRunning(3, first...)
 	podGroups := s.waitForGangs(2, 3)
 

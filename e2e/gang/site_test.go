@@ -76,14 +76,19 @@ func (s *site) startRun(cronJob *unstructured.Unstructured) *unstructured.Unstru
 	s.t.Helper()
 	lastYear := fmt.Appendf(nil, `{"status":{"lastScheduleTime":%q}}`, time.Now().AddDate(-1, 0, -1).UTC().Format(time.RFC3339))
 	must(s.t, s.Client.Status().Patch(s.t.Context(), cronJob, client.RawPatch(types.MergePatchType, lastYear)))
-	return s.waitForRun(cronJob, 0)
+	return s.waitForRun(cronJob)
 }
 
-// waitForRun returns the Job that a CronJob starts beside so many active runs.
-func (s *site) waitForRun(cronJob *unstructured.Unstructured, runs int) *unstructured.Unstructured {
+// waitForRun returns the Job that a CronJob starts beside the active ones. It keeps touching those, since
+// their events wake the controller, and a new schedule does not.
+func (s *site) waitForRun(cronJob *unstructured.Unstructured, active ...*unstructured.Unstructured) *unstructured.Unstructured {
 	s.t.Helper()
 	var stored batchv1.CronJob
+	runs := len(active)
 	s.waitFor("the CronJob has started a run", func(ctx context.Context) error {
+		for _, run := range active {
+			s.patch(run, `{"metadata":{"annotations":{"e2e.test/touched":"%d"}}}`, time.Now().UnixNano())
+		}
 		err := s.Client.Get(ctx, client.ObjectKeyFromObject(cronJob), &stored)
 		return cmp.Or(err, expect("runs", len(stored.Status.Active), runs+1))
 	})
