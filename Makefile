@@ -32,7 +32,7 @@ up: ## Start the local cluster and leave it running; MUSTER_FLAGS go to "muster 
 down: ## Stop the local cluster
 	@go run ./e2e/cmd/localcluster down
 
-test: lint check-generated test-unit test-e2e ## Run everything that CI runs
+test: lint check-generated test-race test-e2e ## Run everything that CI runs
 
 lint: ## Run go vet and golangci-lint
 	go vet ./...

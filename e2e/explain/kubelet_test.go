@@ -188,7 +188,9 @@ func TestDeadlinePasses(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			ns := c.PlainNamespace(t)
-			c.Create(t, ns, makers[kind](shape{spec: spec})).Must(t)
+			object := c.Create(t, ns, makers[kind](shape{spec: spec})).Must(t)
+			// The Kubeflow operator sets no timer: it sees a passed deadline only when an event wakes it.
+			c.KeepTouching(t, object)
 			want := failed("deadline", "activeDeadlineSeconds")
 			want.only = true
 			expect(t, ns, kind+"/train", want)
