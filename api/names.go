@@ -51,6 +51,9 @@ const (
 	AnnotationTPUSlice = Prefix + "tpu-slice"
 	// AnnotationTPUHosts is the number of hosts in that slice.
 	AnnotationTPUHosts = Prefix + "tpu-hosts"
+	// AnnotationMadeFor marks an object that the reconciler has made, and names its workload. LabelManaged
+	// cannot do that: operators copy a workload's labels to PodGroups of their own.
+	AnnotationMadeFor = Prefix + "made-for"
 )
 
 // Labels that Muster writes. All are on pods; LabelManaged is on workloads too.

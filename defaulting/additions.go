@@ -101,8 +101,14 @@ func write(document *jsondoc.Document, a plan.Addition) bool {
 func remove(document *jsondoc.Document, a plan.Addition) {
 	if a.Element {
 		document.RemoveElement(a.Path, a.Value)
-	} else {
-		document.Remove(a.Path)
+		return
+	}
+	document.Remove(a.Path)
+	// The API server copies this field to an older one, from which it would come back.
+	if last := len(a.Path) - 1; last >= 0 && a.Path[last] == "serviceAccountName" {
+		if older := append(a.Path[:last:last], "serviceAccount"); document.Holds(older, a.Value) {
+			document.Remove(older)
+		}
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/workload"
 )
@@ -54,7 +55,7 @@ func (p *planner) fillResources(role *workload.Role, path *workload.Path, contai
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		request, limit := p.chooseQuantities(container, name)
-		if role.Template.Spec.Resources != nil && !workload.IsExtended(name) {
+		if role.Template.Spec.Resources != nil && !podspec.IsExtended(name) {
 			p.dropDefaults(path, "the pod sets resources as a whole", &request, &limit)
 		}
 		p.resolveConflict(path, name, &request, &limit)
@@ -88,7 +89,7 @@ func firstSet(quantities ...quantity) quantity {
 
 // resolveConflict drops the defaults that the API server would refuse beside the other quantity.
 func (p *planner) resolveConflict(path *workload.Path, name corev1.ResourceName, request, limit *quantity) {
-	exact := workload.IsExtended(name) || strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix)
+	exact := podspec.IsExtended(name) || strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix)
 	switch {
 	case request.value == nil:
 	case limit.value == nil:
@@ -116,6 +117,6 @@ func (p *planner) dropDefaults(path *workload.Path, reason string, quantities ..
 
 func (p *planner) fillQuantity(list *workload.Path, name corev1.ResourceName, q quantity) {
 	if q.value != nil && q.setting != "" {
-		p.fill(change{path: list.Key(string(name)), value: jsondoc.Marshal(q.value), setting: q.setting, reshapes: workload.IsExtended(name)})
+		p.fill(change{path: list.Key(string(name)), value: jsondoc.Marshal(q.value), setting: q.setting, reshapes: podspec.IsExtended(name)})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/build"
 	"github.com/muster-dev/muster/internal/jsondoc"
@@ -169,21 +170,23 @@ func TestPlacement(t *testing.T) {
 	annotated := func(key, value string) build.Builder {
 		return slice.Template(func(t *corev1.PodTemplateSpec) { t.Annotations = map[string]string{key: value} })
 	}
+	near := func(term string) build.Builder {
+		return slice.Set("spec.replicatedJobs.worker.template.spec.template.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution", `[{"topologyKey":"mine",`+term+`}]`)
+	}
 	for name, test := range map[string]struct {
 		workload         build.Builder
 		attracts, repels []string
 	}{
-		"same":            {workload: build.New("TFJob").Annotate(api.AnnotationSameTopology, "zone"), attracts: []string{"zone"}},
-		"exclusive":       {workload: build.New("Job").Annotate(api.AnnotationExclusiveTopology, "rack"), attracts: []string{"rack"}, repels: []string{"rack"}},
-		"a slice":         {workload: slice, attracts: []string{tpu.NodePoolLabel}, repels: []string{tpu.NodePoolLabel}},
-		"a single host":   {workload: slice.Pods(1).TPU("tpu-v6e-slice", "2x4", 8)},
-		"upstream's own":  {workload: slice.Annotate("alpha.jobset.sigs.k8s.io/exclusive-topology", "rack").Annotate(api.AnnotationSameTopology, "zone")},
-		"Kueue's":         {workload: annotated("kueue.x-k8s.io/podset-required-topology", "rack")},
-		"dynamic slicing": {workload: annotated(tpu.SliceTopologyAnnotation, "2x4")},
-		"beside the user's own terms": {
-			workload: slice.Set("spec.replicatedJobs.worker.template.spec.template.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution", `[{"topologyKey":"mine"}]`),
-			attracts: []string{"mine", tpu.NodePoolLabel}, repels: []string{tpu.NodePoolLabel},
-		},
+		"same":                                {workload: build.New("TFJob").Annotate(api.AnnotationSameTopology, "zone"), attracts: []string{"zone"}},
+		"exclusive":                           {workload: build.New("Job").Annotate(api.AnnotationExclusiveTopology, "rack"), attracts: []string{"rack"}, repels: []string{"rack"}},
+		"a slice":                             {workload: slice, attracts: []string{tpu.NodePoolLabel}, repels: []string{tpu.NodePoolLabel}},
+		"a single host":                       {workload: slice.Pods(1).TPU("tpu-v6e-slice", "2x4", 8)},
+		"upstream's own":                      {workload: slice.Annotate("alpha.jobset.sigs.k8s.io/exclusive-topology", "rack").Annotate(api.AnnotationSameTopology, "zone")},
+		"Kueue's":                             {workload: annotated("kueue.x-k8s.io/podset-required-topology", "rack")},
+		"dynamic slicing":                     {workload: annotated(tpu.SliceTopologyAnnotation, "2x4")},
+		"beside a term for its own pods":      {workload: near(`"labelSelector":{}`), attracts: []string{"mine", tpu.NodePoolLabel}, repels: []string{tpu.NodePoolLabel}},
+		"beside a term for other pods":        {workload: near(`"labelSelector":{"matchLabels":{"app":"cache"}}`), attracts: []string{"mine"}, repels: []string{tpu.NodePoolLabel}},
+		"beside a term for another namespace": {workload: near(`"labelSelector":{},"namespaces":["data"]`), attracts: []string{"mine"}, repels: []string{tpu.NodePoolLabel}},
 	} {
 		var attracts, repels []string
 		if affinity := plainPods(t, test.workload)[0].Spec.Affinity; affinity != nil {
@@ -195,6 +198,22 @@ func TestPlacement(t *testing.T) {
 			}
 		}
 		equal(t, name, [][]string{test.attracts, test.repels}, [][]string{attracts, repels})
+	}
+}
+
+func TestADefaultForALostNodeBeatsTheAPIServersAndNotTheUsers(t *testing.T) {
+	lost := func(seconds int64) corev1.Toleration {
+		return corev1.Toleration{Key: corev1.TaintNodeUnreachable, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute, TolerationSeconds: &seconds}
+	}
+	defaults := &v1alpha1.Defaults{Pod: v1alpha1.PodDefaults{Tolerations: []corev1.Toleration{lost(3600)}}}
+	for _, kind := range build.Kinds() {
+		w := create(t, build.New(kind), defaults)
+		pod := w.Pod(w.Roles[0].First())
+		pod.Spec.Tolerations = []corev1.Toleration{lost(300)}
+		equal(t, kind, []corev1.Toleration{lost(3600), lost(300)}, admit(t, admit(t, pod)).Spec.Tolerations)
+
+		own := build.New(kind).Template(func(t *corev1.PodTemplateSpec) { t.Spec.Tolerations = []corev1.Toleration{lost(300)} })
+		equal(t, kind+" with its own", []corev1.Toleration{lost(300)}, podsOf(t, create(t, own, defaults))[0].Spec.Tolerations)
 	}
 }
 

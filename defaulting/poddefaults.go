@@ -19,7 +19,7 @@ import (
 func (p *planner) planPodDefaults(role *workload.Role) plan.Pod {
 	pod, container := &p.defaults.Pod, &p.defaults.Container
 	simple := plan.Pod{
-		Tolerations:      pod.Tolerations,
+		Tolerations:      plannedTolerations(&role.Template.Spec, pod.Tolerations),
 		ImagePullSecrets: pod.ImagePullSecrets,
 		SharedMemory:     ptr.Deref(pod.SharedMemory, false),
 		DownwardEnv:      ptr.Deref(container.DownwardEnv, false),

@@ -7,14 +7,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/internal/policy"
-	"github.com/muster-dev/muster/workload"
 )
 
-const (
-	sharedMemoryVolume = "muster-shm"
-	sharedMemoryPath   = "/dev/shm"
-)
+const sharedMemoryVolume = "muster-shm"
 
 var downwardEnv = []corev1.EnvVar{
 	fromField("POD_IP", "status.podIP"),
@@ -36,9 +33,7 @@ func fromResource(name, resource string) corev1.EnvVar {
 // addDefaults adds a policy's entries to the pod's lists. An entry of the same name is the user's, and stays.
 func (e *podEditor) addDefaults(defaults *plan.Pod) {
 	spec := &e.pod.Spec
-	for _, toleration := range missingTolerations(spec, defaults.Tolerations) {
-		push(e, podSpec.child("tolerations"), &spec.Tolerations, toleration, policy.Setting("pod.tolerations", policy.TolerationKey(toleration)))
-	}
+	e.addTolerations(defaults.Tolerations)
 	for _, secret := range defaults.ImagePullSecrets {
 		if !slices.Contains(spec.ImagePullSecrets, secret) {
 			push(e, podSpec.child("imagePullSecrets"), &spec.ImagePullSecrets, secret, policy.Setting("pod.imagePullSecrets", secret.Name))
@@ -92,29 +87,16 @@ func (e *podEditor) addMount(c container, mount corev1.VolumeMount, setting stri
 func (e *podEditor) addSharedMemory() {
 	const setting = "pod.sharedMemory"
 	spec := &e.pod.Spec
-	hasOwn := slices.ContainsFunc(spec.Containers, func(c corev1.Container) bool { return usesPath(&c, sharedMemoryPath) })
+	hasOwn := slices.ContainsFunc(spec.Containers, func(c corev1.Container) bool { return usesPath(&c, podspec.SharedMemoryPath) })
 	windows := spec.OS != nil && spec.OS.Name == corev1.Windows
-	if hasOwn || spec.HostIPC || windows || hasVolume(spec, sharedMemoryVolume) || !workload.UsesAccelerators(spec) {
+	if hasOwn || spec.HostIPC || windows || hasVolume(spec, sharedMemoryVolume) || !podspec.UsesAccelerators(spec) {
 		return
 	}
 	memory := corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}}
 	push(e, podSpec.child("volumes"), &spec.Volumes, corev1.Volume{Name: sharedMemoryVolume, VolumeSource: memory}, setting)
 	for _, c := range e.containers() {
-		e.addMount(c, corev1.VolumeMount{Name: sharedMemoryVolume, MountPath: sharedMemoryPath}, setting)
+		e.addMount(c, corev1.VolumeMount{Name: sharedMemoryVolume, MountPath: podspec.SharedMemoryPath}, setting)
 	}
-}
-
-// missingTolerations returns the defaults for taints that a pod says nothing about.
-func missingTolerations(spec *corev1.PodSpec, defaults []corev1.Toleration) []corev1.Toleration {
-	var missing []corev1.Toleration
-	for _, toleration := range defaults {
-		if !slices.ContainsFunc(spec.Tolerations, func(own corev1.Toleration) bool {
-			return own.Key == toleration.Key && (own.Effect == "" || own.Effect == toleration.Effect)
-		}) {
-			missing = append(missing, toleration)
-		}
-	}
-	return missing
 }
 
 func hasVolume(spec *corev1.PodSpec, name string) bool {

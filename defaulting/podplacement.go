@@ -42,6 +42,9 @@ func (a *podAdmission) addPlacement() {
 
 // attract keeps the pod in one domain with all pods that have the same value of a label.
 func (a *podAdmission) attract(label, value, topologyKey string) {
+	if peers.FollowsOthers(a.pod) {
+		return
+	}
 	at := podSpec.child("affinity")
 	affinity := ensure(&a.podEditor, at.child("podAffinity"), &ensure(&a.podEditor, at, &a.pod.Spec.Affinity).PodAffinity)
 	a.addTerm(at.child("podAffinity"), &affinity.RequiredDuringSchedulingIgnoredDuringExecution, corev1.PodAffinityTerm{

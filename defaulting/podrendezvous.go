@@ -8,6 +8,7 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -51,7 +52,7 @@ func (a *podAdmission) addRendezvous() {
 		return
 	}
 	for _, c := range a.containers() {
-		if gpus := workload.GPUs(c.Container); gpus > 0 && a.plan.Framework != nil && a.plan.Framework.Name == api.FrameworkTorch {
+		if gpus := podspec.GPUs(c.Container); gpus > 0 && a.plan.Framework != nil && a.plan.Framework.Name == api.FrameworkTorch {
 			a.prependEnv(c, []corev1.EnvVar{{Name: "PET_NPROC_PER_NODE", Value: itoa(gpus)}}, "")
 		}
 		a.prependEnv(c, variables, "")

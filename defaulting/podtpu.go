@@ -73,22 +73,18 @@ func (a *podAdmission) sliceWorkers(containers int) *sliceWorkers {
 		workers.add("localhost", workers.ports)
 		return &workers
 	}
-	for _, role := range a.plan.TPU.Workers {
-		if workers.name == "" {
-			workers.name = a.kind.Hostname(a.member, role.Role, a.member.Replica, 0)
+	for host := range a.plan.TPU.SliceHosts {
+		if host.Role == a.plan.Role && host.Index == a.member.Index {
+			workers.firstID, workers.ports = workers.count, host.Ports
 		}
-		for index := int64(0); index < role.Pods && len(role.Ports) > 0; index++ {
-			if role.Role == a.plan.Role && index == a.member.Index {
-				workers.firstID, workers.ports = workers.count, role.Ports
-			}
-			if workers.add(a.address(role.Role, a.member.Replica, index), role.Ports); workers.addresses.Len() > tpu.MaxListLength {
-				return nil // Validation refuses such a workload, unless a policy waives that.
-			}
+		if workers.add(a.address(host.Role, a.member.Replica, host.Index), host.Ports); workers.addresses.Len() > tpu.MaxListLength {
+			return nil // Validation refuses such a workload, unless a policy waives that.
 		}
 	}
 	if workers.ports == nil {
 		return nil
 	}
+	workers.name = a.kind.Hostname(a.member, a.plan.TPU.Workers[0].Role, a.member.Replica, 0)
 	return &workers
 }
 

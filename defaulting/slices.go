@@ -9,6 +9,7 @@ import (
 
 	"github.com/muster-dev/muster/internal/peers"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
 )
@@ -72,7 +73,7 @@ func planMultislice(roles []*workload.Role, plans map[*workload.Role]*plan.TPU) 
 func tpuContainers(spec *corev1.PodSpec) []int {
 	var indexes []int
 	for i := range spec.Containers {
-		if workload.Amount(&spec.Containers[i], tpu.Resource) > 0 {
+		if podspec.Amount(&spec.Containers[i], tpu.Resource) > 0 {
 			indexes = append(indexes, i)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
@@ -120,7 +121,7 @@ func (p *planner) fillMountedVolumes(role *workload.Role) {
 	}
 	spec := &p.w.Pod(role.First()).Spec
 	for _, volume := range p.defaults.Pod.Volumes {
-		if !hasVolume(spec, volume.Name) && workload.Mounts(spec, volume.Name) {
+		if !hasVolume(spec, volume.Name) && podspec.Mounts(spec, volume.Name) {
 			p.fill(change{
 				path: role.TemplatePath.Child("spec", "volumes"), value: jsondoc.Marshal(storedVolume(p.w, volume)), element: true,
 				setting: policy.Setting("pod.volumes", volume.Name), reshapes: true,

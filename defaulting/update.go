@@ -45,6 +45,7 @@ func Update(request Request, old *workload.Workload) Result {
 	}
 	result.Additions = u.merge(result.document, before, after)
 	transform(result.document, present, result.Additions)
+	releaseAtomicFields(result.document, w, result.Additions)
 
 	text := old.Meta.Annotations[api.AnnotationPlan]
 	if record.Version <= plan.Version && !slices.EqualFunc(recorded(stored), recorded(result.Additions), sameAddition) {
@@ -94,9 +95,18 @@ func (u update) restorable(document *jsondoc.Document, a plan.Addition) bool {
 	if a.Element || isPlan(a.Path) || !document.Has(a.Path) || document.Holds(a.Path, a.Value) {
 		return true
 	}
+	if !document.Holds(a.Path, a.ServerDefault) {
+		return false
+	}
 	// An edit that leads from our value to the server's default is deliberate, unless an apply dropped the field.
-	deliberate := u.edited && !droppedByApply(u.new, a.Path)
-	return !deliberate && document.Holds(a.Path, a.ServerDefault) && !u.written.wrote(a.Path)
+	deliberate := u.edited && !droppedByApply(u.new, a.Path) || u.written.wrote(a.Path)
+	// A file that spells out the default may have been created plainly. Letting it through now would only get it refused.
+	return !deliberate || immutable(u.old, a.Path)
+}
+
+// immutable says whether an update that changes a path is refused.
+func immutable(old *workload.Workload, path []string) bool {
+	return !editable(old, path) && !slices.ContainsFunc(old.Fields.BackoffLimit, func(f workload.Field) bool { return slices.Equal(f.Path.Steps(), path) })
 }
 
 // roleRemains reports false for an addition to a role that the update removes.
@@ -114,6 +124,9 @@ func editable(old *workload.Workload, path []string) bool {
 	if old.Kind.Edits != workload.EditsRefused || hasPrefix(path, []string{"metadata"}) {
 		return true
 	}
+	if old.Status.Suspended && inResources(old, path) {
+		return true // Since Kubernetes 1.36. Elsewhere the user's own edit, from which ours follows, is refused anyway.
+	}
 	return old.TemplatesOpen() && slices.ContainsFunc(old.Roles, func(role *workload.Role) bool {
 		open := []*workload.Path{
 			role.TemplatePath.Child("metadata"),
@@ -125,6 +138,17 @@ func editable(old *workload.Workload, path []string) bool {
 		}
 		return slices.ContainsFunc(open, func(p *workload.Path) bool { return hasPrefix(path, p.Steps()) })
 	})
+}
+
+func inResources(w *workload.Workload, path []string) bool {
+	for _, role := range w.Roles {
+		for container := range role.Containers() {
+			if hasPrefix(path, container.Child("resources").Steps()) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // OwnerChanged says whether an update changes the owner annotation.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/muster-dev/muster/api"
@@ -43,6 +44,32 @@ func TestAnAdditionFollowsWhatItWasDerivedFrom(t *testing.T) {
 	old := create(t, build.New("LeaderWorkerSet").Limit("cpu", "4"), defaultsOf("container: {requestsEqualLimits: true}"))
 	got := update(t, old, edited(t, old, "spec|leaderWorkerTemplate|workerTemplate|spec|containers|main|resources|limits|cpu", `"1"`))
 	expect(t, got, lwsWorker+"containers.0.resources.requests.cpu", `"1"`)
+}
+
+func TestARequestFollowsItsLimitOnASuspendedJob(t *testing.T) {
+	old := create(t, build.New("Job").Limit("nvidia.com/gpu", "8").Set("spec.suspend", "true"), defaultsOf("container: {requestsEqualLimits: true}"))
+	got := update(t, old, edited(t, old, "spec|template|spec|containers|main|resources|limits|nvidia.com/gpu", `"4"`))
+	expect(t, got, "spec.template.spec.containers.0.resources.requests", `{"nvidia.com/gpu":"4"}`)
+}
+
+func TestApplyingAServerDefaultKeepsWhatCannotChange(t *testing.T) {
+	for kind, want := range map[string]string{"Job": `"Always"`, "CronJob": `"IfNotPresent"`} {
+		b := build.New(kind).Container(func(c *corev1.Container) { c.ImagePullPolicy = corev1.PullIfNotPresent })
+		old := create(t, b, defaultsOf("container: {imagePullPolicy: Always}"))
+		got := update(t, old, b.Annotate(corev1.LastAppliedConfigAnnotation, b.String()).Workload())
+		expect(t, got, got.Roles[0].TemplatePath.String()+".spec.containers.0.imagePullPolicy", want)
+	}
+}
+
+func TestACopyGivesUpTheServiceAccountOfItsOriginal(t *testing.T) {
+	const pod = "spec.jobTemplate.spec.template.spec"
+	original := create(t, build.New("CronJob"), defaultsOf("pod: {serviceAccountName: first}"))
+	exported := edited(t, original, strings.ReplaceAll(pod, ".", "|")+"|serviceAccount", `"first"`)
+	copyUnder := func(spec string) *workload.Workload {
+		return stored(t, exported, defaulting.Create(defaulting.Request{Workload: exported, Served: true}, defaultsOf(spec)))
+	}
+	expect(t, copyUnder("pod: {serviceAccountName: second}"), pod+".serviceAccountName", `"second"`)
+	expect(t, copyUnder(""), pod+".[serviceAccountName,serviceAccount]", "[]")
 }
 
 func TestTheUserCanTakeAFieldOverAndGiveItBack(t *testing.T) {

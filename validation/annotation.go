@@ -12,8 +12,8 @@ import (
 func checkAnnotations(s *subject) field.ErrorList {
 	errs := slices.Clone(s.intentErrors)
 	for _, id := range s.intent.IgnoreWarnings {
-		if ruleNamed(id) == nil {
-			errs = append(errs, field.Invalid(s.annotationPath(api.AnnotationIgnoreWarnings), id, noSuchRule(id)))
+		if s.rules.named(id) == nil {
+			errs = append(errs, field.Invalid(s.annotationPath(api.AnnotationIgnoreWarnings), id, s.rules.noSuchRule(id)))
 		}
 	}
 	if len(s.Fields.RestartGroup) > 0 || s.Fields.MaxRestarts != nil {

@@ -3,11 +3,12 @@ package validation
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/facts/view"
+	"github.com/muster-dev/muster/internal/intent"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/workload"
 )
@@ -23,10 +24,8 @@ type Input struct {
 	Policies policy.Selection
 	Owner    OwnerState
 	// Cluster is nil offline.
-	Cluster Cluster
+	Cluster view.Cluster
 }
-
-var allRules = sync.OnceValue(Rules)
 
 // Check runs every rule. On an update, it reports only what the update introduces. Errors come first.
 func Check(in Input) []Finding {
@@ -57,11 +56,12 @@ func Check(in Input) []Finding {
 
 // Report turns what was found outside this package, such as a file's unknown fields, into findings of a rule.
 func Report(id string, in Input, errs field.ErrorList) []Finding {
-	i := slices.IndexFunc(allRules(), func(rule Rule) bool { return rule.ID == id })
-	if i < 0 || len(errs) == 0 {
+	rule := allRules().named(id)
+	if rule == nil || len(errs) == 0 {
 		return nil
 	}
-	severity := severityOf(allRules()[i], in.Policies, newSubject(in.Workload, in).intent.IgnoreWarnings)
+	asked, _ := intent.Parse(in.Workload)
+	severity := severityOf(*rule, in.Policies, asked.IgnoreWarnings)
 	if severity == v1alpha1.SeverityOff {
 		return nil
 	}

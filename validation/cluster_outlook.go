@@ -3,11 +3,9 @@ package validation
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
-	resourcev1 "k8s.io/api/resource/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -15,6 +13,7 @@ import (
 	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/facts/nodes"
 	"github.com/muster-dev/muster/internal/kueue"
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -78,16 +77,16 @@ func newProspect(s *subject, role *workload.Role) *prospect {
 			p.mayGainTolerations = true
 		}
 	}
-	p.size = nodes.AmountsOf(workload.Requests(spec))
+	p.size = nodes.AmountsOf(podspec.Requests(spec))
 	p.size[corev1.ResourcePods] = 1
 	fromDrivers := s.cluster.DeviceResources()
 	for name := range p.size {
-		if workload.IsExtended(name) {
+		if podspec.IsExtended(name) {
 			// The ExtendedResourceToleration plugin adds this, and nothing shows whether it is on.
 			spec.Tolerations = append(spec.Tolerations,
 				corev1.Toleration{Key: string(name), Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule})
 		}
-		if strings.HasPrefix(string(name), resourcev1.ResourceDeviceClassPrefix) || slices.Contains(fromDrivers, name) {
+		if podspec.FromDriver(name, fromDrivers) {
 			delete(p.size, name)
 		}
 	}

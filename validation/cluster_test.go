@@ -20,6 +20,7 @@ import (
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/facts/nodes"
+	"github.com/muster-dev/muster/internal/facts/view"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
@@ -32,8 +33,8 @@ type fakeCluster struct {
 	priorityClasses []*schedulingv1.PriorityClass
 	runtimeClasses  []*nodev1.RuntimeClass
 	quotas          []*corev1.ResourceQuota
-	schedulerQueues []validation.Queue
-	localQueues     []validation.Queue
+	schedulerQueues []view.Queue
+	localQueues     []view.Queue
 	// lacks holds API groups.
 	lacks []string
 }
@@ -50,11 +51,11 @@ func (c fakeCluster) RuntimeClasses() ([]*nodev1.RuntimeClass, bool) {
 	return c.runtimeClasses, c.runtimeClasses != nil
 }
 
-func (c fakeCluster) SchedulerQueues(string) ([]validation.Queue, bool) {
+func (c fakeCluster) SchedulerQueues(string) ([]view.Queue, bool) {
 	return c.schedulerQueues, c.schedulerQueues != nil
 }
 
-func (c fakeCluster) LocalQueues(string) ([]validation.Queue, bool) {
+func (c fakeCluster) LocalQueues(string) ([]view.Queue, bool) {
 	return c.localQueues, c.localQueues != nil
 }
 

@@ -1,22 +1,31 @@
 package validation
 
-import "k8s.io/apimachinery/pkg/util/validation/field"
+import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/workload"
+)
 
 // checkLeaderReadiness finds a leader whose probe may wait for workers that are held back for it.
 // What a probe checks cannot be seen from here, so any probe counts.
 func checkLeaderReadiness(s *subject) field.ErrorList {
 	var errs field.ErrorList
 	for _, leader := range awaitedLeaders(s) {
-		for path, container := range leader.Containers() {
-			probe := "readinessProbe"
-			if container.ReadinessProbe == nil {
-				probe = "startupProbe"
-			}
-			if container.ReadinessProbe != nil || container.StartupProbe != nil {
-				errs = append(errs, field.Forbidden(path.Child(probe).Field(), "the workers start only once this passes; if it waits for them, nothing ever starts"))
-				break
-			}
+		if probe := readinessProbe(leader); probe != nil {
+			errs = append(errs, field.Forbidden(probe.Field(), "the workers start only once this passes; if it waits for them, nothing ever starts"))
 		}
 	}
 	return errs
+}
+
+// readinessProbe returns the place of the first probe that a role's readiness waits for, or nil.
+func readinessProbe(role *workload.Role) *workload.Path {
+	for path, container := range role.Containers() {
+		if container.ReadinessProbe != nil {
+			return path.Child("readinessProbe")
+		} else if container.StartupProbe != nil {
+			return path.Child("startupProbe")
+		}
+	}
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/workload"
 )
@@ -39,7 +40,7 @@ func podRequests(s *subject, role *workload.Role) corev1.ResourceList {
 		})
 		spec.InitContainers = append(added, spec.InitContainers...)
 	}
-	return workload.Requests(&spec)
+	return podspec.Requests(&spec)
 }
 
 // thousandths returns a quantity as a number that counts can be multiplied by without overflow.

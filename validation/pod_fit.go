@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/internal/facts/nodes"
-	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/internal/podspec"
 )
 
 // checkPodFit finds pods that are larger than every node they select.
@@ -53,8 +53,8 @@ func describeOversize(size nodes.Amounts, shapes []nodes.Shape) string {
 
 // devicesFirst puts first what a user is least willing to give up.
 func devicesFirst(names []corev1.ResourceName) []corev1.ResourceName {
-	devices := slices.DeleteFunc(slices.Clone(names), func(name corev1.ResourceName) bool { return !workload.IsExtended(name) })
-	return append(devices, slices.DeleteFunc(names, workload.IsExtended)...)
+	devices := slices.DeleteFunc(slices.Clone(names), func(name corev1.ResourceName) bool { return !podspec.IsExtended(name) })
+	return append(devices, slices.DeleteFunc(names, podspec.IsExtended)...)
 }
 
 func mostAllocatable(shapes []nodes.Shape, name corev1.ResourceName) float64 {

@@ -78,8 +78,8 @@ func checkPolicyRules(path *field.Path, severities map[string]v1alpha1.Severity)
 	var errs field.ErrorList
 	for _, id := range slices.Sorted(maps.Keys(severities)) {
 		at := path.Key(id)
-		if rule := ruleNamed(id); rule == nil {
-			errs = append(errs, field.Invalid(at, id, noSuchRule(id)))
+		if rule := allRules().named(id); rule == nil {
+			errs = append(errs, field.Invalid(at, id, allRules().noSuchRule(id)))
 		} else if rule.limit != nil {
 			errs = append(errs, field.Forbidden(at, "a limit follows the mode of the policy that sets it, and no other policy can waive it"))
 		}
@@ -88,23 +88,6 @@ func checkPolicyRules(path *field.Path, severities map[string]v1alpha1.Severity)
 		}
 	}
 	return errs
-}
-
-// ruleNamed returns the rule with an id, or nil. It builds the list anew, because a rule in it calls this.
-func ruleNamed(id string) *Rule {
-	rules := Rules()
-	if i := slices.IndexFunc(rules, func(rule Rule) bool { return rule.ID == id }); i >= 0 {
-		return &rules[i]
-	}
-	return nil
-}
-
-func noSuchRule(id string) string {
-	var ids []string
-	for _, rule := range Rules() {
-		ids = append(ids, rule.ID)
-	}
-	return fmt.Sprintf("Muster has no such rule; did you mean %s?", names.Nearest(id, ids))
 }
 
 // checkOneOf accepts an unset value.

@@ -15,8 +15,9 @@ import (
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/apiserver"
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/intent"
 	"github.com/muster-dev/muster/internal/jsondoc"
-	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/internal/podspec"
 )
 
 // maxDefaultsSize keeps one policy's defaults, which every workload records, well within the annotation limit.
@@ -63,9 +64,7 @@ func checkPolicyGang(path *field.Path, defaults *v1alpha1.Defaults) field.ErrorL
 		errs = append(errs, checkSyntax(path.Child("gang", "schedulerName"), name, content.IsDNS1123Subdomain)...)
 	}
 	if name := defaults.Queue.Name; name != "" {
-		errs = append(errs, checkSyntax(path.Child("queue", "name"), name, func(name string) []string {
-			return append(content.IsDNS1123Subdomain(name), content.IsLabelValue(name)...)
-		})...)
+		errs = append(errs, checkSyntax(path.Child("queue", "name"), name, intent.QueueNameProblems)...)
 	}
 	if backend := gang.BackendNamed(defaults.Gang.Backend); defaults.Queue.Provider == v1alpha1.QueueProviderScheduler &&
 		(defaults.Gang.Backend == gang.None || backend != nil && backend.Queues() == nil) {
@@ -132,7 +131,7 @@ func probePod(defaults *v1alpha1.Defaults) *corev1.Pod {
 }
 
 func isPodResource(name corev1.ResourceName) bool {
-	if workload.IsExtended(name) {
+	if podspec.IsExtended(name) {
 		return len(content.IsLabelKey(string(name))) == 0 && !strings.HasPrefix(string(name), corev1.DefaultResourceRequestsPrefix)
 	}
 	return slices.Contains([]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage}, name) ||

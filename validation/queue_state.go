@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/facts/view"
 	"github.com/muster-dev/muster/internal/kueue"
 	"github.com/muster-dev/muster/workload"
 )
@@ -53,7 +54,7 @@ func checkLocalQueue(s *subject) field.ErrorList {
 	return field.ErrorList{clusterFault(path, fmt.Sprintf("Kueue is not installed, so the queue %q has no effect", name))}
 }
 
-func unusableQueue(kind, name string, path *workload.Path, queues []Queue) field.ErrorList {
+func unusableQueue(kind, name string, path *workload.Path, queues []view.Queue) field.ErrorList {
 	existing := make([]string, len(queues))
 	for i, queue := range queues {
 		existing[i] = queue.Name

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/internal/peers"
+	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
 )
@@ -47,6 +48,9 @@ func rendezvousObstacle(s *subject, group *workload.Group) (*workload.Path, stri
 	for _, role := range group.Roles {
 		if spec := &s.pod(role).Spec; spec.HostNetwork && (spec.DNSPolicy == "" || spec.DNSPolicy == corev1.DNSClusterFirst) {
 			return role.TemplatePath.Child("spec", "dnsPolicy"), "on the host's network, the peers' names resolve only with ClusterFirstWithHostNet"
+		}
+		if probe := readinessProbe(role); probe != nil && s.HidesUnready && peers.Address(s.Workload, group) != plan.AddressService {
+			return probe, "a pod's name resolves only once it is Ready, so make sure that this passes before the peers have met"
 		}
 	}
 	return nil, ""

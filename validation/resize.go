@@ -17,8 +17,11 @@ func checkResize(s *subject) field.ErrorList {
 			continue
 		}
 		if path := resizedCount(before, after, p.Framework != nil); path != nil {
-			return field.ErrorList{field.Forbidden(path.Field(),
-				"the pods' TPU or framework variables hold the present size; suspend the workload, and change this in its spec")}
+			remedy := "suspend the workload, and change this in its spec"
+			if s.old.Status.Suspended && !s.scaled {
+				remedy = "before Kubernetes 1.36 they stay fixed once it has started, so create the workload again"
+			}
+			return field.ErrorList{field.Forbidden(path.Field(), "the pods' TPU or framework variables hold the present size; "+remedy)}
 		}
 	}
 	return nil

@@ -12,7 +12,7 @@ import (
 	resourcehelper "k8s.io/component-helpers/resource"
 
 	"github.com/muster-dev/muster/internal/facts/nodes"
-	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/internal/podspec"
 )
 
 // checkResourceQuota finds pods and gangs that a quota would refuse even in an empty namespace.
@@ -64,7 +64,7 @@ const quotaLimitsPrefix = "limits."
 // quotaCharge returns what a pod uses, under every name that a quota can limit it by.
 func quotaCharge(pod *corev1.Pod) nodes.Amounts {
 	charge := nodes.Amounts{corev1.ResourcePods: 1, "count/pods": 1}
-	for name, value := range nodes.AmountsOf(workload.Requests(&pod.Spec)) {
+	for name, value := range nodes.AmountsOf(podspec.Requests(&pod.Spec)) {
 		charge[corev1.DefaultResourceRequestsPrefix+name] = value
 		if !strings.Contains(string(name), "/") {
 			charge[name] = value

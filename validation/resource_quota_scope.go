@@ -6,11 +6,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/internal/facts/nodes"
-	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/internal/facts/view"
+	"github.com/muster-dev/muster/internal/podspec"
 )
 
 // inQuotaScope says whether a quota certainly counts a pod.
-func inQuotaScope(quota *corev1.ResourceQuota, pod *corev1.Pod, cluster Cluster) bool {
+func inQuotaScope(quota *corev1.ResourceQuota, pod *corev1.Pod, cluster view.Cluster) bool {
 	var scopes []corev1.ScopedResourceSelectorRequirement
 	for _, name := range quota.Spec.Scopes {
 		scopes = append(scopes, corev1.ScopedResourceSelectorRequirement{ScopeName: name, Operator: corev1.ScopeSelectorOpExists})
@@ -21,7 +22,7 @@ func inQuotaScope(quota *corev1.ResourceQuota, pod *corev1.Pod, cluster Cluster)
 	return !slices.ContainsFunc(scopes, func(scope corev1.ScopedResourceSelectorRequirement) bool { return !inScope(scope, pod.Spec, cluster) })
 }
 
-func inScope(scope corev1.ScopedResourceSelectorRequirement, spec corev1.PodSpec, cluster Cluster) bool {
+func inScope(scope corev1.ScopedResourceSelectorRequirement, spec corev1.PodSpec, cluster view.Cluster) bool {
 	switch scope.ScopeName {
 	case corev1.ResourceQuotaScopeTerminating:
 		return spec.ActiveDeadlineSeconds != nil
@@ -29,7 +30,7 @@ func inScope(scope corev1.ScopedResourceSelectorRequirement, spec corev1.PodSpec
 		return spec.ActiveDeadlineSeconds == nil
 	case corev1.ResourceQuotaScopeNotBestEffort:
 		spec.Overhead = nil // It has no say in a pod's class of service.
-		requests := nodes.AmountsOf(workload.Requests(&spec))
+		requests := nodes.AmountsOf(podspec.Requests(&spec))
 		return requests[corev1.ResourceCPU]+requests[corev1.ResourceMemory] > 0
 	case corev1.ResourceQuotaScopePriorityClass:
 		class, known := effectivePriorityClass(spec.PriorityClassName, cluster)
@@ -42,7 +43,7 @@ func inScope(scope corev1.ScopedResourceSelectorRequirement, spec corev1.PodSpec
 }
 
 // effectivePriorityClass gives a pod that names no class the lowest of those that are a global default.
-func effectivePriorityClass(named string, cluster Cluster) (name string, known bool) {
+func effectivePriorityClass(named string, cluster view.Cluster) (name string, known bool) {
 	if named != "" {
 		return named, true
 	}

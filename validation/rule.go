@@ -2,11 +2,14 @@ package validation
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/names"
 	"github.com/muster-dev/muster/internal/policy"
 )
 
@@ -33,4 +36,25 @@ func Rules() []Rule {
 	rules := slices.Concat(workloadRules(), musterRules(), clusterRules())
 	slices.SortFunc(rules, func(a, b Rule) int { return cmp.Compare(a.ID, b.ID) })
 	return rules
+}
+
+// ruleList is every rule, built once.
+type ruleList []Rule
+
+var allRules = sync.OnceValue(func() ruleList { return Rules() })
+
+// named returns the rule with an id, or nil.
+func (rules ruleList) named(id string) *Rule {
+	if i := slices.IndexFunc(rules, func(rule Rule) bool { return rule.ID == id }); i >= 0 {
+		return &rules[i]
+	}
+	return nil
+}
+
+func (rules ruleList) noSuchRule(id string) string {
+	ids := make([]string, len(rules))
+	for i, rule := range rules {
+		ids[i] = rule.ID
+	}
+	return fmt.Sprintf("Muster has no such rule; did you mean %s?", names.Nearest(id, ids))
 }

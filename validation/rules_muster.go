@@ -79,6 +79,11 @@ func musterRules() []Rule {
 			Remedy:  "Run all pods at once in an Indexed Job, and leave host names and DNS to Muster or the controller.",
 		},
 		{
+			ID: "placement", Severity: warn, check: checkPlacement,
+			Summary: "A group or a TPU slice cannot be kept in one topology domain, because of another required pod affinity.",
+			Remedy:  "Make your own pod affinity preferred, or select the domain with a node selector.",
+		},
+		{
 			ID: "tpu-host-list", Severity: refuse, check: checkHostList,
 			Summary: "The list of a TPU slice's hosts is longer than Linux lets one variable be.",
 			Remedy:  "Shorten the workload's name, or its subdomain.",

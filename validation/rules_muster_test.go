@@ -76,6 +76,12 @@ func musterRuleCases() []neighbours {
 	gpus, deadline := lws.Limit("nvidia.com/gpu", "8"), func(n int) build.Builder { return job.Set("spec.activeDeadlineSeconds", fmt.Sprint(n)) }
 	queued := func(name string) build.Builder { return job.Label("kueue.x-k8s.io/queue-name", name) }
 	const pods, resources, longest, queues = "limits: {maxPods: 4}", "limits: {maxResources: {nvidia.com/gpu: 32}}", "limits: {maxActiveDeadlineSeconds: 60}", "limits: {allowedQueues: [a]}"
+	inZone := func(b build.Builder) build.Builder { return b.Annotate(api.AnnotationSameTopology, "zone") }
+	near := func(label, value string) build.Builder {
+		return inZone(job).Set("spec.template.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution",
+			fmt.Sprintf(`[{"topologyKey":"rack","labelSelector":{"matchLabels":{%q:%q}}}]`, label, value))
+	}
+	torchOnMPI := mpi.Annotate(api.AnnotationFramework, "torch").Set("spec.mpiReplicaSpecs.Worker.template.spec.containers.main.readinessProbe", "{}")
 	return []neighbours{
 		{"annotation", at("muster.dev/gnag"), of(job.Annotate("muster.dev/gnag", "true")), of(job.Annotate("other.dev/gnag", "true"))},
 		{"annotation", at(api.AnnotationRestart), of(torch.Annotate(api.AnnotationRestart, "group")), of(lws.Annotate(api.AnnotationRestart, "group"))},
@@ -107,6 +113,10 @@ func musterRuleCases() []neighbours {
 		{"rendezvous", "spec.completionMode", of(job.Name("v1.2").Annotate(api.AnnotationFramework, "torch")), of(job.Annotate(api.AnnotationFramework, "torch"))},
 		{"rendezvous", "spec.replicatedJobs[0].template.spec.template.spec", of(slice.Set("spec.network.enableDNSHostnames", "false")), of(jobSet.Set("spec.network.enableDNSHostnames", "false"))},
 		{"rendezvous", "spec.replicatedJobs[0].template.spec.template.spec.dnsPolicy", of(hostNetwork), of(hostNetwork.Template(func(t *corev1.PodTemplateSpec) { t.Spec.DNSPolicy = corev1.DNSClusterFirstWithHostNet }))},
+		{"rendezvous", "spec.mpiReplicaSpecs[Worker].template.spec.containers[0].readinessProbe", of(torchOnMPI), of(torchOnMPI.Set("spec.runLauncherAsWorker", "true"))},
+		{"rendezvous", "spec.replicatedJobs[0].template.spec.template.spec.containers[0].readinessProbe", of(slice.Template(probe).Set("spec.network.publishNotReadyAddresses", "false")), of(slice.Template(probe))},
+		{"placement", "spec.template.spec.affinity.podAffinity", of(near("app", "cache")), of(near(api.LabelWorkload, "train"))},
+		{"placement", at(api.AnnotationSameTopology), of(inZone(lws).Pods(4).TPU("tpu-v6e-slice", "2x4", 4).Set("spec.leaderWorkerTemplate.subGroupPolicy.subGroupSize", "2")), of(inZone(lws).TPU("tpu-v6e-slice", "2x4", 4))},
 		{"tpu-host-list", "metadata.name", of(largest.Name(strings.Repeat("a", 19))), of(largest.Name(strings.Repeat("a", 18)))},
 		{"resize", "spec.jaxReplicaSpecs[Worker].replicas", from(framework, framework.Pods(3), ""), from(suspended, suspended.Pods(3), "")},
 		{"resize", "spec.jaxReplicaSpecs[Worker].replicas", admitted{workload: suspended.Pods(3), old: &suspended, scaled: true}, admitted{workload: torch.Pods(3), old: &torch, scaled: true}},
@@ -121,6 +131,13 @@ func musterRuleCases() []neighbours {
 		{"limit-queue", "metadata.labels[kueue.x-k8s.io/queue-name]", from(queued("b"), queued("c"), queues), under(queues, queued("a"))},
 		{"limit-queue", at(api.AnnotationQueue), under("{"+ganged+", "+queues+"}", jobSet.Annotate(api.AnnotationQueue, "b")), under(queues, jobSet)},
 		{"limit-queue", at(api.AnnotationQueue), under("limits: {requireQueue: true}", job), under("{queue: {name: a}, limits: {requireQueue: true}}", job)},
+	}
+}
+
+func TestResizeSaysWhenSuspendingWillNotHelp(t *testing.T) {
+	started := build.New("Job").Annotate(api.AnnotationFramework, "torch").Set("spec.suspend", "true").Set("status.startTime", `"2026-01-01T00:00:00Z"`)
+	if found := (admitted{workload: started.Pods(3), old: &started}).findings(t); len(found) != 1 || !strings.Contains(found[0].Message, "create the workload again") {
+		t.Errorf("got %q", found)
 	}
 }
 

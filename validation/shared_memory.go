@@ -7,10 +7,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/workload"
 )
-
-const sharedMemoryPath = "/dev/shm"
 
 // checkSharedMemory finds several GPUs that would share the runtime's default /dev/shm, through which
 // their processes exchange data.
@@ -18,7 +17,7 @@ func checkSharedMemory(s *subject, role *workload.Role) (errs field.ErrorList) {
 	spec := &role.Template.Spec
 	for i := range spec.Containers {
 		container := &spec.Containers[i]
-		gpus := workload.GPUs(container)
+		gpus := podspec.GPUs(container)
 		if gpus < 2 || spec.HostIPC || slices.ContainsFunc(container.VolumeMounts, coversSharedMemory) || getsSharedMemory(s, role) {
 			continue
 		}
@@ -30,7 +29,7 @@ func checkSharedMemory(s *subject, role *workload.Role) (errs field.ErrorList) {
 
 func coversSharedMemory(mount corev1.VolumeMount) bool {
 	cleaned := path.Clean(mount.MountPath)
-	return cleaned == sharedMemoryPath || cleaned == path.Dir(sharedMemoryPath)
+	return cleaned == podspec.SharedMemoryPath || cleaned == path.Dir(podspec.SharedMemoryPath)
 }
 
 // getsSharedMemory says whether a policy gives the role's pods a volume there.

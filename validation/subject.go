@@ -5,6 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/facts/view"
 	"github.com/muster-dev/muster/internal/intent"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/workload"
@@ -26,8 +27,10 @@ type subject struct {
 	// defaults are those that the workload was created with. They are empty without a record.
 	defaults *v1alpha1.Defaults
 	owner    OwnerState
+	// rules is here because a rule that named allRules would be part of its own initialization.
+	rules ruleList
 	// cluster is nil offline.
-	cluster Cluster
+	cluster view.Cluster
 
 	plans map[*workload.Role]*plan.Plan
 	pods  map[*workload.Role]*corev1.Pod
@@ -38,7 +41,7 @@ type subject struct {
 
 func newSubject(w *workload.Workload, in Input) *subject {
 	s := &subject{
-		Workload: w, scaled: in.Scaled, owner: in.Owner, cluster: in.Cluster, defaults: &v1alpha1.Defaults{},
+		Workload: w, scaled: in.Scaled, owner: in.Owner, rules: allRules(), cluster: in.Cluster, defaults: &v1alpha1.Defaults{},
 		plans: map[*workload.Role]*plan.Plan{}, pods: map[*workload.Role]*corev1.Pod{},
 	}
 	// A new object has a UID and no version only on its way into storage. With both it is an export, which

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
 )
@@ -41,5 +42,5 @@ func chipsPath(role *workload.Role) *field.Path {
 }
 
 func hasChips(container corev1.Container) bool {
-	return workload.Amount(&container, tpu.Resource) > 0
+	return podspec.Amount(&container, tpu.Resource) > 0
 }

@@ -50,12 +50,13 @@ func hostListLength(s *subject, role *workload.Role, p *plan.Plan) int {
 		suffix = "." + pod.Spec.Subdomain
 	}
 	length := -len(",")
-	for _, workers := range p.TPU.Workers {
-		for index := int64(0); index < workers.Pods && len(workers.Ports) > 0 && length <= tpu.MaxListLength; index++ {
-			host := s.Kind.Hostname(member, workers.Role, member.Replica, index)
-			for _, port := range workers.Ports {
-				length += len(",") + len(host) + len(suffix) + len(":") + len(strconv.Itoa(int(port)))
-			}
+	for host := range p.TPU.SliceHosts {
+		name := s.Kind.Hostname(member, host.Role, member.Replica, host.Index)
+		for _, port := range host.Ports {
+			length += len(",") + len(name) + len(suffix) + len(":") + len(strconv.Itoa(int(port)))
+		}
+		if length > tpu.MaxListLength {
+			break
 		}
 	}
 	return length

@@ -14,6 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/intent"
 	"github.com/muster-dev/muster/internal/names"
@@ -47,6 +48,16 @@ func refersTo(w *workload.Workload, owner intent.Owner) bool {
 	})
 }
 
+// explain says why a workload came through the mutating step without a reference to its owner.
+func (f ownerFinder) explain(ctx context.Context, req request, w *workload.Workload, owner intent.Owner) validation.OwnerState {
+	found, state := f.find(ctx, req, owner)
+	_, planned := w.Meta.Annotations[api.AnnotationPlan]
+	if found != nil && planned && !slices.ContainsFunc(w.Meta.OwnerReferences, func(ref metav1.OwnerReference) bool { return ref.UID == found.UID }) {
+		state.Problem = "it could not be read a moment ago, and now it can; try again"
+	}
+	return state
+}
+
 // find returns the reference, or else why there can be none.
 func (f ownerFinder) find(ctx context.Context, req request, owner intent.Owner) (*metav1.OwnerReference, validation.OwnerState) {
 	problem := func(text string) (*metav1.OwnerReference, validation.OwnerState) {
@@ -63,7 +74,7 @@ func (f ownerFinder) find(ctx context.Context, req request, owner intent.Owner) 
 	}
 	object, err := f.get(ctx, req.Namespace, owner)
 	switch {
-	case apierrors.IsNotFound(err) || meta.IsNoMatchError(err):
+	case isAbsent(err):
 		// A dry run stores nothing, not even an earlier document of the same file.
 		return nil, validation.OwnerState{Problem: owner.String() + " does not exist in this namespace; create it first", Tentative: ptr.Deref(req.DryRun, false)}
 	case err != nil:
@@ -89,14 +100,37 @@ func (f ownerFinder) mayGet(ctx context.Context, req request, owner intent.Owner
 	return review.Status.Allowed, err
 }
 
-func (f ownerFinder) get(ctx context.Context, namespace string, owner intent.Owner) (*metav1.PartialObjectMetadata, error) {
-	kind, err := f.client.RESTMapper().KindFor(owner.Resource.WithVersion(""))
-	if err != nil {
-		return nil, err
+func (f ownerFinder) get(ctx context.Context, namespace string, owner intent.Owner) (object *metav1.PartialObjectMetadata, err error) {
+	kinds, err := kindsOf(f.client.RESTMapper(), owner.Resource)
+	for _, kind := range kinds {
+		object = &metav1.PartialObjectMetadata{}
+		object.SetGroupVersionKind(kind)
+		err = f.reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: owner.Name}, object)
+		if object.SetGroupVersionKind(kind); !isAbsent(err) {
+			break
+		}
 	}
-	object := &metav1.PartialObjectMetadata{}
-	object.SetGroupVersionKind(kind)
-	err = f.reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: owner.Name}, object)
-	object.SetGroupVersionKind(kind)
 	return object, err
+}
+
+// kindsOf returns the versions in which a resource may be served. The mapper comes second: without a
+// version it misses what was installed later, and takes jobs.batch for jobs.batch.volcano.sh as well.
+func kindsOf(mapper meta.RESTMapper, resource schema.GroupResource) (kinds []schema.GroupVersionKind, err error) {
+	for _, kind := range workload.Kinds() {
+		if kind.GroupVersionResource().GroupResource() == resource {
+			kinds = append(kinds, kind.GroupVersionKind)
+		}
+	}
+	if len(kinds) == 0 {
+		kinds, err = mapper.KindsFor(resource.WithVersion(""))
+		kinds = slices.DeleteFunc(kinds, func(kind schema.GroupVersionKind) bool { return kind.Group != resource.Group })
+	}
+	if err == nil && len(kinds) == 0 {
+		err = &meta.NoResourceMatchError{PartialResource: resource.WithVersion("")}
+	}
+	return kinds, err
+}
+
+func isAbsent(err error) bool {
+	return apierrors.IsNotFound(err) || meta.IsNoMatchError(err)
 }

@@ -53,8 +53,12 @@ func (r route) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request) {
 	}
 	observe(r.name, req, a, err, time.Since(start))
 	response := a.response(req)
-	if err != nil {
-		response = &admissionv1.AdmissionResponse{UID: req.UID, Result: &metav1.Status{Code: statusCode(err), Message: err.Error()}}
+	if bad, isBad := errors.AsType[badRequestError](err); isBad {
+		response = &admissionv1.AdmissionResponse{UID: req.UID, Result: &metav1.Status{Code: bad.statusCode(), Message: err.Error()}}
+	} else if err != nil {
+		// A failed call, and no refusal, so that the failure policy decides. With a 503 the user would not see the text.
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write(jsondoc.Marshal(admissionv1.AdmissionReview{TypeMeta: reviewType, Response: response})) // Only the caller could be told.
@@ -90,11 +94,7 @@ func (r route) decide(ctx context.Context, req request) (a answer, err error) {
 	return r.handle(ctx, req)
 }
 
-func statusCode(err error) int32 {
-	bad, isBad := errors.AsType[badRequestError](err)
-	if !isBad {
-		return http.StatusServiceUnavailable
-	}
+func (bad badRequestError) statusCode() int32 {
 	if _, large := errors.AsType[*http.MaxBytesError](bad.error); large {
 		return http.StatusRequestEntityTooLarge
 	}

@@ -9,7 +9,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/facts/view"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/policystore"
 	"github.com/muster-dev/muster/workload"
@@ -21,8 +21,8 @@ type Options struct {
 	GangBackend string
 	// OwnerKinds lists, as RESOURCE.GROUP, what the owner annotation may name.
 	OwnerKinds []string
-	// Namespaces limits what is read from the cluster to those namespaces. Empty means all.
-	Namespaces []string
+	// Cluster may be nil, and the rules that need facts about the cluster are then silent.
+	Cluster view.Cluster
 }
 
 // DefaultOwnerKinds returns the workload kinds and Pod.
@@ -44,13 +44,9 @@ func Register(mgr manager.Manager, options Options) error {
 	if err != nil {
 		return fmt.Errorf("watch policies: %w", err)
 	}
-	cluster, err := facts.Watch(mgr, options.Namespaces)
-	if err != nil {
-		return fmt.Errorf("watch cluster facts: %w", err)
-	}
 	workloads := &workloadHandler{
 		policies: policies,
-		cluster:  cluster,
+		cluster:  options.Cluster,
 		reader:   mgr.GetAPIReader(),
 		owners:   ownerFinder{allowed: options.OwnerKinds, client: mgr.GetClient(), reader: mgr.GetAPIReader()},
 	}

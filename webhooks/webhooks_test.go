@@ -74,9 +74,6 @@ func post(t testing.TB, route http.Handler, body []byte) *admissionv1.AdmissionR
 	if err := json.Unmarshal(answer, &review); err != nil || review.Response == nil {
 		t.Fatalf("the answer to %q is %q: %v", body, answer, err)
 	}
-	if status := review.Response.Result; status != nil && strings.Contains(status.Message, "panic:") {
-		t.Fatalf("%q: %s", body, status.Message)
-	}
 	return review.Response
 }
 
@@ -132,10 +129,10 @@ func TestWorkloadVerdicts(t *testing.T) {
 	}
 }
 
-func TestNothingIsAdmittedBeforeThePoliciesAreRead(t *testing.T) {
+func TestTheCallFailsBeforeThePoliciesAreRead(t *testing.T) {
 	routes := testRoutes(fixedPolicies{err: errors.New("not yet")})
 	for _, path := range []string{"/mutate/workloads", "/validate/workloads"} {
-		if got := post(t, routes[path], creating(build.New("Job"))); got.Allowed || got.Result.Code != http.StatusServiceUnavailable {
+		if got := record(routes[path], creating(build.New("Job"))); got.Code != http.StatusInternalServerError || !strings.Contains(got.Body.String(), "not yet") {
 			t.Errorf("%s: got %+v", path, got)
 		}
 	}
@@ -208,9 +205,9 @@ func TestAReviewPastTheLimitIsRefusedUnread(t *testing.T) {
 	}
 }
 
-func TestAPanicIsAnAnswer(t *testing.T) {
+func TestAPanicFailsTheCall(t *testing.T) {
 	broken := route{name: "broken", handle: func(context.Context, request) (answer, error) { panic("oops") }}
-	if got := record(broken, creating(build.New("Job"))).Body.String(); !strings.Contains(got, `"uid":"1","allowed":false`) || !strings.Contains(got, "oops") {
-		t.Errorf("got %s", got)
+	if got := record(broken, creating(build.New("Job"))); got.Code != http.StatusInternalServerError || !strings.Contains(got.Body.String(), "oops") {
+		t.Errorf("got %+v", got)
 	}
 }

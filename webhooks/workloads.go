@@ -13,6 +13,7 @@ import (
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/facts/view"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
@@ -26,7 +27,7 @@ type policySource interface {
 // workloadHandler serves every workload kind.
 type workloadHandler struct {
 	policies policySource
-	cluster  validation.Cluster
+	cluster  view.Cluster
 	// reader is uncached. Only /scale needs it.
 	reader client.Reader
 	owners ownerFinder
@@ -117,7 +118,7 @@ func (h *workloadHandler) validate(ctx context.Context, req request) (answer, er
 	}
 	input := validation.Input{Workload: r.workload, Old: r.old}
 	if owner := r.newOwner(); owner != nil && !refersTo(r.workload, *owner) {
-		_, input.Owner = h.owners.find(ctx, req, *owner)
+		input.Owner = h.owners.explain(ctx, req, r.workload, *owner)
 	}
 	return h.judge(ctx, req, input)
 }

@@ -7,6 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
+
+	"github.com/muster-dev/muster/internal/names"
 )
 
 // runSuffix stands for the scheduled time that ends each run's name: Unix minutes, which have eight digits.
@@ -36,7 +38,7 @@ func (cronJobAdapter) translate(w *Workload) {
 }
 
 func (cronJobAdapter) complete(_ *Workload, at Position, pod *corev1.Pod) {
-	completeJobPod(pod, at.Role.Job, at.Role.Job.LongestName, placeholderUID, at.Index)
+	completeJobPod(pod, at.Role.Job, at.Role.Job.LongestName, names.PlaceholderUID, at.Index)
 }
 
 func (a cronJobAdapter) locate(pod *corev1.Pod) (Member, bool) {

@@ -39,11 +39,12 @@ func (jobAdapter) translate(w *Workload) {
 		w.Fields.BackoffLimit[i].ServerDefault = json.RawMessage("6")
 	}
 	w.Status = Status{
-		Suspended:   ptr.Deref(job.Spec.Suspend, false),
-		Observed:    job.Status.StartTime != nil || len(job.Status.Conditions) > 0,
-		Started:     job.Status.StartTime != nil,
-		Completions: int64(job.Status.Succeeded),
-		ManagedBy:   ptr.Deref(job.Spec.ManagedBy, ""),
+		Suspended:     ptr.Deref(job.Spec.Suspend, false),
+		Observed:      job.Status.StartTime != nil || len(job.Status.Conditions) > 0,
+		Started:       job.Status.StartTime != nil,
+		Completions:   int64(job.Status.Succeeded),
+		FailedIndexes: ptr.Deref(job.Status.FailedIndexes, ""),
+		ManagedBy:     ptr.Deref(job.Spec.ManagedBy, ""),
 	}
 	for _, c := range job.Status.Conditions {
 		w.Status.addCondition(string(c.Type), string(c.Status), c.Reason, c.Message, c.LastTransitionTime)

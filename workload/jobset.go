@@ -14,6 +14,9 @@ import (
 	"k8s.io/utils/ptr"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 	jobsetconstants "sigs.k8s.io/jobset/pkg/constants"
+
+	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/podspec"
 )
 
 var jobSetKind = &Kind{
@@ -40,6 +43,7 @@ func (jobSetAdapter) translate(w *Workload) {
 	if !jobSetHasDNS(set) {
 		w.Network = NetworkOff
 	}
+	w.HidesUnready = set.Spec.Network != nil && !ptr.Deref(set.Spec.Network.PublishNotReadyAddresses, true)
 	w.Fields.TTL = []Field{{Path: specPath.Child("ttlSecondsAfterFinished"), Value: widen(set.Spec.TTLSecondsAfterFinished)}}
 	w.Fields.MaxRestarts = &Field{Path: specPath.Child("failurePolicy", "maxRestarts")}
 	if policy := set.Spec.FailurePolicy; policy != nil && policy.MaxRestarts != 0 {
@@ -179,12 +183,12 @@ func (jobSetAdapter) complete(w *Workload, at Position, pod *corev1.Pod) {
 	pod.Spec.RestartPolicy = cmp.Or(pod.Spec.RestartPolicy, corev1.RestartPolicyOnFailure)
 	for _, policy := range set.Spec.VolumeClaimPolicies {
 		for _, claim := range policy.Templates {
-			if Mounts(&pod.Spec, claim.Name) {
+			if podspec.Mounts(&pod.Spec, claim.Name) {
 				pod.Spec.Volumes = append(pod.Spec.Volumes, claimVolume(claim.Name, claim.Name+"-"+w.Name()))
 			}
 		}
 	}
-	completeJobPod(pod, at.Role.Job, name, placeholderUID, at.Index)
+	completeJobPod(pod, at.Role.Job, name, names.PlaceholderUID, at.Index)
 }
 
 func (jobSetAdapter) locate(pod *corev1.Pod) (Member, bool) {

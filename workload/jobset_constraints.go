@@ -15,6 +15,7 @@ import (
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/muster-dev/muster/internal/constraint"
+	"github.com/muster-dev/muster/internal/podspec"
 )
 
 const (
@@ -250,7 +251,7 @@ func (c jobSetConstraints) claim(claim *corev1.PersistentVolumeClaim, path *fiel
 	mounted := false
 	for _, role := range c.w.Roles {
 		spec := &role.Template.Spec
-		mounted = mounted || Mounts(spec, claim.Name)
+		mounted = mounted || podspec.Mounts(spec, claim.Name)
 		if i := slices.IndexFunc(spec.Volumes, func(volume corev1.Volume) bool { return volume.Name == claim.Name }); i >= 0 {
 			c.forbid(role.TemplatePath.Field().Child("spec", "volumes").Index(i).Child("name"),
 				"the controller adds a volume for the claim template of this name; remove this one")

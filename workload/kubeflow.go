@@ -51,7 +51,7 @@ func (a kubeflowAdapter) newObject() runtime.Object { return a.object() }
 func (a kubeflowAdapter) translate(w *Workload) {
 	job := a.parts(w.object)
 	w.addGroup(1, nil, a.translateRoles(job)...)
-	w.Network = NetworkPerPod
+	w.Network, w.HidesUnready = NetworkPerPod, true
 	w.setRunPolicy(job.run.BackoffLimit, job.run.TTLSecondsAfterFinished, job.run.ActiveDeadlineSeconds)
 	if p := job.run.SchedulingPolicy; p != nil {
 		w.Scheduling.MinAvailable, w.Scheduling.MinResources = p.MinAvailable, ptr.Deref(p.MinResources, nil)

@@ -12,6 +12,8 @@ import (
 	"k8s.io/utils/ptr"
 	lws "sigs.k8s.io/lws/api/leaderworkerset/v1"
 	lwsaccelerators "sigs.k8s.io/lws/pkg/utils/accelerators"
+
+	"github.com/muster-dev/muster/internal/names"
 )
 
 const (
@@ -93,7 +95,7 @@ func (a lwsAdapter) complete(w *Workload, at Position, pod *corev1.Pod) {
 		merge(&pod.Annotations, map[string]string{lws.LeaderPodNameAnnotationKey: leader})
 		lwsaccelerators.AddTPUAnnotations(corev1.Pod{Spec: w.Roles[0].Template.Spec}, pod.Annotations)
 	}
-	setController(pod, appsv1.SchemeGroupVersion.WithKind("StatefulSet"), statefulSet, placeholderUID)
+	setController(pod, appsv1.SchemeGroupVersion.WithKind("StatefulSet"), statefulSet, names.PlaceholderUID)
 	merge(&pod.Labels, map[string]string{
 		lws.SetNameLabelKey:                   w.Name(),
 		lws.GroupIndexLabelKey:                itoa(at.Replica),

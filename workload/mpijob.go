@@ -10,6 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
+
+	"github.com/muster-dev/muster/internal/names"
 )
 
 const (
@@ -34,7 +36,7 @@ func (mpiAdapter) newObject() runtime.Object { return &mpi.MPIJob{} }
 func (mpiAdapter) translate(w *Workload) {
 	job := w.object.(*mpi.MPIJob)
 	w.addGroup(1, nil, mpiRoles(job)...)
-	w.Network = NetworkSubdomain
+	w.Network, w.HidesUnready = NetworkSubdomain, !ptr.Deref(job.Spec.RunLauncherAsWorker, false)
 	run := &job.Spec.RunPolicy
 	w.setRunPolicy(run.BackoffLimit, run.TTLSecondsAfterFinished, run.ActiveDeadlineSeconds)
 	if p := run.SchedulingPolicy; p != nil {
@@ -92,7 +94,7 @@ func (a mpiAdapter) complete(w *Workload, at Position, pod *corev1.Pod) {
 		corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name + "-ssh"}})
 	if role == mpiLauncher {
 		mountMPIConfig(pod, name)
-		completeJobPod(pod, &JobSpec{JobSpec: &batchv1.JobSpec{}}, pod.Spec.Hostname, placeholderUID, 0)
+		completeJobPod(pod, &JobSpec{JobSpec: &batchv1.JobSpec{}}, pod.Spec.Hostname, names.PlaceholderUID, 0)
 		return
 	}
 	pod.Name = pod.Spec.Hostname
@@ -118,7 +120,7 @@ func locateMPIPod(pod *corev1.Pod, role string) (Member, bool) {
 	name := pod.Labels[mpi.JobNameLabel]
 	member := Member{Workload: name, Role: role, Group: name, GangScope: name}
 	if role == mpiWorker {
-		member.Index = ordinal(pod.Name) // The index label is missing in one version, and can be off by one in the other.
+		member.Index = ordinal(pod.Name) // The index label is off by one where the launcher is a worker too.
 	}
 	return member, name != "" && (role == mpiWorker || role == mpiLauncher)
 }

@@ -23,7 +23,7 @@ type mpiV1Adapter struct{ kubeflowAdapter }
 
 func (a mpiV1Adapter) translate(w *Workload) {
 	a.kubeflowAdapter.translate(w)
-	w.Network = NetworkNone
+	w.Network, w.HidesUnready = NetworkNone, false
 	if launcher := w.Role(mpiLauncher); launcher != nil {
 		launcher.WaitsForPeers = true // In an init container that the controller adds.
 		launcher.OwnServiceAccount = true
@@ -36,8 +36,8 @@ func (a mpiV1Adapter) translate(w *Workload) {
 
 func (a mpiV1Adapter) complete(w *Workload, at Position, pod *corev1.Pod) {
 	a.kubeflowAdapter.complete(w, at, pod)
-	delete(pod.Labels, kubeflow.ReplicaIndexLabel)
 	if pod.Labels[kubeflow.ReplicaTypeLabel] == mpiLauncher {
+		delete(pod.Labels, kubeflow.ReplicaIndexLabel)
 		pod.Spec.ServiceAccountName = cmp.Or(pod.Spec.ServiceAccountName, pod.Name)
 		mountInFirstContainer(pod, "mpi-job-kubectl", "/opt/kube", corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 	}

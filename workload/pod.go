@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"iter"
 	"maps"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-)
 
-// placeholderUID stands for a UID that the API server has yet to choose.
-const placeholderUID types.UID = "00000000-0000-0000-0000-000000000000"
+	"github.com/muster-dev/muster/internal/names"
+)
 
 // Position is one pod's place in a workload.
 type Position struct {
@@ -70,7 +68,7 @@ func (w *Workload) Pod(at Position) *corev1.Pod {
 }
 
 func (w *Workload) uid() types.UID {
-	return cmp.Or(w.Meta.UID, placeholderUID)
+	return cmp.Or(w.Meta.UID, names.PlaceholderUID)
 }
 
 func setController(pod *corev1.Pod, gvk schema.GroupVersionKind, name string, uid types.UID) {
@@ -91,13 +89,6 @@ func mountInFirstContainer(pod *corev1.Pod, name, mountPath string, source corev
 		first := &pod.Spec.Containers[0]
 		first.VolumeMounts = append(first.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: mountPath})
 	}
-}
-
-// Mounts says whether any container or init container mounts a volume.
-func Mounts(spec *corev1.PodSpec, volume string) bool {
-	return slices.ContainsFunc(slices.Concat(spec.InitContainers, spec.Containers), func(c corev1.Container) bool {
-		return slices.ContainsFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == volume })
-	})
 }
 
 func claimVolume(name, claim string) corev1.Volume {

@@ -28,6 +28,8 @@ type Workload struct {
 	SubgroupSize int64
 	// Network says how the controller lets pods find each other.
 	Network Network
+	// HidesUnready says that the controller's Service has names only for the pods that are Ready.
+	HidesUnready bool
 	// Framework is the framework whose rendezvous variables the controller sets in full, if any.
 	Framework string
 	// Scheduling is the kind's own gang settings. It is nil for a kind that has none.
@@ -115,6 +117,8 @@ type Status struct {
 	Failed    bool
 	// Completions counts the pods that have succeeded, where the kind itself keeps that count.
 	Completions int64
+	// FailedIndexes lists the indexes that will not be tried again, as a Job's status does.
+	FailedIndexes string
 	// ManagedBy names the controller that the workload was handed to, if any.
 	ManagedBy  string
 	Conditions []metav1.Condition

@@ -16,6 +16,7 @@ import (
 	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/build"
 	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -108,7 +109,7 @@ func TestRequestsAreWhatTheSchedulerCharges(t *testing.T) {
 	w := build.New("Job").Request("cpu", "1").Limit("cpu", "2").Limit("nvidia.com/gpu", "8").Set("spec.template.spec.initContainers",
 		`[{"name":"side","restartPolicy":"Always","resources":{"limits":{"cpu":"1"}}},{"name":"init","resources":{"requests":{"memory":"1Gi"}}}]`).Workload()
 	want := `{"cpu":"2","memory":"1Gi","nvidia.com/gpu":"8"}`
-	if diff := cmp.Diff(want, string(jsondoc.Marshal(workload.Requests(&w.Roles[0].Template.Spec)))); diff != "" {
+	if diff := cmp.Diff(want, string(jsondoc.Marshal(podspec.Requests(&w.Roles[0].Template.Spec)))); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -349,6 +349,11 @@ spec:
                     description: Gives each gang a PodDisruptionBudget, so that a
                       node drain cannot take one pod out of it.
                     type: boolean
+                  minResources:
+                    description: |-
+                      Whether a PodGroup states the resources that its gang needs. The default is true. With false, coscheduling
+                      lets a gang preempt other pods, and no longer refuses at once one that cannot fit.
+                    type: boolean
                   schedulerName:
                     description: The name that the scheduler runs under, if it is
                       not the usual one.

@@ -78,6 +78,11 @@ func (in *GangDefaults) DeepCopyInto(out *GangDefaults) {
 		*out = new(int32)
 		**out = **in
 	}
+	if in.MinResources != nil {
+		in, out := &in.MinResources, &out.MinResources
+		*out = new(bool)
+		**out = **in
+	}
 	if in.DisruptionBudget != nil {
 		in, out := &in.DisruptionBudget, &out.DisruptionBudget
 		*out = new(bool)

@@ -9,11 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -133,9 +131,7 @@ func fireCronJobs(t *testing.T, namespace string) {
 	var cronJobs batchv1.CronJobList
 	must(t, c.Client.List(t.Context(), &cronJobs, client.InNamespace(namespace)))
 	for _, cronJob := range cronJobs.Items {
-		before := cronJob.DeepCopy()
-		cronJob.Status.LastScheduleTime = &metav1.Time{Time: time.Now().Add(-25 * time.Hour)}
-		must(t, c.Client.Status().Patch(t.Context(), &cronJob, client.MergeFrom(before)))
+		must(t, c.RunNow(t.Context(), namespace, cronJob.Name))
 	}
 }
 

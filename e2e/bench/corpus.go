@@ -12,7 +12,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/muster-dev/muster/e2e/internal/sample"
+	"github.com/muster-dev/muster/e2e/internal/payload"
 	"github.com/muster-dev/muster/e2e/tools"
 )
 
@@ -38,7 +38,7 @@ func writeCorpus(ctx context.Context, dir string, count int) (corpus, error) {
 
 func writeWorkloads(dir string, count int) error {
 	const placeholder = "numbered"
-	document, err := yaml.Marshal(sample.JobSet(placeholder, sample.Typical))
+	document, err := yaml.Marshal(payload.JobSet(placeholder, payload.Typical))
 	if err = errors.Join(err, os.Mkdir(dir, 0o750)); err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func writeWorkloads(dir string, count int) error {
 
 // writeBroken writes a JobSet with a fault that rules find, and one that a schema finds.
 func writeBroken(dir string) error {
-	set := sample.Broken()["accelerator-limit"]
+	set := payload.Broken()["accelerator-limit"]
 	set.Spec.ReplicatedJobs[0].Template.Spec.Template.Spec.Containers[0].Name = ""
 	document, err := yaml.Marshal(set)
 	if err = errors.Join(err, os.Mkdir(dir, 0o750)); err != nil {
@@ -67,7 +67,7 @@ func writeBroken(dir string) error {
 
 func writePolicies(path string) error {
 	var documents [][]byte
-	for _, policy := range sample.Policies(usualPolicies) {
+	for _, policy := range payload.Policies(usualPolicies) {
 		document, err := yaml.Marshal(policy)
 		if err != nil {
 			return err

@@ -12,8 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/e2e/internal/payload"
 	"github.com/muster-dev/muster/e2e/internal/review"
-	"github.com/muster-dev/muster/e2e/internal/sample"
 	"github.com/muster-dev/muster/e2e/internal/usage"
 	"github.com/muster-dev/muster/e2e/tools"
 )
@@ -69,7 +69,7 @@ func (l *lab) startGatekeeper(ctx context.Context) (side, error) {
 // gatekeeperPod is the pod that a process takes itself to be, and reports its status under.
 // Gatekeeper's namespace admits only pods of the restricted profile.
 func gatekeeperPod(name string) *corev1.Pod {
-	pod := sample.OtherPod(gatekeeperNamespace, 0)
+	pod := payload.OtherPod(gatekeeperNamespace, 0)
 	pod.Name = name
 	pod.Spec.Containers[0].SecurityContext = &corev1.SecurityContext{
 		AllowPrivilegeEscalation: new(false), RunAsNonRoot: new(true),

@@ -16,8 +16,8 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/e2e/internal/payload"
 	"github.com/muster-dev/muster/e2e/internal/review"
-	"github.com/muster-dev/muster/e2e/internal/sample"
 	"github.com/muster-dev/muster/e2e/internal/usage"
 )
 
@@ -125,7 +125,7 @@ func createMany[T client.Object](ctx context.Context, l *lab, count int, build f
 }
 
 func (l *lab) addNodes(ctx context.Context, total int) error {
-	return createMany(ctx, l, total, sample.Node)
+	return createMany(ctx, l, total, payload.Node)
 }
 
 // setPolicies leaves the cluster with that many policies, and Muster with time to read them.
@@ -133,7 +133,7 @@ func (l *lab) setPolicies(ctx context.Context, count int) error {
 	if err := l.Client.DeleteAllOf(ctx, &v1alpha1.WorkloadPolicy{}); err != nil {
 		return err
 	}
-	policies := sample.Policies(count)
+	policies := payload.Policies(count)
 	if err := createMany(ctx, l, count, func(i int) client.Object { return policies[i] }); err != nil {
 		return err
 	}

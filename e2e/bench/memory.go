@@ -11,7 +11,7 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/e2e/cluster"
-	"github.com/muster-dev/muster/e2e/internal/sample"
+	"github.com/muster-dev/muster/e2e/internal/payload"
 )
 
 const (
@@ -40,7 +40,9 @@ const (
 // measureMemory fills a cluster that has no controllers, so this program plays the Job controller.
 func measureMemory(ctx context.Context, b *bench) error {
 	return b.inLab(ctx, []cluster.Component{cluster.JobSet.CRDsOnly()}, func(l *lab) error {
-		recorded, err := l.recordWith(ctx, func(r *recording) error { return r.create(ctx, ", typical", sample.JobSet("typical", sample.Typical)) })
+		recorded, err := l.recordWith(ctx, func(r *recording) error {
+			return r.create(ctx, ", typical", payload.JobSet("typical", payload.Typical))
+		})
 		if err != nil {
 			return err
 		}
@@ -52,7 +54,7 @@ func measureMemory(ctx context.Context, b *bench) error {
 			{nodesRow, func() error { return l.addNodes(ctx, b.scaled(fleetNodes)) }},
 			{podsRow, func() error { return l.addGangs(ctx, b.scaled(managedPods/gangSize)) }},
 			{othersRow, func() error {
-				return createMany(ctx, l, b.scaled(otherPods), func(i int) *corev1.Pod { return sample.OtherPod(enabledNamespace, i) })
+				return createMany(ctx, l, b.scaled(otherPods), func(i int) *corev1.Pod { return payload.OtherPod(enabledNamespace, i) })
 			}},
 		} {
 			progress("Filling the cluster: %s", stage.row)
@@ -78,17 +80,17 @@ func (l *lab) addGangs(ctx context.Context, count int) error {
 
 // addGang creates a Job and its pods, and waits for the PodGroup that shows Muster to be following them.
 func (l *lab) addGang(ctx context.Context, name string, pods int) error {
-	size := sample.Typical
+	size := payload.Typical
 	size.Pods = int32(pods)
-	job := sample.Job(name, size)
+	job := payload.Job(name, size)
 	job.Namespace = enabledNamespace
 	if err := l.Client.Create(ctx, job); err != nil {
 		return err
 	}
-	if err := createMany(ctx, l, pods, func(i int) *corev1.Pod { return sample.PodOf(job, i) }); err != nil {
+	if err := createMany(ctx, l, pods, func(i int) *corev1.Pod { return payload.PodOf(job, i) }); err != nil {
 		return err
 	}
-	return l.awaitPodGroup(ctx, sample.PodOf(job, 0))
+	return l.awaitPodGroup(ctx, payload.PodOf(job, 0))
 }
 
 // weigh reads the memory of the process that saw the objects come, and of new ones that list them.

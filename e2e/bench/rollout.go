@@ -11,7 +11,7 @@ import (
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/muster-dev/muster/e2e/cluster"
-	"github.com/muster-dev/muster/e2e/internal/sample"
+	"github.com/muster-dev/muster/e2e/internal/payload"
 	"github.com/muster-dev/muster/e2e/internal/usage"
 )
 
@@ -41,10 +41,10 @@ func measureRollout(ctx context.Context, b *bench) error {
 		namespaces, turn := map[string]string{onColumn: enabledNamespace, offColumn: plainNamespace}, 0
 		// An even number of rounds, so that each side is first as often as the other.
 		return interleave(max(2, b.rounds/2*2), []string{offColumn, onColumn}, func(column string) error {
-			size := sample.Typical
+			size := payload.Typical
 			size.Pods = rolloutJobSize
 			turn++
-			set := sample.JobSet(fmt.Sprint("rollout-", turn), size)
+			set := payload.JobSet(fmt.Sprint("rollout-", turn), size)
 			set.Namespace, set.Spec.ReplicatedJobs[0].Replicas = namespaces[column], int32(b.scaled(rolloutJobs))
 			return l.timeRollout(ctx, column, set, apiServer)
 		})

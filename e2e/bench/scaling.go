@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/muster-dev/muster/e2e/cluster"
-	"github.com/muster-dev/muster/e2e/internal/sample"
+	"github.com/muster-dev/muster/e2e/internal/payload"
 	"github.com/muster-dev/muster/e2e/internal/usage"
 )
 
@@ -42,16 +42,16 @@ func measureScaling(ctx context.Context, b *bench) error {
 		if err != nil {
 			return err
 		}
-		workloads := func(size func(times int) sample.Size) func(context.Context, string) error {
+		workloads := func(size func(times int) payload.Size) func(context.Context, string) error {
 			return func(ctx context.Context, row string) error { return l.scaleWorkload(ctx, s, row, size) }
 		}
 		for _, row := range []struct {
 			name string
 			run  func(context.Context, string) error
 		}{
-			{containersRow, workloads(func(n int) sample.Size { return sample.Size{Roles: 1, Containers: 10 * n, Env: 2, Pods: 2} })},
-			{envRow, workloads(func(n int) sample.Size { return sample.Size{Roles: 1, Containers: 1, Env: 100 * n, Pods: 2} })},
-			{rolesRow, workloads(func(n int) sample.Size { return sample.Size{Roles: 10 * n, Containers: 1, Env: 2, Pods: 2} })},
+			{containersRow, workloads(func(n int) payload.Size { return payload.Size{Roles: 1, Containers: 10 * n, Env: 2, Pods: 2} })},
+			{envRow, workloads(func(n int) payload.Size { return payload.Size{Roles: 1, Containers: 1, Env: 100 * n, Pods: 2} })},
+			{rolesRow, workloads(func(n int) payload.Size { return payload.Size{Roles: 10 * n, Containers: 1, Env: 2, Pods: 2} })},
 			{policiesRow, func(ctx context.Context, row string) error { return l.scalePolicies(ctx, s, row) }},
 			{gangRow, l.scaleGang},
 		} {
@@ -67,9 +67,9 @@ func measureScaling(ctx context.Context, b *bench) error {
 }
 
 // recordJobSet returns the two reviews of a JobSet that Muster admits.
-func (l *lab) recordJobSet(ctx context.Context, s side, size sample.Size) ([]scenario, error) {
+func (l *lab) recordJobSet(ctx context.Context, s side, size payload.Size) ([]scenario, error) {
 	name := fmt.Sprintf("scale-%d-%d-%d", size.Roles, size.Containers, size.Env)
-	recorded, err := l.recordWith(ctx, func(r *recording) error { return r.create(ctx, "", sample.JobSet(name, size)) })
+	recorded, err := l.recordWith(ctx, func(r *recording) error { return r.create(ctx, "", payload.JobSet(name, size)) })
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (l *lab) timeWorkload(ctx context.Context, s side, row string, f factor, re
 	return err
 }
 
-func (l *lab) scaleWorkload(ctx context.Context, s side, row string, size func(times int) sample.Size) (err error) {
+func (l *lab) scaleWorkload(ctx context.Context, s side, row string, size func(times int) payload.Size) (err error) {
 	reviews := map[factor][]scenario{}
 	for _, f := range factors {
 		if reviews[f], err = l.recordJobSet(ctx, s, size(int(f))); err != nil {
@@ -102,7 +102,7 @@ func (l *lab) scaleWorkload(ctx context.Context, s side, row string, size func(t
 
 // scalePolicies is not interleaved, since changing the policies takes longer than timing them.
 func (l *lab) scalePolicies(ctx context.Context, s side, row string) error {
-	reviews, err := l.recordJobSet(ctx, s, sample.Typical)
+	reviews, err := l.recordJobSet(ctx, s, payload.Typical)
 	if err != nil {
 		return err
 	}

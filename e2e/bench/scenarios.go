@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	lws "sigs.k8s.io/lws/api/leaderworkerset/v1"
 
+	"github.com/muster-dev/muster/e2e/internal/payload"
 	"github.com/muster-dev/muster/e2e/internal/review"
-	"github.com/muster-dev/muster/e2e/internal/sample"
 )
 
 // A step is what a webhook is asked to do.
@@ -83,12 +83,12 @@ func (l *lab) recordWith(ctx context.Context, work func(*recording) error) (scen
 func (l *lab) record(ctx context.Context) (scenarios, error) {
 	return l.recordWith(ctx, func(r *recording) error {
 		err := errors.Join(
-			r.createAndUpdate(ctx, ", typical", sample.JobSet("typical", sample.Typical)),
-			r.create(ctx, ", small", sample.JobSet("small", sample.Small)),
-			r.create(ctx, ", large", sample.JobSet("large", sample.Large)),
-			r.createAndUpdate(ctx, "", sample.LeaderWorkerSet("serve", sample.Typical)),
+			r.createAndUpdate(ctx, ", typical", payload.JobSet("typical", payload.Typical)),
+			r.create(ctx, ", small", payload.JobSet("small", payload.Small)),
+			r.create(ctx, ", large", payload.JobSet("large", payload.Large)),
+			r.createAndUpdate(ctx, "", payload.LeaderWorkerSet("serve", payload.Typical)),
 		)
-		for _, workload := range sample.OtherKinds(sample.Typical) {
+		for _, workload := range payload.OtherKinds(payload.Typical) {
 			err = errors.Join(err, r.createAndUpdate(ctx, "", workload))
 		}
 		if err != nil {
@@ -143,10 +143,10 @@ func (r *recording) faults(ctx context.Context) error {
 		r.broken = append(r.broken, scenario{name: name, kind: kind, step: validation, body: pair.Validating})
 		return err
 	}
-	uneven := sample.LeaderWorkerSet(unevenSubgroups, sample.Typical)
+	uneven := payload.LeaderWorkerSet(unevenSubgroups, payload.Typical)
 	uneven.Spec.LeaderWorkerTemplate.SubGroupPolicy = &lws.SubGroupPolicy{SubGroupSize: new(int32(7))}
 	err := fault(unevenSubgroups, kindLWS, uneven)
-	for name, set := range sample.Broken() {
+	for name, set := range payload.Broken() {
 		err = errors.Join(err, fault(name, kindJobSet, set))
 	}
 	return err

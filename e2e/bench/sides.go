@@ -13,8 +13,8 @@ import (
 	registrationv1 "k8s.io/api/admissionregistration/v1"
 
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/e2e/internal/payload"
 	"github.com/muster-dev/muster/e2e/internal/review"
-	"github.com/muster-dev/muster/e2e/internal/sample"
 	"github.com/muster-dev/muster/e2e/internal/usage"
 	"github.com/muster-dev/muster/e2e/tools"
 )
@@ -91,7 +91,7 @@ func (l *lab) startSides(ctx context.Context, recorded scenarios) (sides []side,
 	}{
 		{floor, l.startFloor},
 		{muster, l.freshMuster},
-		{jobSetOwn, l.upstream("jobset", kindJobSet, "jobsets", sample.LongName)},
+		{jobSetOwn, l.upstream("jobset", kindJobSet, "jobsets", payload.LongName)},
 		{lwsOwn, l.upstream("lws", kindLWS, "leaderworkersets", unevenSubgroups)},
 		{gatekeeper, l.startGatekeeper},
 		{kyverno, l.startKyverno},

@@ -12,7 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
-	"github.com/muster-dev/muster/e2e/internal/sample"
+	"github.com/muster-dev/muster/e2e/internal/payload"
 )
 
 // verify checks that the side does the work that it is about to be timed for.
@@ -94,10 +94,10 @@ func hasDefaults(object []byte) error {
 	job := set.Spec.ReplicatedJobs[0].Template.Spec
 	pod := job.Template.Spec
 	for field, ok := range map[string]bool{
-		"ttlSecondsAfterFinished": ptr.Deref(set.Spec.TTLSecondsAfterFinished, 0) == sample.TTLSeconds,
-		"backoffLimit":            ptr.Deref(job.BackoffLimit, 0) == sample.BackoffLimit,
+		"ttlSecondsAfterFinished": ptr.Deref(set.Spec.TTLSecondsAfterFinished, 0) == payload.TTLSeconds,
+		"backoffLimit":            ptr.Deref(job.BackoffLimit, 0) == payload.BackoffLimit,
 		"enableServiceLinks":      !ptr.Deref(pod.EnableServiceLinks, true),
-		"nodeSelector":            pod.NodeSelector[sample.PoolLabel] == sample.Pool,
+		"nodeSelector":            pod.NodeSelector[payload.PoolLabel] == payload.Pool,
 		"imagePullPolicy":         pod.Containers[0].ImagePullPolicy == corev1.PullAlways,
 	} {
 		if !ok {

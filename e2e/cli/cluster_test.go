@@ -54,15 +54,16 @@ func TestCheckAgainstTheCluster(t *testing.T) {
 		rule   string
 		notice string
 	}{
-		"a pod that fits":                 {job: job(1, 1000), args: []string{"-n", free}},
-		"a pod that no node holds":        {job: job(1, 1001), args: []string{"-n", free}, rule: "pod-fit"},
-		"at the limit of a policy":        {job: job(2, 1), args: []string{"-n", limited}},
-		"past it":                         {job: job(3, 1), args: []string{"-n", limited}, code: 1, rule: "limit-pods"},
-		"past it in another namespace":    {job: job(3, 1), args: []string{"-n", free}},
-		"a file stands in for the policy": {job: job(3, 1), args: []string{"-n", limited, "--policy", raised}},
-		"a namespace without Muster":      {job: job(1, 1), args: []string{"-n", plain}, notice: "not enabled"},
-		"a namespace that is not there":   {job: job(1, 1), args: []string{"-n", "nowhere"}, notice: `no namespace "nowhere"`},
-		"a user who may read nothing":     {job: job(3, 1001), args: []string{"-n", limited, "--as", "nobody"}, notice: "you may not list"},
+		"a pod that fits":                   {job: job(1, 1000), args: []string{"-n", free}},
+		"a pod that no node holds":          {job: job(1, 1001), args: []string{"-n", free}, rule: "pod-fit"},
+		"at the limit of a policy":          {job: job(2, 1), args: []string{"-n", limited}},
+		"past it":                           {job: job(3, 1), args: []string{"-n", limited}, code: 1, rule: "limit-pods"},
+		"past it in another namespace":      {job: job(3, 1), args: []string{"-n", free}},
+		"a file stands in for the policy":   {job: job(3, 1), args: []string{"-n", limited, "--policy", raised}},
+		"a namespace without Muster":        {job: job(1, 1), args: []string{"-n", plain}, notice: "not enabled"},
+		"a namespace that is not there":     {job: job(1, 1), args: []string{"-n", "nowhere"}, notice: `no namespace "nowhere"`},
+		"a user who may read nothing":       {job: job(3, 1001), args: []string{"-n", limited, "--as", "nobody"}, notice: "you may not list"},
+		"and is told which lists those are": {job: job(3, 1001), args: []string{"-n", limited, "--as", "nobody"}, notice: "nodes, priority classes"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, code := check(t, test.job, append(test.args, "--cluster", "-")...)

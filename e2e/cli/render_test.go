@@ -10,11 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -84,10 +81,7 @@ func start(t *testing.T, namespace, file string) *unstructured.Unstructured {
 	t.Helper()
 	stored := c.Create(t, namespace, read(t, file)).Must(t)
 	if stored.GetKind() == "CronJob" {
-		before := &batchv1.CronJob{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: stored.GetName()}}
-		overdue := before.DeepCopy()
-		overdue.Status.LastScheduleTime = &metav1.Time{Time: time.Now().Add(-25 * time.Hour)}
-		must(t, c.Client.Status().Patch(t.Context(), overdue, client.MergeFrom(before)))
+		must(t, c.RunNow(t.Context(), namespace, stored.GetName()))
 	}
 	return stored
 }

@@ -100,15 +100,6 @@ func (c *Cluster) createAllButDeployment(ctx context.Context, namespace string, 
 	return c.awaitServed(ctx, crds)
 }
 
-// AddMuster runs one more replica behind Muster's Service, until the test ends.
-func (c *Cluster) AddMuster(t testing.TB, flags ...string) *Muster {
-	t.Helper()
-	m := c.newMuster(uniqueName("muster"))
-	m.Start(t, flags...)
-	t.Cleanup(m.Kill)
-	return m
-}
-
 func (c *Cluster) newMuster(name string) *Muster {
 	return &Muster{
 		cluster: c, name: name, unroute: func() {},

@@ -8,10 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -76,13 +74,9 @@ func equal[T any](t *testing.T, what string, want, got T) {
 func start(t *testing.T, ns string, b build.Builder) client.Object {
 	t.Helper()
 	object := c.Apply(t, ns, b.String()).Must(t)
-	if object.GetKind() != "CronJob" {
-		return object
+	if object.GetKind() == "CronJob" {
+		must(t, c.RunNow(t.Context(), ns, object.GetName()))
 	}
-	cronJob := &batchv1.CronJob{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: object.GetName()}}
-	before := cronJob.DeepCopy()
-	cronJob.Status.LastScheduleTime = new(metav1.NewTime(time.Now().AddDate(-1, 0, -1)))
-	must(t, c.Client.Status().Patch(t.Context(), cronJob, client.MergeFrom(before)))
 	return object
 }
 

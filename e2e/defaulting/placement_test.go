@@ -131,3 +131,32 @@ func TestWorkersWaitAcrossARestart(t *testing.T) {
 		equal(t, "the pinned pool", poolOf(*heldLeader), worker.Spec.NodeSelector[tpu.NodePoolLabel])
 	}
 }
+
+func TestAGroupThatMustBeNearOtherPodsIsStillPlaced(t *testing.T) {
+	t.Parallel()
+	ns := c.Namespace(t)
+	addPool(t, ns, "a", "none", "none", 1)
+	start(t, ns, build.New("Job").Name("cache").Pods(1).Select(testLabel, ns))
+	c.WaitForReadyPods(t, ns, 1)
+	near := fmt.Sprintf(`[{"topologyKey":%q,"labelSelector":{"matchLabels":{%q:"cache"}}}]`, tpu.NodePoolLabel, api.LabelWorkload)
+	answer := c.Create(t, ns, build.New("Job").Annotate(api.AnnotationSameTopology, tpu.NodePoolLabel).
+		Set("spec.template.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution", near).String())
+	if answer.Must(t); !strings.Contains(strings.Join(answer.Warnings, ""), "[placement]") {
+		t.Errorf("got the warnings %q", answer.Warnings)
+	}
+	c.WaitForReadyPods(t, ns, 3)
+}
+
+func TestADefaultForALostNodeComesBeforeTheAPIServers(t *testing.T) {
+	t.Parallel()
+	ns := c.Namespace(t)
+	putPolicy(t, ns, "pod: {tolerations: [{key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 3600}]}")
+	start(t, ns, build.New("Job").Pods(1))
+	var seconds []int64
+	for _, toleration := range c.WaitForPods(t, ns, 1)[0].Spec.Tolerations {
+		if toleration.Key == corev1.TaintNodeUnreachable {
+			seconds = append(seconds, *toleration.TolerationSeconds)
+		}
+	}
+	equal(t, "seconds", []int64{3600, 300}, seconds)
+}

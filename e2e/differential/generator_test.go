@@ -49,7 +49,7 @@ func newTrial(base sample.Manifest, random *rand.Rand, number int) *trial {
 	t := &trial{id: fmt.Sprintf("w%05d", number), manifest: base, random: random}
 	t.set("metadata.name", "ID")
 	if base.Kind == sample.CronJob.Kind {
-		t.set("spec.schedule", `"@yearly"`) // Made to run once; see runNow.
+		t.set("spec.schedule", `"@yearly"`) // Made to run once; see cluster.RunNow.
 	}
 	own := variationsOf(base)
 	// The order is fixed: names and templates first, since a kind's own variations copy and remove roles.

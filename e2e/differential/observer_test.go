@@ -162,19 +162,13 @@ func (b batch) create(ctx context.Context, t *trial) error {
 	if t.stored, err = t.manifest.Kind.Decode(t.created); err != nil || t.manifest.Kind.Runs == nil {
 		return err
 	}
-	return b.runNow(ctx, t)
+	return c.RunNow(ctx, b.namespace, t.stored.Meta.Name)
 }
 
 // isOverload tells an answer that says nothing about the workload.
 func isOverload(err error) bool {
 	return err != nil && (!errors.As(err, new(*apierrors.StatusError)) || apierrors.IsTooManyRequests(err) ||
 		apierrors.IsTimeout(err) || strings.Contains(err.Error(), "failed calling webhook"))
-}
-
-// runNow has a yearly schedule seem to have missed its last run, which the controller then makes up for.
-func (b batch) runNow(ctx context.Context, t *trial) error {
-	patch := fmt.Sprintf(`{"status":{"lastScheduleTime":%q}}`, time.Now().AddDate(-1, 0, -2).Format(time.RFC3339))
-	return b.request("PATCH", t.manifest.Kind, t.stored.Meta.Name, "status").SetHeader("Content-Type", string(types.MergePatchType)).Body([]byte(patch)).Do(ctx).Error()
 }
 
 func (b batch) reread(ctx context.Context, t *trial) error {

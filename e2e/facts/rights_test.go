@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 
 	"k8s.io/client-go/rest"
@@ -12,7 +13,7 @@ import (
 
 	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/internal/facts"
-	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/internal/facts/view"
 )
 
 // quotaReader may read the quotas of the site, and nothing else.
@@ -26,7 +27,7 @@ func (s site) quotaReader() *rest.Config {
 	return config
 }
 
-func (s site) knowsOnlyItsQuota(known validation.Cluster) error {
+func (s site) knowsOnlyItsQuota(known view.Cluster) error {
 	_, classes := known.PriorityClasses()
 	if quotas := known.Quotas(s.name); len(quotas) != 1 || classes || known.Nodes() != nil {
 		return fmt.Errorf("%d quotas; classes known: %t; nodes known: %t", len(quotas), classes, known.Nodes() != nil)
@@ -41,9 +42,12 @@ func TestLoadReadsWhatItMay(t *testing.T) {
 	s.create(gpuQuota)
 	config := s.quotaReader()
 	cluster.WaitFor(t, "the quota alone is read", func(ctx context.Context) error {
-		known, err := facts.Load(ctx, config, []string{s.name, "default"})
+		known, forbidden, err := facts.Load(ctx, config, []string{s.name, "default"})
 		if err != nil {
 			t.Fatal(err)
+		}
+		if !slices.Contains(forbidden, "nodes") || slices.Contains(forbidden, s.name+"/resource quotas") {
+			return fmt.Errorf("these are said to be forbidden: %q", forbidden)
 		}
 		return s.knowsOnlyItsQuota(known)
 	})

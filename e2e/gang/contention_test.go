@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -25,6 +26,19 @@ func TestGangOfFourWaitsForItsFourthNode(t *testing.T) {
 
 	s.remove(workload)
 	s.waitForNothingLeft()
+}
+
+func TestGangWithoutMinResourcesPreempts(t *testing.T) {
+	t.Parallel()
+	s := &site{standard, t, standard.Namespace(t)}
+	s.addNodes(2, 1)
+	s.usePolicy("gang: {minResources: false}")
+	s.submit("filler", header("batch/v1", "Job", "")+"spec: {"+jobSpec(2, 2)+"}")
+	s.WaitForReadyPods(t, s.namespace, 2)
+
+	s.Create(t, "", "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: "+s.namespace+"}, value: 1000}").Must(t)
+	s.Create(t, s.namespace, strings.Replace(s.fill("urgent", job(2, 2)), "restartPolicy:", "priorityClassName: "+s.namespace+", restartPolicy:", 1)).Must(t)
+	s.waitForRoom(2, of("urgent"))
 }
 
 func TestTwoGangsTakeTurns(t *testing.T) {

@@ -74,8 +74,7 @@ func (s *site) submit(name, manifest string) *unstructured.Unstructured {
 // startRun has the CronJob controller find that it has missed a run, and returns the Job that it makes.
 func (s *site) startRun(cronJob *unstructured.Unstructured) *unstructured.Unstructured {
 	s.t.Helper()
-	lastYear := fmt.Appendf(nil, `{"status":{"lastScheduleTime":%q}}`, time.Now().AddDate(-1, 0, -1).UTC().Format(time.RFC3339))
-	must(s.t, s.Client.Status().Patch(s.t.Context(), cronJob, client.RawPatch(types.MergePatchType, lastYear)))
+	must(s.t, s.RunNow(s.t.Context(), s.namespace, cronJob.GetName()))
 	return s.waitForRun(cronJob)
 }
 
@@ -87,7 +86,7 @@ func (s *site) waitForRun(cronJob *unstructured.Unstructured, active ...*unstruc
 	runs := len(active)
 	s.waitFor("the CronJob has started a run", func(ctx context.Context) error {
 		for _, run := range active {
-			s.patch(run, `{"metadata":{"annotations":{"e2e.test/touched":"%d"}}}`, time.Now().UnixNano())
+			must(s.t, s.Touch(ctx, run))
 		}
 		err := s.Client.Get(ctx, client.ObjectKeyFromObject(cronJob), &stored)
 		return cmp.Or(err, expect("runs", len(stored.Status.Active), runs+1))

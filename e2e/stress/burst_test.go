@@ -16,8 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
+	"github.com/muster-dev/muster/e2e/internal/payload"
 	"github.com/muster-dev/muster/e2e/internal/review"
-	"github.com/muster-dev/muster/e2e/internal/sample"
 	"github.com/muster-dev/muster/e2e/internal/usage"
 )
 
@@ -50,9 +50,9 @@ func TestManyClientsGetTheirOwnAnswers(t *testing.T) {
 // hugeJobSets are just under what an API server takes: one of a few long values, and one of many
 // short ones, which costs far more to decode.
 func hugeJobSets() map[string]*jobset.JobSet {
-	long := sample.JobSet("long-values", sample.Typical)
+	long := payload.JobSet("long-values", payload.Typical)
 	long.Spec.ReplicatedJobs[0].Template.Spec.Template.Spec.Containers[0].Args = []string{strings.Repeat("x", 3*usage.MiB-64<<10)}
-	many := sample.JobSet("many-values", sample.Size{Roles: 10, Containers: 10, Env: 600, Pods: 2})
+	many := payload.JobSet("many-values", payload.Size{Roles: 10, Containers: 10, Env: 600, Pods: 2})
 	return map[string]*jobset.JobSet{long.Name: long, many.Name: many}
 }
 
@@ -146,15 +146,15 @@ func TestReviewPastTheLimitIsRefusedClearly(t *testing.T) {
 func TestWorkloadPastTheLimitsIsRefusedClearly(t *testing.T) {
 	endpoint := muster(t)
 	r, ns := recorder(t)
-	small := sample.JobSet("small", sample.Small)
+	small := payload.JobSet("small", payload.Small)
 	small.Namespace = ns
 	recorded := must(r.Create(t.Context(), small, client.DryRunAll))(t).Mutating
 	guard(t)
-	for name, size := range map[string]sample.Size{
+	for name, size := range map[string]payload.Size{
 		"roles":      {Roles: sized(501, 3000), Containers: 1, Pods: 1},
 		"containers": {Roles: 1, Containers: sized(2001, 15_000), Pods: 1},
 	} {
-		set := sample.JobSet("huge", size)
+		set := payload.JobSet("huge", size)
 		set.Namespace = ns
 		body, start := withObjects(t, recorded, must(json.Marshal(set))(t), nil), time.Now()
 		answer := must(endpoint.Ask(t.Context(), review.MutateWorkloads, body))(t)

@@ -14,7 +14,7 @@ import (
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/e2e/cluster"
-	"github.com/muster-dev/muster/e2e/internal/sample"
+	"github.com/muster-dev/muster/e2e/internal/payload"
 	"github.com/muster-dev/muster/e2e/internal/usage"
 )
 
@@ -69,9 +69,9 @@ func askForBudgets(t *testing.T, ns string) {
 // whatever Muster keeps by name would pile up.
 func churn(t *testing.T, ns string, cycle int) {
 	t.Helper()
-	size := sample.Typical
+	size := payload.Typical
 	size.Pods = churnPods
-	job, set, serving := sample.Job(fmt.Sprint("job-", cycle), size), sample.JobSet(fmt.Sprint("set-", cycle), size), sample.LeaderWorkerSet(fmt.Sprint("lws-", cycle), size)
+	job, set, serving := payload.Job(fmt.Sprint("job-", cycle), size), payload.JobSet(fmt.Sprint("set-", cycle), size), payload.LeaderWorkerSet(fmt.Sprint("lws-", cycle), size)
 	job.Annotations[api.AnnotationFramework] = api.FrameworkTorch
 	each := func(do func(client.Object) error, workloads ...client.Object) {
 		for _, workload := range workloads {

@@ -20,16 +20,16 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/e2e/internal/payload"
 	"github.com/muster-dev/muster/e2e/internal/review"
-	"github.com/muster-dev/muster/e2e/internal/sample"
 	"github.com/muster-dev/muster/e2e/internal/usage"
 )
 
 var c = cluster.New(cluster.Options{
 	Components: []cluster.Component{cluster.Controllers, cluster.Scheduler, cluster.JobSet, cluster.LWS},
 	Nodes: []cluster.Node{{
-		Name: "node-0", Labels: map[string]string{sample.PoolLabel: sample.Pool},
-		Capacity: map[corev1.ResourceName]string{"cpu": "100k", "memory": "1Pi", sample.GPU: "10k"},
+		Name: "node-0", Labels: map[string]string{payload.PoolLabel: payload.Pool},
+		Capacity: map[corev1.ResourceName]string{"cpu": "100k", "memory": "1Pi", payload.GPU: "10k"},
 	}},
 })
 
@@ -60,7 +60,7 @@ func must[T any](value T, err error) func(*testing.T) T {
 // namespace returns an enabled namespace, once the samples' policies are in force.
 func namespace(t *testing.T) string {
 	t.Helper()
-	policies := sample.Policies(20)
+	policies := payload.Policies(20)
 	for _, policy := range policies {
 		if err := client.IgnoreAlreadyExists(c.Client.Create(t.Context(), policy)); err != nil {
 			t.Fatal(err)
@@ -179,19 +179,19 @@ func (q question) ask(ctx context.Context, endpoint *review.Endpoint) error {
 // ordinaryQuestions are those of a good JobSet, of ten broken ones, and of pods of different ranks.
 func ordinaryQuestions(t *testing.T, endpoint *review.Endpoint, r *review.Recorder, ns string) []question {
 	t.Helper()
-	good := sample.JobSet("good", sample.Typical)
+	good := payload.JobSet("good", payload.Typical)
 	good.Namespace = ns
 	pair := must(r.Create(t.Context(), good))(t)
 	questions := []question{
 		newQuestion(t, endpoint, review.MutateWorkloads, pair.Mutating, true),
 		newQuestion(t, endpoint, review.ValidateWorkloads, pair.Validating, true),
 	}
-	for _, broken := range sample.Broken() {
+	for _, broken := range payload.Broken() {
 		broken.Namespace = ns
 		pair := must(r.Create(t.Context(), broken, client.DryRunAll))(t)
 		questions = append(questions, newQuestion(t, endpoint, review.ValidateWorkloads, pair.Validating, false))
 	}
-	for rank := range sample.Typical.Pods {
+	for rank := range payload.Typical.Pods {
 		key := review.Key{Stage: review.Last, Operation: admissionv1.Create, Kind: "Pod", Name: fmt.Sprintf("good-role0-0-%d-", rank)}
 		questions = append(questions, newQuestion(t, endpoint, review.MutatePods, must(r.Await(t.Context(), key))(t), true))
 	}

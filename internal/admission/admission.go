@@ -7,6 +7,7 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/defaulting"
+	"github.com/muster-dev/muster/internal/facts/view"
 	"github.com/muster-dev/muster/internal/jsondoc"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/internal/policy"
@@ -19,7 +20,7 @@ type Facts struct {
 	Policies        policy.Set
 	NamespaceLabels map[string]string
 	// Cluster is nil offline.
-	Cluster validation.Cluster
+	Cluster view.Cluster
 }
 
 // Mutation is what the mutating step makes of a workload.

@@ -18,10 +18,10 @@ import (
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/facts/view"
 	"github.com/muster-dev/muster/internal/manifest"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/internal/report"
-	"github.com/muster-dev/muster/validation"
 )
 
 // batch is one run of check or render: what was read, what is known of the cluster, and the report so far.
@@ -36,7 +36,7 @@ type batch struct {
 	policies map[string]*v1alpha1.WorkloadPolicy
 	// namespaces holds the labels of the namespaces that were read.
 	namespaces map[string]labels.Set
-	cluster    validation.Cluster
+	cluster    view.Cluster
 }
 
 // readBatch fails only over a policy, since every verdict would be wrong without it. Other input that

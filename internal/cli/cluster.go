@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -94,8 +95,12 @@ func (b *batch) readCluster(ctx context.Context, config *rest.Config) error {
 			return err
 		}
 	}
-	if len(namespaces) > 0 {
-		b.cluster, err = facts.Load(ctx, config, namespaces)
+	if len(namespaces) == 0 {
+		return nil
+	}
+	var forbidden []string
+	if b.cluster, forbidden, err = facts.Load(ctx, config, namespaces); len(forbidden) > 0 {
+		b.notice(report.Note, manifest.Position{}, "the rules that need these are silent, since you may not list them: "+strings.Join(forbidden, ", "))
 	}
 	return err
 }

@@ -5,28 +5,12 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/workload"
-)
-
-// Reasons in a scheduler's verdict.
-var (
-	topologyVerdict = regexp.MustCompile(`pod (anti-)?affinity rules|pods anti-affinity rules|topology spread constraints`)
-	volumeVerdict   = regexp.MustCompile(`volume zone|PersistentVolume's node affinity|volume node affinity|max volume count|ReadWriteOncePod`)
-	resourceVerdict = regexp.MustCompile(`Insufficient ([^\s,]*[^\s,.])|Too many (pods)`)
-	taintVerdict    = regexp.MustCompile(`untolerated taint|had taints? `)
-	selectorVerdict = regexp.MustCompile(`node affinity/selector|match node selector`)
-	cordonVerdict   = regexp.MustCompile(`were unschedulable`)
-	// fallenVerdict says that the pod had a node, and lost it because another member found none.
-	fallenVerdict = regexp.MustCompile(`rejection in (PostFilter|Unreserve)|rejected due to timeout|failed recently`)
-	// gangVerdict says that the gang as a whole does not fit.
-	gangVerdict = regexp.MustCompile(`resource gap|tasks in gang unschedulable|were found for \d+ pods|` + fallenVerdict.String())
-	// echoVerdict is about another pod, or about a gang that is not complete.
-	echoVerdict = regexp.MustCompile(strings.Join([]string{"pod group is not ready", fallenVerdict.String(), groupNotFound.String(), shortOfMembers.String()}, "|"))
 )
 
 // findMisfits finds pods that the scheduler has tried to place, and could not.
@@ -125,11 +109,12 @@ func (s *subject) misfit(p *pod, g *gangState, verdict string) *Cause {
 
 func resourceMisfit(p *pod, verdict string) *Cause {
 	names, asked := sets.New[string](), corev1.ResourceList{}
-	requests := workload.Requests(&p.Spec)
+	requests := podspec.Requests(&p.Spec)
 	for _, match := range resourceVerdict.FindAllStringSubmatch(verdict, -1) {
-		names.Insert(cmp.Or(match[1], "pod slots"))
-		if amount, found := requests[corev1.ResourceName(match[1])]; found {
-			asked[corev1.ResourceName(match[1])] = amount
+		name := corev1.ResourceName(cmp.Or(match[1:]...))
+		names.Insert(cmp.Or(string(name), "pod slots"))
+		if amount, found := requests[name]; found {
+			asked[name] = amount
 		}
 	}
 	return &Cause{
@@ -151,7 +136,7 @@ func (s *subject) gangWithoutRoom(p *pod, g *gangState) *Cause {
 		Evidence: []string{fmt.Sprintf("It needs %s at once.", plural(size, "pod"))},
 		Remedy:   "Wait for other pods to end, make the gang smaller, or add nodes.",
 	}
-	if requests := workload.Requests(&p.Spec); len(requests) > 0 && needed == size {
+	if requests := podspec.Requests(&p.Spec); len(requests) > 0 && needed == size {
 		cause.Evidence[0] = fmt.Sprintf("It needs %s at once, each with %s.", plural(size, "pod"), amounts(requests))
 	} else if len(requests) > 0 && needed > 0 {
 		cause.Evidence[0] = fmt.Sprintf("It needs %s at once, %d of them with %s.", plural(size, "pod"), needed, amounts(requests))

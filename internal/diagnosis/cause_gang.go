@@ -11,12 +11,6 @@ import (
 	"github.com/muster-dev/muster/internal/gang"
 )
 
-// What a gang scheduler writes on a pod, for a user who may not read the PodGroup.
-var (
-	shortOfMembers = regexp.MustCompile(`cannot find enough sibling pods|due to gated pods|[Nn]ot enough valid (pods|tasks)`)
-	groupNotFound  = regexp.MustCompile(`PodGroup not found`)
-)
-
 // gangState is a gang that has yet to be placed.
 type gangState struct {
 	backend gang.Backend
@@ -31,8 +25,8 @@ type gangState struct {
 func (s *subject) gangs() (gangs []*gangState) {
 	byName := map[[2]string]*gangState{}
 	for _, p := range s.pods {
-		backend, name := gangOf(p)
-		if backend == nil || !p.live() && (p.state != PodSucceeded || !backend.CountsSucceeded()) {
+		backend, name := gang.Of(&p.ObjectMeta)
+		if backend == nil || !p.live() && (p.state != PodSucceeded || !backend.Traits().CountsSucceeded) {
 			continue
 		}
 		key := [2]string{backend.Name(), name}
@@ -63,15 +57,6 @@ func (s *subject) ownQueuedGangs() (gangs []*gangState) {
 		}
 	}
 	return gangs
-}
-
-func gangOf(p *pod) (gang.Backend, string) {
-	for _, backend := range gang.Backends() {
-		if name := backend.GangOf(&p.ObjectMeta); name != "" {
-			return backend, name
-		}
-	}
-	return nil, ""
 }
 
 func (s *subject) gangBackends() []string {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/kueue"
 )
 
 func findGates(s *subject) []Cause {
@@ -22,11 +23,11 @@ func findGates(s *subject) []Cause {
 	}
 	return causeOfEach(s.in(PodGated), func(p *pod) *Cause {
 		switch gate := p.Spec.SchedulingGates[0]; {
-		case inKueue && hasGate(p, kueueAdmissionGate):
+		case inKueue && hasGate(p, kueue.AdmissionGate):
 			return nil
 		case gate.Name == api.GateLeaderReady:
 			return leaderGate(due.Has(p.member.Group))
-		case strings.HasPrefix(gate.Name, "kueue.x-k8s.io/"):
+		case strings.HasPrefix(gate.Name, kueue.Prefix):
 			return &Cause{ID: "gated", Summary: "Kueue holds pods at the scheduling gate " + gate.Name, Remedy: "Check that Kueue runs, and read its log."}
 		default:
 			return foreignGate(p, gate)

@@ -14,8 +14,6 @@ import (
 	"github.com/muster-dev/muster/internal/kueue"
 )
 
-const kueueAdmissionGate = "kueue.x-k8s.io/admission"
-
 // Admission is the part of a Kueue Workload that says why it waits.
 type Admission struct {
 	Metadata metav1.ObjectMeta `json:"metadata"`
@@ -55,7 +53,7 @@ func (s *subject) queueName() string {
 // heldForKueue says that the workload looks the way Kueue holds one back.
 func (s *subject) heldForKueue() bool {
 	return s.w.Status.Suspended && s.queueName() != "" && !s.awaitsRun() ||
-		slices.ContainsFunc(s.pods, func(p *pod) bool { return hasGate(p, kueueAdmissionGate) })
+		slices.ContainsFunc(s.pods, func(p *pod) bool { return hasGate(p, kueue.AdmissionGate) })
 }
 
 // waitsInKueue takes the workload's looks at their word, unless Kueue's own objects say otherwise.

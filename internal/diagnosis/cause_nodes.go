@@ -14,7 +14,7 @@ import (
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	nodeshape "github.com/muster-dev/muster/internal/facts/nodes"
-	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/internal/podspec"
 )
 
 // ruleOutNodes finds why no node could take the pod, even if all were empty. The scheduler's verdict
@@ -39,7 +39,7 @@ func (s *subject) ruleOutNodes(p *pod) *Cause {
 		return nil
 	}
 	// The nodes that are large enough are often those with a taint, such as a pool of accelerators.
-	if large := filter(open, func(node *corev1.Node) bool { return podsPerNode(node, workload.Requests(&p.Spec)) > 0 }); len(large) > 0 {
+	if large := filter(open, func(node *corev1.Node) bool { return podsPerNode(node, p.nodeRequests()) > 0 }); len(large) > 0 {
 		return taintsOf(large, p)
 	}
 	return tooLarge(p, usable)
@@ -67,9 +67,33 @@ func blockingTaint(node *corev1.Node, p *pod) string {
 	return ""
 }
 
+// nodeRequests returns what the pod takes of the resources that nodes list.
+func (p *pod) nodeRequests() corev1.ResourceList {
+	requests := podspec.Requests(&p.Spec)
+	maps.DeleteFunc(requests, func(name corev1.ResourceName, _ resource.Quantity) bool {
+		return podspec.FromDriver(name, p.deviceResources)
+	})
+	return requests
+}
+
+// asksForUnlistedDevice says that an unscheduled pod asks for a device that no node lists, which a driver may supply.
+func (s *subject) asksForUnlistedDevice() bool {
+	devices := sets.New[corev1.ResourceName]()
+	for _, p := range s.in(PodUnscheduled) {
+		devices.Insert(filter(slices.Collect(maps.Keys(p.nodeRequests())), podspec.IsExtended)...)
+	}
+	for i := range s.Nodes.Items {
+		maps.DeleteFunc(devices, func(name corev1.ResourceName, _ sets.Empty) bool {
+			has := s.Nodes.Items[i].Status.Allocatable[name]
+			return !has.IsZero()
+		})
+	}
+	return len(devices) > 0
+}
+
 // capacity returns how many such pods the nodes would hold if they were empty.
 func capacity(nodes []*corev1.Node, p *pod) (count int64) {
-	requests := workload.Requests(&p.Spec)
+	requests := p.nodeRequests()
 	for _, node := range nodes {
 		count += podsPerNode(node, requests)
 	}
@@ -132,7 +156,7 @@ func taintMisfit(taint string) *Cause {
 }
 
 func tooLarge(p *pod, nodes []*corev1.Node) *Cause {
-	requests := workload.Requests(&p.Spec)
+	requests := p.nodeRequests()
 	cause := &Cause{ID: "no-node-large-enough", Summary: "No node is large enough for one pod", Remedy: "Ask for less, or add larger nodes. Waiting helps only if an autoscaler adds them."}
 	for _, name := range slices.Sorted(maps.Keys(requests)) {
 		request, largest := requests[name], resource.Quantity{}

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -41,7 +42,7 @@ func (s *subject) shortRoles() []*workload.Role {
 func charges(spec *corev1.PodSpec) corev1.ResourceList {
 	one := *resource.NewQuantity(1, resource.DecimalSI)
 	charges := corev1.ResourceList{corev1.ResourcePods: one, "count/pods": one}
-	for name, amount := range workload.Requests(spec) {
+	for name, amount := range podspec.Requests(spec) {
 		charges[corev1.DefaultResourceRequestsPrefix+name] = amount
 		if !strings.Contains(string(name), "/") {
 			charges[name] = amount

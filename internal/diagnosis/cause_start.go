@@ -36,10 +36,12 @@ func findImageFaults(s *subject) []Cause {
 	})
 }
 
+var mountFailures = []string{"FailedMount", "FailedAttachVolume", "FailedMapVolume"}
+
 // setupFailure returns the event of a volume or a sandbox that the kubelet could not set up. No status
 // shows one. A later event, such as the start of a pull, shows that it is over.
 func (s *subject) setupFailure(p *pod) *corev1.Event {
-	event := s.latestEvent(p.UID, "FailedMount", "FailedAttachVolume", "FailedMapVolume", "FailedCreatePodSandBox", "FailedPrepareDynamicResources", "Pulling")
+	event := s.latestEvent(p.UID, append([]string{"FailedCreatePodSandBox", "FailedPrepareDynamicResources", "Pulling"}, mountFailures...)...)
 	if event == nil || event.Type != corev1.EventTypeWarning || !p.beingSetUp() {
 		return nil
 	}
@@ -70,7 +72,7 @@ func findSetupFaults(s *subject) []Cause {
 			}
 		case event == nil:
 			return nil
-		case slices.Contains([]string{"FailedMount", "FailedAttachVolume", "FailedMapVolume"}, event.Reason):
+		case slices.Contains(mountFailures, event.Reason):
 			return &Cause{
 				ID: "mount-failed", Summary: "A volume cannot be mounted", Evidence: quoteEvent(event),
 				Remedy: "Check the volume's source, and its driver on the node " + p.Spec.NodeName + ".",

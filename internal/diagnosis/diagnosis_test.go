@@ -67,6 +67,9 @@ func TestPodsThatAreRightToBeAbsent(t *testing.T) {
 		"a controller has had no time yet": {indexedJob, func(s *scene) {
 			s.Pods.Items, s.Workload.Status.Observed, s.Workload.Meta.CreationTimestamp = nil, false, ago(time.Second)
 		}, StatePending, nil, ""},
+		"an index that a failure policy has ended": {indexedJob, func(s *scene) {
+			s.Pods.Items, s.Workload.Status.FailedIndexes = s.Pods.Items[1:], "0"
+		}, StateRunning, nil, ""},
 		"no replicas": {strings.Replace(twoServers, "replicas: 2", "replicas: 0", 1), func(*scene) {}, StateSuspended, []string{"zero-pods"}, "spec.replicas is 0"},
 	})
 }
@@ -137,6 +140,23 @@ func TestSchedulerVerdicts(t *testing.T) {
 	})
 }
 
+func TestADeviceThatADriverSuppliesIsOnNoNode(t *testing.T) {
+	unlisted := func(supplied ...corev1.ResourceName) func(*scene) {
+		return func(s *scene) {
+			s.addNode("0")
+			s.eachPod(refused("0/1 nodes are available: 1 cannot allocate all claims."))
+			if !s.NeedsDeviceClasses() {
+				t.Error("DeviceClasses would not be read")
+			}
+			s.DeviceResources.Items = supplied
+		}
+	}
+	check(t, map[string]verdictCase{
+		"with a DeviceClass": {indexedJob, unlisted("nvidia.com/gpu"), StatePending, []string{"no-node"}, "cannot allocate all claims"},
+		"without one":        {indexedJob, unlisted(), StatePending, []string{"no-node-large-enough"}, ""},
+	})
+}
+
 func TestGangSchedulerWithQueues(t *testing.T) {
 	inGang := func(podGroup PodGroup, verdict string, queues ...Queue) func(*scene) {
 		return func(s *scene) {
@@ -164,6 +184,13 @@ func TestGangSchedulerWithQueues(t *testing.T) {
 		"no queue":     {indexedJob, inGang(waits, ""), StateQueued, []string{"queue-missing"}, ""},
 		"no PodGroup":  {indexedJob, inGang(PodGroup{Name: "other"}, "", open), StatePending, []string{"gang-missing"}, ""},
 		"no room":      {indexedJob, inGang(PodGroup{Name: "crew", MinMember: 3}, "3/3 tasks in gang unschedulable", open), StatePending, []string{"gang-no-room"}, ""},
+		"room for some": {indexedJob, func(s *scene) {
+			inGang(PodGroup{Name: "crew", MinMember: 3}, "Pod team/train-0 can possibly be assigned to node-0, once minAvailable is satisfied", open)(s)
+			refused("0/2 nodes are unavailable: 2 Insufficient nvidia.com/gpu.")(s.pod(2))
+		}, StatePending, []string{"gang-no-room"}, ""},
+		"full nodes, in KAI's words": {indexedJob, func(s *scene) {
+			s.eachPod(refused("no nodes with enough resources were found: 2 node(s) didn't have enough resources: CPU cores."))
+		}, StatePending, []string{"no-node-resources"}, "enough free CPU cores"},
 		"no scheduler": {indexedJob, inGang(PodGroup{Name: "crew", MinMember: 3}, "", open), StatePending, []string{"no-scheduler"}, ""},
 	})
 }
@@ -248,6 +275,12 @@ func TestFirstFailure(t *testing.T) {
 			exit(s.pod(1), 1, "Error", time.Minute)
 			exit(s.pod(2), 137, "OOMKilled", time.Minute)
 		}, StatePending, []string{"out-of-memory"}, "Rank 2 failed first"},
+		"the sidecar of a pod that succeeded did not fail": {indexedJob, func(s *scene) {
+			exit(s.pod(0), 143, "Error", time.Hour)
+			s.pod(0).Status.Phase = corev1.PodSucceeded
+			exit(s.pod(2), 137, "OOMKilled", time.Minute)
+			s.fail("BackoffLimitExceeded", "")
+		}, StateFailed, []string{"out-of-memory", "backoff-limit"}, "Rank 2"},
 		"a true tie is owned up to": {indexedJob, func(s *scene) {
 			s.eachPod(func(p *corev1.Pod) { exit(p, 1, "Error", time.Minute) })
 		}, StatePending, []string{"container-failed"}, "the order is not certain"},

@@ -69,6 +69,9 @@ func (p *pod) endTime(f *failure) time.Time {
 
 // containerFailure returns the earliest. A container that runs again and is ready has recovered.
 func (p *pod) containerFailure() (earliest *failure) {
+	if p.Status.Phase == corev1.PodSucceeded {
+		return nil // A sidecar that is stopped at the end may exit with any code.
+	}
 	for _, container := range p.containerStatuses() {
 		end := cmp.Or(container.State.Terminated, container.LastTerminationState.Terminated)
 		looping := p.Status.Phase != corev1.PodFailed && ptr.Deref(container.State.Waiting, corev1.ContainerStateWaiting{}).Reason == "CrashLoopBackOff"

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/muster-dev/muster/internal/intent"
+	"github.com/muster-dev/muster/internal/kueue"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -83,7 +84,7 @@ func (s *subject) topologyKey(t *team) string {
 	}
 	in, _ := intent.Parse(s.w)
 	key := cmp.Or(t.group.OwnPlacement, in.ExclusiveTopology, in.SameTopology,
-		pods[0].Annotations["kueue.x-k8s.io/podset-required-topology"], pods[0].Annotations["kueue.x-k8s.io/podset-preferred-topology"])
+		pods[0].Annotations[kueue.RequiredTopologyAnnotation], pods[0].Annotations[kueue.PreferredTopologyAnnotation])
 	if terms := affinityTerms(pods[0]); key == "" && len(terms) > 0 {
 		return terms[0].TopologyKey
 	}

@@ -24,11 +24,13 @@ type Snapshot struct {
 	Events       List[corev1.Event]
 
 	// The rest is needed only where Needs says so.
-	Nodes       List[corev1.Node]
-	Claims      List[corev1.PersistentVolumeClaim]
-	Quotas      List[corev1.ResourceQuota]
-	Admissions  List[Admission]
-	LocalQueues List[LocalQueue]
+	Nodes List[corev1.Node]
+	// DeviceResources holds the extended resources that DeviceClasses name.
+	DeviceResources List[corev1.ResourceName]
+	Claims          List[corev1.PersistentVolumeClaim]
+	Quotas          List[corev1.ResourceQuota]
+	Admissions      List[Admission]
+	LocalQueues     List[LocalQueue]
 	// NoKueue says that the cluster does not serve Kueue's kinds.
 	NoKueue bool
 	// Schedulers goes by the name of a gang back end.
@@ -115,6 +117,11 @@ func (snapshot *Snapshot) Needs() Needs {
 		GangBackends: s.gangBackends(),
 		References:   s.references(),
 	}
+}
+
+// NeedsDeviceClasses says, once the nodes are known, whether DeviceResources is worth reading.
+func (snapshot *Snapshot) NeedsDeviceClasses() bool {
+	return snapshot.Nodes.Read && newSubject(snapshot).asksForUnlistedDevice()
 }
 
 // Subject returns the object that has the pods: the latest run, or else the workload itself.

@@ -67,6 +67,7 @@ func (s *subject) adoptPods() {
 			continue
 		}
 		if p := newPod(s.w, object); p != nil {
+			p.deviceResources = s.DeviceResources.Items
 			s.history = append(s.history, p)
 		}
 	}

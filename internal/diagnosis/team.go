@@ -8,7 +8,9 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
+	"github.com/muster-dev/muster/internal/indexes"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -86,8 +88,8 @@ func (s *subject) fill(c *crew, pods []*pod) {
 	pods = latestOfEachRank(pods)
 	live := filter(pods, (*pod).live)
 	succeeded := filter(pods, func(p *pod) bool { return p.state == PodSucceeded })
-	abandoned := filter(pods, (*pod).abandoned)
-	c.missing = max(s.wanted(c, int64(len(succeeded)), int64(len(abandoned)))-int64(len(live)), 0)
+	abandoned := max(int64(len(filter(pods, (*pod).abandoned))), indexes.Count(s.failedIndexes(c)))
+	c.missing = max(s.wanted(c, int64(len(succeeded)), abandoned)-int64(len(live)), 0)
 
 	ended := filter(pods, func(p *pod) bool { return !p.live() && p.state != PodSucceeded })
 	if c.role.Indexes == 0 { // Any pod may take any place, so keep only the last that ended.
@@ -95,6 +97,14 @@ func (s *subject) fill(c *crew, pods []*pod) {
 	}
 	c.pods = slices.Concat(live, succeeded, ended)
 	slices.SortFunc(c.pods, comparePods)
+}
+
+// failedIndexes returns the indexes that the crew's Job has given up on, which a failure policy can do at once.
+func (s *subject) failedIndexes(c *crew) string {
+	if c.job != nil {
+		return ptr.Deref(c.job.Status.FailedIndexes, "")
+	}
+	return s.w.Status.FailedIndexes
 }
 
 // latestOfEachRank relies on the order of comparePods. Times have whole seconds, so a live pod wins a tie.

@@ -8,23 +8,22 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/muster-dev/muster/internal/diagnosis"
+	"github.com/muster-dev/muster/internal/kueue"
 )
-
-const kueueGroup = "kueue.x-k8s.io"
 
 // readKueue uses whichever version the cluster prefers. The fields that are read are the same in all.
 func (g *gathering) readKueue(ctx context.Context) {
 	s := g.snapshot
-	mapping, err := g.mapper.RESTMapping(schema.GroupKind{Group: kueueGroup, Kind: "Workload"})
+	mapping, err := g.mapper.RESTMapping(schema.GroupKind{Group: kueue.Group, Kind: "Workload"})
 	if err != nil {
 		s.NoKueue = true
 		return
 	}
 	version := mapping.Resource.GroupVersion()
-	fill(ctx, g, &s.Admissions, "workloads."+kueueGroup, func(ctx context.Context) ([]diagnosis.Admission, error) {
-		return listAs[diagnosis.Admission](ctx, g.cluster, version.WithResource("workloads"), kueueGroup+"/job-uid="+string(s.Subject().Meta.UID))
+	fill(ctx, g, &s.Admissions, "workloads."+kueue.Group, func(ctx context.Context) ([]diagnosis.Admission, error) {
+		return listAs[diagnosis.Admission](ctx, g.cluster, version.WithResource("workloads"), kueue.OwnerLabel+"="+string(s.Subject().Meta.UID))
 	})
-	fill(ctx, g, &s.LocalQueues, "localqueues."+kueueGroup, func(ctx context.Context) ([]diagnosis.LocalQueue, error) {
+	fill(ctx, g, &s.LocalQueues, "localqueues."+kueue.Group, func(ctx context.Context) ([]diagnosis.LocalQueue, error) {
 		return listAs[diagnosis.LocalQueue](ctx, g.cluster, version.WithResource("localqueues"), "")
 	})
 }

@@ -10,6 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/internal/diagnosis"
 	"github.com/muster-dev/muster/workload"
@@ -86,6 +87,19 @@ func (g *gathering) listNodes(ctx context.Context) ([]corev1.Node, error) {
 		g.nodes = nodeCache{items: list.Items, expires: g.snapshot.Now.Add(lifetime)}
 	}
 	return g.nodes.items, nil
+}
+
+func (g *gathering) listDeviceResources(ctx context.Context) (names []corev1.ResourceName, err error) {
+	list, err := g.typed.ResourceV1().DeviceClasses().List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, client.IgnoreNotFound(err) // A cluster before 1.34 has none.
+	}
+	for _, class := range list.Items {
+		if name := class.Spec.ExtendedResourceName; name != nil {
+			names = append(names, corev1.ResourceName(*name))
+		}
+	}
+	return names, nil
 }
 
 func (g *gathering) listClaims(ctx context.Context) ([]corev1.PersistentVolumeClaim, error) {

@@ -35,6 +35,9 @@ func (c *cluster) snapshot(ctx context.Context, kind *workload.Kind, name string
 		return nil, err
 	}
 	g.readSurroundings(ctx, g.snapshot.Needs())
+	if g.snapshot.NeedsDeviceClasses() {
+		fill(ctx, g, &g.snapshot.DeviceResources, "deviceclasses", g.listDeviceResources)
+	}
 	return g.snapshot, ctx.Err()
 }
 

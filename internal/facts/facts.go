@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/muster-dev/muster/internal/facts/nodes"
-	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/internal/facts/view"
 )
 
 // cluster answers from its mirrors. What one of them does not know, it does not know.
@@ -24,9 +24,9 @@ type cluster struct {
 	priorityClasses *mirror[*schedulingv1.PriorityClass]
 	runtimeClasses  *mirror[*nodev1.RuntimeClass]
 	// schedulerQueues is by back end.
-	schedulerQueues map[string]*mirror[validation.Queue]
+	schedulerQueues map[string]*mirror[view.Queue]
 	quotas          namespaced[*corev1.ResourceQuota]
-	localQueues     namespaced[validation.Queue]
+	localQueues     namespaced[view.Queue]
 }
 
 // namespaced holds a mirror for each served namespace, or one for all.
@@ -77,10 +77,10 @@ func (c *cluster) Quotas(namespace string) []*corev1.ResourceQuota {
 	return quotas
 }
 
-func (c *cluster) SchedulerQueues(backend string) ([]validation.Queue, bool) {
+func (c *cluster) SchedulerQueues(backend string) ([]view.Queue, bool) {
 	return c.schedulerQueues[backend].list(metav1.NamespaceNone)
 }
 
-func (c *cluster) LocalQueues(namespace string) ([]validation.Queue, bool) {
+func (c *cluster) LocalQueues(namespace string) ([]view.Queue, bool) {
 	return c.localQueues.list(namespace)
 }

@@ -50,6 +50,8 @@ func newMirror[O runtime.Object, T any](name string, trim func(O) T, versions ..
 	}
 }
 
+func (m *mirror[T]) String() string { return m.name }
+
 // list returns the items of one namespace in order of name, and whether they are known.
 func (m *mirror[T]) list(namespace string) ([]T, bool) {
 	if m == nil {

@@ -21,9 +21,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/facts/nodes"
+	"github.com/muster-dev/muster/internal/facts/view"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/kueue"
-	"github.com/muster-dev/muster/validation"
 )
 
 func connect(config *rest.Config, namespaces []string) (*cluster, error) {
@@ -48,14 +48,14 @@ func newCluster(builtin kubernetes.Interface, custom dynamic.Interface, namespac
 		deviceResources: newMirror("device classes", suppliedResource, listWatch(builtin.ResourceV1().DeviceClasses())),
 		priorityClasses: newMirror("priority classes", trimPriorityClass, listWatch(builtin.SchedulingV1().PriorityClasses())),
 		runtimeClasses:  newMirror("runtime classes", trimRuntimeClass, listWatch(builtin.NodeV1().RuntimeClasses())),
-		schedulerQueues: map[string]*mirror[validation.Queue]{},
+		schedulerQueues: map[string]*mirror[view.Queue]{},
 		quotas:          namespaced[*corev1.ResourceQuota]{},
-		localQueues:     namespaced[validation.Queue]{},
+		localQueues:     namespaced[view.Queue]{},
 	}
 	for _, backend := range gang.Backends() {
 		if queues := backend.Queues(); queues != nil {
-			trim := func(queue *unstructured.Unstructured) validation.Queue {
-				return validation.Queue{Name: queue.GetName(), Closed: !queues.Open(queue)}
+			trim := func(queue *unstructured.Unstructured) view.Queue {
+				return view.Queue{Name: queue.GetName(), Closed: !queues.Open(queue)}
 			}
 			c.schedulerQueues[backend.Name()] = newMirror(backend.Name()+" queues", trim, customVersions(custom, "", queues.Resource)...)
 		}
@@ -109,8 +109,8 @@ func trimQuota(quota *corev1.ResourceQuota) *corev1.ResourceQuota {
 	return &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Name: quota.Name}, Spec: quota.Spec}
 }
 
-func trimLocalQueue(object *unstructured.Unstructured) validation.Queue {
-	trimmed := validation.Queue{Name: object.GetName()}
+func trimLocalQueue(object *unstructured.Unstructured) view.Queue {
+	trimmed := view.Queue{Name: object.GetName()}
 	var queue kueue.LocalQueue
 	// A queue that does not decode exists all the same, and gets the benefit of the doubt.
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &queue) == nil {

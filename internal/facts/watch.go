@@ -15,20 +15,31 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/internal/facts/view"
 )
 
+// Watched are facts that are kept current.
+type Watched struct {
+	view.Cluster
+	watcher *watcher
+}
+
+// Await returns once each list has been tried, or with the context's error.
+func (w Watched) Await(ctx context.Context) error {
+	return wait.PollUntilContextCancel(ctx, 50*time.Millisecond, true, func(context.Context) (bool, error) { return w.watcher.ready(nil) == nil, nil })
+}
+
 // Watch keeps facts current for as long as the manager runs. Empty namespaces means all.
-func Watch(mgr manager.Manager, namespaces []string) (validation.Cluster, error) {
+func Watch(mgr manager.Manager, namespaces []string) (Watched, error) {
 	c, err := connect(mgr.GetConfig(), namespaces)
 	if err != nil {
-		return nil, err
+		return Watched{}, err
 	}
 	w := newWatcher(c, mgr.GetLogger().WithName("facts"))
 	if err := errors.Join(mgr.Add(w), mgr.AddReadyzCheck("facts", w.ready)); err != nil {
-		return nil, fmt.Errorf("watch cluster facts: %w", err)
+		return Watched{}, fmt.Errorf("watch cluster facts: %w", err)
 	}
-	return c, nil
+	return Watched{Cluster: c, watcher: w}, nil
 }
 
 // source is a mirror of any type.
@@ -36,6 +47,7 @@ type source interface {
 	load(context.Context) (position, error)
 	watch(context.Context, *position) error
 	settled() bool
+	String() string
 }
 
 type watcher struct {

@@ -169,7 +169,7 @@ func TestAListThatCannotBeReadIsUnknownUntilItCan(t *testing.T) {
 func TestLoadFailsOnlyIfTheClusterDoesNotAnswer(t *testing.T) {
 	got := map[string]string{}
 	for name, err := range map[string]error{"absent": errAbsent, "forbidden": errForbidden, "down": errors.New("connection refused")} {
-		if err := clusterOn(&nodeServer{err: err}).loadAll(t.Context()); err != nil {
+		if _, err := clusterOn(&nodeServer{err: err}).loadAll(t.Context()); err != nil {
 			got[name] = err.Error()
 		}
 	}

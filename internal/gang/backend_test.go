@@ -61,6 +61,7 @@ func TestReadStatus(t *testing.T) {
 		{"volcano", `{"phase":"Pending",` + refused + `}`, gang.Status{Queued: true, Message: "no room"}},
 		{"volcano", `{"phase":"Running",` + refused + `}`, gang.Status{}},
 		{"kai", `{"schedulingConditions":[{"message":"old"},{"reasons":[{"message":"over quota"}]}]}`, gang.Status{Message: "over quota"}},
+		{"kai", `{"schedulingConditions":[{"reasons":[{"reason":"OverLimit","message":"full"}]}]}`, gang.Status{Queued: true, Message: "full"}},
 		{"scheduler-plugins", `{"phase":"Pending"}`, gang.Status{}},
 	} {
 		if got := gang.BackendNamed(test.backend).ReadStatus(podGroup("status", test.status)); got != test.want {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -21,6 +22,9 @@ const (
 	kaiRoleLabel      = "kai.scheduler/subgroup-name"
 	kaiQueueLabel     = "kai.scheduler/queue"
 	kaiDefaultQueue   = "default-queue"
+	kaiPrefix         = "kai.scheduler/"
+	// kaiPatience outlasts the ten minutes for which the Job controller may hold back a replacement pod.
+	kaiPatience = 15 * time.Minute
 )
 
 // kai is the KAI scheduler.
@@ -39,11 +43,26 @@ type kaiSubGroup struct {
 	MinMember int32  `json:"minMember"`
 }
 
+// kaiExtras are the fields that KAI's own pod grouper fills from a workload's labels and annotations.
+type kaiExtras struct {
+	Preemptibility       string           `json:"preemptibility,omitempty"`
+	PreemptionDelay      *metav1.Duration `json:"preemptionDelay,omitempty"`
+	StalenessGracePeriod *metav1.Duration `json:"stalenessGracePeriod,omitempty"`
+	TopologyConstraint   kaiTopology      `json:"topologyConstraint,omitzero"`
+}
+
+type kaiTopology struct {
+	Topology  string `json:"topology,omitempty"`
+	Required  string `json:"requiredTopologyLevel,omitempty"`
+	Preferred string `json:"preferredTopologyLevel,omitempty"`
+}
+
 type kaiStatus struct {
 	SchedulingConditions []struct {
 		// Message is deprecated in favour of Reasons.
 		Message string `json:"message"`
 		Reasons []struct {
+			Reason  string `json:"reason"`
 			Message string `json:"message"`
 		} `json:"reasons"`
 	} `json:"schedulingConditions"`
@@ -51,7 +70,13 @@ type kaiStatus struct {
 
 func (kai) Name() string          { return "kai" }
 func (kai) SchedulerName() string { return "kai-scheduler" }
-func (kai) CountsSucceeded() bool { return false }
+
+func (kai) Traits() Traits {
+	return Traits{EvictsBelowMinimum: true, Wording: Wording{
+		NoRoom: `were found for \d+ pods`,
+		Lacks:  `didn't have enough resources: ([^\s,.]+(?: cores| memory)?)`,
+	}}
+}
 
 func (kai) Queues() *Queues {
 	return &Queues{
@@ -85,6 +110,32 @@ func (kai) EncodeSpec(gang Spec) json.RawMessage {
 	return jsondoc.Marshal(spec)
 }
 
+// Extras carries the labels over because a scheduler shard sees only the PodGroups with its node pool's.
+func (kai) Extras(written *metav1.ObjectMeta, replacedSlowly bool) Extras {
+	annotation := func(name string) string { return written.Annotations[kaiPrefix+name] }
+	spec := kaiExtras{
+		PreemptionDelay:      kaiDuration(annotation("preemption-delay")),
+		StalenessGracePeriod: kaiDuration(annotation("staleness-grace-period")),
+		TopologyConstraint:   kaiTopology{annotation("topology"), annotation("topology-required-placement"), annotation("topology-preferred-placement")},
+	}
+	if replacedSlowly {
+		spec.StalenessGracePeriod = cmp.Or(spec.StalenessGracePeriod, &metav1.Duration{Duration: kaiPatience})
+	}
+	if value := written.Labels[kaiPrefix+"preemptibility"]; value == "preemptible" || value == "non-preemptible" {
+		spec.Preemptibility = value
+	}
+	return Extras{Labels: withPrefix(written.Labels, kaiPrefix), Spec: jsondoc.Marshal(spec), PriorityClass: written.Labels["priorityClassName"]}
+}
+
+// kaiDuration passes over a bad value, as KAI does.
+func kaiDuration(text string) *metav1.Duration {
+	duration, err := time.ParseDuration(text)
+	if err != nil {
+		return nil
+	}
+	return &metav1.Duration{Duration: duration}
+}
+
 func (kai) ReadPodGroup(podGroup *unstructured.Unstructured) (Spec, error) {
 	spec, err := specOf[kaiSpec](podGroup)
 	gang := Spec{Min: spec.MinMember, Roles: map[string]int32{}, Queue: spec.Queue, PriorityClass: spec.PriorityClassName}
@@ -99,7 +150,8 @@ func (kai) ReadStatus(podGroup *unstructured.Unstructured) Status {
 	for _, condition := range statusOf[kaiStatus](podGroup).SchedulingConditions {
 		status.Message = cmp.Or(condition.Message, status.Message)
 		if len(condition.Reasons) > 0 {
-			status.Message = condition.Reasons[0].Message
+			first := condition.Reasons[0]
+			status = Status{Message: first.Message, Queued: first.Reason == "OverLimit" || first.Reason == "NonPreemptibleOverQuota"}
 		}
 	}
 	return status

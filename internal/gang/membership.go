@@ -2,7 +2,6 @@ package gang
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -46,6 +45,7 @@ func Plan(w *workload.Workload, in intent.Intent, defaults *v1alpha1.Defaults) *
 		Scheduler:      cmp.Or(defaults.Gang.SchedulerName, backend.SchedulerName()),
 		MinAvailable:   in.MinAvailable,
 		TimeoutSeconds: ptr.Deref(defaults.Gang.TimeoutSeconds, 0),
+		NoResources:    !ptr.Deref(defaults.Gang.MinResources, true),
 		Budget:         ptr.Deref(defaults.Gang.DisruptionBudget, false),
 	}
 	if queues := backend.Queues(); queues != nil {
@@ -90,13 +90,23 @@ func PlanRole(shared *plan.Gang, role *workload.Role, gated bool) *plan.Gang {
 
 // mayWaitForPeers says whether a gate may stay until other pods run. Kueue lifts its own without regard to them.
 func mayWaitForPeers(gate corev1.PodSchedulingGate) bool {
-	return !strings.HasPrefix(gate.Name, path.Dir(kueue.QueueLabel)+"/")
+	return !strings.HasPrefix(gate.Name, kueue.Prefix)
 }
 
 // Claimed says whether a pod or a template is already in a gang, or bypasses scheduling.
 func Claimed(meta *metav1.ObjectMeta, spec *corev1.PodSpec) bool {
-	return spec.NodeName != "" || spec.SchedulingGroup != nil ||
-		slices.ContainsFunc(backends, func(b Backend) bool { return b.GangOf(meta) != "" })
+	backend, _ := Of(meta)
+	return spec.NodeName != "" || spec.SchedulingGroup != nil || backend != nil
+}
+
+// Of returns the gang that a pod or a template names, and its back end, or nil.
+func Of(meta *metav1.ObjectMeta) (Backend, string) {
+	for _, backend := range backends {
+		if name := backend.GangOf(meta); name != "" {
+			return backend, name
+		}
+	}
+	return nil, ""
 }
 
 // Held says whether a pod cannot be scheduled before its leader, and so is in a second gang.

@@ -25,8 +25,16 @@ type coschedulingSpec struct {
 
 func (schedulerPlugins) Name() string          { return "scheduler-plugins" }
 func (schedulerPlugins) SchedulerName() string { return "scheduler-plugins-scheduler" }
-func (schedulerPlugins) CountsSucceeded() bool { return false }
 func (schedulerPlugins) Queues() *Queues       { return nil }
+
+func (schedulerPlugins) Traits() Traits {
+	return Traits{Wording: Wording{
+		Fallen:  `rejection in (?:PostFilter|Unreserve)|rejected due to timeout|failed recently`,
+		NoRoom:  `resource gap`,
+		Short:   `cannot find enough sibling pods|due to gated pods`,
+		NoGroup: `PodGroup not found`,
+	}}
+}
 
 func (schedulerPlugins) Join(gang, _ string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Labels: map[string]string{coschedulingGroupLabel: gang}}
@@ -45,6 +53,8 @@ func (schedulerPlugins) EncodeSpec(gang Spec) json.RawMessage {
 		MinMember: gang.Min, MinResources: settled(gang.Resources), ScheduleTimeoutSeconds: gang.TimeoutSeconds,
 	})
 }
+
+func (schedulerPlugins) Extras(*metav1.ObjectMeta, bool) Extras { return Extras{} }
 
 func (schedulerPlugins) ReadPodGroup(podGroup *unstructured.Unstructured) (Spec, error) {
 	spec, err := specOf[coschedulingSpec](podGroup)

@@ -3,6 +3,8 @@ package gang
 import (
 	"encoding/json"
 	"maps"
+	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,14 +16,26 @@ import (
 	"github.com/muster-dev/muster/internal/jsondoc"
 )
 
-const volcanoRoleAnnotation = "volcano.sh/task-spec"
+const (
+	volcanoRoleAnnotation = "volcano.sh/task-spec"
+	volcanoModeAnnotation = "volcano.sh/network-topology-mode"
+	volcanoTierAnnotation = "volcano.sh/network-topology-highest-tier"
+)
 
 // volcano is the Volcano scheduler.
 type volcano struct{}
 
 func (volcano) Name() string          { return "volcano" }
 func (volcano) SchedulerName() string { return "volcano" }
-func (volcano) CountsSucceeded() bool { return true }
+
+func (volcano) Traits() Traits {
+	return Traits{CountsSucceeded: true, Wording: Wording{
+		Fallen: `can possibly be assigned`,
+		NoRoom: `tasks in gang unschedulable`,
+		Queued: `pod group is not ready`,
+		Short:  `[Nn]ot enough valid (?:pods|tasks)`,
+	}}
+}
 
 func (volcano) Queues() *Queues {
 	return &Queues{
@@ -57,6 +71,26 @@ func (volcano) EncodeSpec(gang Spec) json.RawMessage {
 		spec.MinResources = new(settled(gang.Resources))
 	}
 	return jsondoc.Marshal(spec)
+}
+
+func (volcano) Extras(written *metav1.ObjectMeta, _ bool) Extras {
+	extras := Extras{
+		Labels:      withPrefix(written.Labels, scheduling.AnnotationPrefix),
+		Annotations: withPrefix(written.Annotations, scheduling.AnnotationPrefix),
+	}
+	mode, tier := written.Annotations[volcanoModeAnnotation], written.Annotations[volcanoTierAnnotation]
+	if mode == "" && tier == "" {
+		return extras
+	}
+	network := scheduling.NetworkTopologySpec{Mode: scheduling.HardNetworkTopologyMode}
+	if strings.EqualFold(mode, string(scheduling.SoftNetworkTopologyMode)) {
+		network.Mode = scheduling.SoftNetworkTopologyMode
+	}
+	if highest, err := strconv.Atoi(tier); err == nil && highest >= 0 {
+		network.HighestTierAllowed = &highest
+	}
+	extras.Spec = jsondoc.Marshal(map[string]scheduling.NetworkTopologySpec{"networkTopology": network})
+	return extras
 }
 
 func (volcano) ReadPodGroup(podGroup *unstructured.Unstructured) (Spec, error) {

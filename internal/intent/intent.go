@@ -65,7 +65,7 @@ var annotations = []annotation{
 		return err
 	}},
 	{api.AnnotationQueue, func(in *Intent, value string) error {
-		return keep(&in.Queue, value, syntax("a queue name", append(content.IsDNS1123Subdomain(value), content.IsLabelValue(value)...)))
+		return keep(&in.Queue, value, syntax("a queue name", QueueNameProblems(value)))
 	}},
 	{api.AnnotationSameTopology, func(in *Intent, value string) error {
 		return keep(&in.SameTopology, value, nodeLabel(value))
@@ -161,6 +161,11 @@ func number(value string, least int32) (int32, error) {
 		return 0, fmt.Errorf("must be a whole number, %d or more", least)
 	}
 	return int32(n), nil
+}
+
+// QueueNameProblems says what keeps a text from naming a queue: an object that a label refers to.
+func QueueNameProblems(name string) []string {
+	return append(content.IsDNS1123Subdomain(name), content.IsLabelValue(name)...)
 }
 
 func nodeLabel(value string) error {

@@ -1,14 +1,33 @@
 // Package kueue holds the few facts about Kueue that Muster needs, without depending on its module.
 package kueue
 
-// QueueLabel puts a workload into a LocalQueue.
-const QueueLabel = "kueue.x-k8s.io/queue-name"
+const (
+	// Group is Kueue's API group.
+	Group = "kueue.x-k8s.io"
+	// Prefix starts the names of its labels, annotations and gates.
+	Prefix = Group + "/"
+	// QueueLabel puts a workload into a LocalQueue.
+	QueueLabel = Prefix + "queue-name"
+	// OwnerLabel holds, on one of Kueue's Workloads, the UID of the object that it stands for.
+	OwnerLabel = Prefix + "job-uid"
+	// AdmissionGate holds a pod until Kueue has admitted it.
+	AdmissionGate = Prefix + "admission"
+	// MinParallelismAnnotation lets Kueue admit a workload with fewer pods than it asks for.
+	MinParallelismAnnotation = Prefix + "job-min-parallelism"
+	// RequiredTopologyAnnotation names a node label. Kueue keeps a template's pods within one value of it.
+	RequiredTopologyAnnotation = Prefix + "podset-required-topology"
+	// PreferredTopologyAnnotation is the same, where there is room.
+	PreferredTopologyAnnotation = Prefix + "podset-preferred-topology"
+	// MultiCluster is the manager of a workload that Kueue runs on another cluster.
+	MultiCluster = Prefix + "multikueue"
+)
 
 var topologyAnnotations = []string{
-	"kueue.x-k8s.io/podset-required-topology",
-	"kueue.x-k8s.io/podset-preferred-topology",
-	"kueue.x-k8s.io/podset-unconstrained-topology",
-	"kueue.x-k8s.io/podset-slice-required-topology",
+	RequiredTopologyAnnotation,
+	PreferredTopologyAnnotation,
+	Prefix + "podset-unconstrained-topology",
+	Prefix + "podset-slice-required-topology",
+	Prefix + "podset-slice-required-topology-constraints",
 }
 
 // Places says whether a pod's or a template's annotations ask Kueue to choose its topology domain.

@@ -6,18 +6,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-const (
-	// MinParallelismAnnotation lets Kueue admit a workload with fewer pods than it asks for.
-	MinParallelismAnnotation = "kueue.x-k8s.io/job-min-parallelism"
-	// RequiredTopologyAnnotation names a node label. Kueue keeps a template's pods within one value of it.
-	RequiredTopologyAnnotation = "kueue.x-k8s.io/podset-required-topology"
-	// MultiCluster is the manager of a workload that Kueue runs on another cluster.
-	MultiCluster = "kueue.x-k8s.io/multikueue"
-)
-
 // LocalQueueResources returns the places where LocalQueues may be served, the newest first.
 func LocalQueueResources() []schema.GroupVersionResource {
-	queues := schema.GroupResource{Group: "kueue.x-k8s.io", Resource: "localqueues"}
+	queues := schema.GroupResource{Group: Group, Resource: "localqueues"}
 	return []schema.GroupVersionResource{queues.WithVersion("v1beta2"), queues.WithVersion("v1beta1")}
 }
 

@@ -14,6 +14,9 @@ const (
 	hashLength = 10
 )
 
+// PlaceholderUID stands for a UID that the API server has yet to choose.
+const PlaceholderUID = "00000000-0000-0000-0000-000000000000"
+
 // Hash returns a short digest of the parts. Stored pods carry it, so it must never change.
 func Hash(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))

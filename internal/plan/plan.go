@@ -74,6 +74,8 @@ type Gang struct {
 	MinAvailable   int32  `json:"minAvailable,omitempty"`
 	Queue          string `json:"queue,omitempty"`
 	TimeoutSeconds int32  `json:"timeoutSeconds,omitempty"`
+	// NoResources leaves the sum of the pods' requests out of the PodGroup.
+	NoResources bool `json:"noResources,omitempty"`
 	// Budget asks for a PodDisruptionBudget.
 	Budget bool `json:"budget,omitempty"`
 }

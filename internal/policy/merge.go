@@ -33,6 +33,7 @@ func (m merger) merge(into, from *v1alpha1.Defaults) {
 	value(m, "gang.backend", &into.Gang.Backend, from.Gang.Backend)
 	value(m, "gang.schedulerName", &into.Gang.SchedulerName, from.Gang.SchedulerName)
 	value(m, "gang.timeoutSeconds", &into.Gang.TimeoutSeconds, from.Gang.TimeoutSeconds)
+	value(m, "gang.minResources", &into.Gang.MinResources, from.Gang.MinResources)
 	value(m, "gang.disruptionBudget", &into.Gang.DisruptionBudget, from.Gang.DisruptionBudget)
 	value(m, "queue.provider", &into.Queue.Provider, from.Queue.Provider)
 	value(m, "queue.name", &into.Queue.Name, from.Queue.Name)

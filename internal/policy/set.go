@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -63,7 +64,7 @@ func (s Set) NeedsNamespace() bool {
 
 // Select returns the policies that match a workload in a namespace with the given labels.
 func (s Set) Select(w *workload.Workload, namespaceLabels map[string]string) Selection {
-	accelerated := slices.ContainsFunc(w.Roles, func(r *workload.Role) bool { return workload.UsesAccelerators(&r.Template.Spec) })
+	accelerated := slices.ContainsFunc(w.Roles, func(r *workload.Role) bool { return podspec.UsesAccelerators(&r.Template.Spec) })
 	selection := Selection{gangBackend: s.GangBackend}
 	for _, p := range s.policies {
 		match := &p.spec.Match

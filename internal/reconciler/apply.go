@@ -49,7 +49,7 @@ func (p *pass) apply(ctx context.Context, wishes map[objectID]wish) error {
 	}
 	missing, err := p.missing(ctx, wishes)
 	for _, id := range missing {
-		attempt(id, creating, func() error { return p.create(ctx, id, wishes[id].spec) })
+		attempt(id, creating, func() error { return p.create(ctx, id, wishes[id]) })
 	}
 	return errors.Join(append(failures, err)...)
 }

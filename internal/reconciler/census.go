@@ -86,7 +86,7 @@ func (c census) left(r *role) headcount {
 
 // counted returns how many of a role's pods, in all groups, the scheduler will count toward a minimum.
 func (c census) counted(r *role) headcount {
-	if !gang.BackendNamed(r.plan.Gang.Backend).CountsSucceeded() {
+	if !gang.BackendNamed(r.plan.Gang.Backend).Traits().CountsSucceeded {
 		return c.left(r)
 	}
 	return c.sum(r, func(t *tally) headcount {

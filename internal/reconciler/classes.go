@@ -3,15 +3,18 @@ package reconciler
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	quota "k8s.io/apiserver/pkg/quota/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/podspec"
 )
 
 // classes holds what the API server adds to each pod, and never to a template. A class that is
@@ -19,6 +22,8 @@ import (
 type classes struct {
 	priorities map[string]int32
 	overheads  map[string]corev1.ResourceList
+	// fromDrivers are the resources that no node lists, so that a gang which stated them would never fit.
+	fromDrivers []corev1.ResourceName
 }
 
 func loadClasses(ctx context.Context, reader client.Reader, roles []*role) (classes, error) {
@@ -53,6 +58,9 @@ func loadClasses(ctx context.Context, reader client.Reader, roles []*role) (clas
 // share describes so many pods of a role as the scheduler will see them.
 func (c classes) share(r *role, pods int64, leads bool) gang.Share {
 	requests := quota.Add(r.requests, c.overheads[r.runtimeClass])
+	maps.DeleteFunc(requests, func(name corev1.ResourceName, _ resource.Quantity) bool {
+		return podspec.FromDriver(name, c.fromDrivers)
+	})
 	if r.ceiling != nil {
 		requests = lesser(requests, r.ceiling)
 	}

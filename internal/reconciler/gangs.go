@@ -18,6 +18,7 @@ const largeGang = 32
 type gangPlan struct {
 	name     string
 	settings *plan.Gang
+	extras   gang.Extras
 	// held says that the pods wait for their leaders, which are in another gang.
 	held   bool
 	shares []gang.Share
@@ -43,7 +44,7 @@ func (s *situation) gangsOf(sc *scope) []*gangPlan {
 		name := gang.Name(r.plan, m)
 		i := slices.IndexFunc(gangs, func(g *gangPlan) bool { return g.name == name })
 		if i < 0 {
-			i, gangs = len(gangs), append(gangs, &gangPlan{name: name, settings: r.plan.Gang, held: gang.Held(r.plan, m)})
+			i, gangs = len(gangs), append(gangs, &gangPlan{name: name, settings: r.plan.Gang, extras: r.extras, held: gang.Held(r.plan, m)})
 		}
 		g, rank := gangs[i], r.plan.Rank(m)
 		// The workload may hold pods back that an older plan has put into their leader's gang.
@@ -94,23 +95,40 @@ func (s *situation) limit(g *gangPlan, all []*gangPlan) int64 {
 }
 
 // spec returns a gang's PodGroup. Current is the one that exists, or is zero.
-func (s *situation) spec(g *gangPlan, current gang.Spec, pods attendance) gang.Spec {
+func (s *situation) spec(g *gangPlan, backend gang.Backend, current gang.Spec, pods attendance) gang.Spec {
 	spec, own := gang.Size(g.shares, g.limit), &s.owner.scheduling
 	switch {
 	case current.Min > 0 && current.Min < spec.Min && pods.bound > 0 && pods.bound < int64(spec.Min):
 		// A running gang grows only once its new pods are placed. Below its minimum it would get no
 		// replacements, or be evicted.
-		spec = gang.Size(g.shares, int64(current.Min))
-	case g.succeeded && pods.waiting == 0 && spec.Min > largeGang && spec.Min < current.Min && spec.Min > current.Min/2:
+		spec = gang.Size(within(g.shares, current.Roles), int64(current.Min))
+	case g.succeeded && !backend.Traits().EvictsBelowMinimum && pods.waiting == 0 && spec.Min > largeGang && spec.Min < current.Min && spec.Min > current.Min/2:
 		return current // No pod needs the lower minimum yet, and each step would cost a write.
 	case g.whole && len(own.MinResources) > 0:
 		spec.Resources = own.MinResources
 	}
+	if g.settings.NoResources && len(own.MinResources) == 0 {
+		spec.Resources = nil
+	}
 	// A scheduler may fill in a queue of its own choice.
 	spec.Queue = cmp.Or(own.Queue, g.settings.Queue, current.Queue)
-	spec.PriorityClass = cmp.Or(own.PriorityClass, spec.PriorityClass)
+	spec.PriorityClass = cmp.Or(own.PriorityClass, g.extras.PriorityClass, spec.PriorityClass)
 	spec.TimeoutSeconds = cmp.Or(max(ptr.Deref(own.TimeoutSeconds, 0), 0), g.settings.TimeoutSeconds)
 	return spec
+}
+
+// within caps the shares at each role's minimum. A scheduler that has none gives no minimums.
+func within(shares []gang.Share, minimums map[string]int32) []gang.Share {
+	if len(minimums) == 0 {
+		return shares
+	}
+	capped, taken := slices.Clone(shares), map[string]int64{}
+	for i := range capped {
+		share := &capped[i]
+		share.Pods = min(share.Pods, int64(minimums[share.Role])-taken[share.Role])
+		taken[share.Role] += share.Pods
+	}
+	return capped
 }
 
 // formerGangs returns the gangs that only pods from before an edit still name. Their replacements join

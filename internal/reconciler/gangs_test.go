@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
@@ -185,6 +186,61 @@ func TestRunningGangGrowsOnlyOnceItsNewPodsArePlaced(t *testing.T) {
 	w.expectGangs(3)
 	w.edit(`{spec: {pytorchReplicaSpecs: {Worker: {replicas: 1}}}}`)
 	w.expectGangs(2)
+}
+
+func TestGrowthMovesNoMinimumBetweenRoles(t *testing.T) {
+	for _, backend := range []string{"kai", "volcano"} {
+		w := newWorld(t, backend)
+		w.change(bind, w.run(manifest("kubeflow.org/v1", "TFJob", "",
+			`tfReplicaSpecs: {Chief: {template: $POD}, Worker: {replicas: 2, template: $POD}, PS: {replicas: 2, template: $POD}}`))...)
+		w.expectGangs(5)
+		w.edit(`{spec: {tfReplicaSpecs: {Worker: {replicas: 4}}}}`)
+		w.settle()
+		expectEqual(t, backend, map[string]int32{"chief": 1, "worker": 2, "ps": 2}, w.made(w.podGroups())[0].gang.Roles)
+	}
+}
+
+func TestLargeGangFollowsEachSuccessWhereItWouldBeEvicted(t *testing.T) {
+	w := newWorld(t, "kai")
+	pods := w.run(pyTorchJob("", 99, ""))
+	w.change(bind, pods...)
+	w.expectGangs(100)
+	w.change(func(p *corev1.Pod) { bind(p); succeed(p) }, pods[1])
+	w.expectGangs(99)
+}
+
+func TestResourcesThatAPodGroupLeavesOut(t *testing.T) {
+	onGPUs := job("", "parallelism: 2, template: {spec: {containers: [{name: main, resources: {limits: {cpu: 1, nvidia.com/gpu: 8}}}]}}")
+	for want, arrange := range map[string]func(*world){
+		`{"minMember":2,"minResources":{"cpu":"2"}}`: func(w *world) { w.fromDrivers = []corev1.ResourceName{"nvidia.com/gpu"} },
+		`{"minMember":2}`: func(w *world) { w.defaults.Gang.MinResources = new(false) },
+	} {
+		w := newWorld(t, coscheduling)
+		arrange(w)
+		w.run(onGPUs)
+		w.settle()
+		expectEqual(t, "spec", want, string(w.made(w.podGroups())[0].spec))
+	}
+}
+
+func TestTheSchedulersOwnSettingsReachThePodGroup(t *testing.T) {
+	for _, test := range []struct{ backend, labels, annotations, path, want string }{
+		{"kai", "kai.scheduler/node-pool: gpu", "", `metadata.labels.kai\.scheduler/node-pool`, "gpu"},
+		{"kai", "kai.scheduler/preemptibility: non-preemptible", "", "spec.preemptibility", "non-preemptible"},
+		{"kai", "kai.scheduler/preemptibility: never", "", "spec.preemptibility", ""},
+		{"kai", "priorityClassName: build", "", "spec.priorityClassName", "build"},
+		{"kai", "", "kai.scheduler/topology-required-placement: rack", "spec.topologyConstraint.requiredTopologyLevel", "rack"},
+		{"kai", "", "", "spec.stalenessGracePeriod", "15m0s"},
+		{"kai", "", "kai.scheduler/staleness-grace-period: 2m", "spec.stalenessGracePeriod", "2m0s"},
+		{"volcano", "", `volcano.sh/preemptable: "true"`, `metadata.annotations.volcano\.sh/preemptable`, "true"},
+		{"volcano", "", `volcano.sh/network-topology-highest-tier: "2"`, "spec.networkTopology", `{"highestTierAllowed":2,"mode":"hard"}`},
+	} {
+		w := newWorld(t, test.backend)
+		w.run(job("", fmt.Sprintf("parallelism: 2, template: {metadata: {labels: {%s}, annotations: {%s}}, spec: {containers: [{name: main}]}}", test.labels, test.annotations)))
+		w.settle()
+		stored := must(w.get(w.podGroups().resource, w.made(w.podGroups())[0].Name).MarshalJSON())
+		expectEqual(t, test.path, test.want, gjson.GetBytes(stored, test.path).String())
+	}
 }
 
 func TestWaitingGangGrowsAtOnce(t *testing.T) {

@@ -6,10 +6,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/defaulting"
+	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -46,6 +49,7 @@ type role struct {
 	// ceiling, if set, is what a pod of an older revision requests.
 	requests, ceiling           corev1.ResourceList
 	priorityClass, runtimeClass string
+	extras                      gang.Extras
 }
 
 // decodeOwner gives an object that it cannot read no roles, so that it calls for nothing.
@@ -107,8 +111,15 @@ func newRole(w *workload.Workload, source *workload.Role) *role {
 	if w.Status.Finished() {
 		return r
 	}
+	if p.Gang != nil {
+		written := &metav1.ObjectMeta{
+			Labels:      labels.Merge(source.Template.Labels, w.Meta.Labels),
+			Annotations: labels.Merge(source.Template.Annotations, w.Meta.Annotations),
+		}
+		r.extras = gang.BackendNamed(p.Gang.Backend).Extras(written, r.inJob) // A Job's controller backs off.
+	}
 	_, _ = defaulting.Pod(first) // It fails only on what was checked above. A policy's init containers are charged too.
-	r.requests, r.priorityClass = workload.Requests(&first.Spec), first.Spec.PriorityClassName
+	r.requests, r.priorityClass = podspec.Requests(&first.Spec), first.Spec.PriorityClassName
 	if first.Spec.Overhead == nil {
 		r.runtimeClass = ptr.Deref(first.Spec.RuntimeClassName, "")
 	}

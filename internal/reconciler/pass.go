@@ -111,6 +111,7 @@ func (p *pass) assess(ctx context.Context) (s *situation, err error) {
 		return nil, err
 	}
 	s.classes, err = loadClasses(ctx, p.cluster, p.owner.roles)
+	s.classes.fromDrivers = p.deviceResources()
 	return s, err
 }
 

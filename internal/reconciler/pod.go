@@ -9,6 +9,7 @@ import (
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -64,7 +65,7 @@ func newPod(source *corev1.Pod, now time.Time) *pod {
 		p.service = p.plan.Service(member)
 	}
 	if kind.DescribesPods {
-		p.requests = workload.Requests(&source.Spec)
+		p.requests = podspec.Requests(&source.Spec)
 	}
 	if p.gated {
 		p.nodeSelector = source.Spec.NodeSelector

@@ -7,10 +7,12 @@ import (
 	"slices"
 	"time"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -21,10 +23,6 @@ import (
 	"github.com/muster-dev/muster/internal/jsondoc"
 	"github.com/muster-dev/muster/internal/names"
 )
-
-// annotationMadeFor marks what the reconciler has made, and names the workload. Muster's label cannot do
-// that: operators copy a workload's labels to PodGroups of their own.
-const annotationMadeFor = api.Prefix + "made-for"
 
 // product is one resource of which the reconciler makes objects.
 type product struct {
@@ -82,14 +80,18 @@ type object struct {
 
 func (p *product) newObject(source *unstructured.Unstructured) *object {
 	o := &object{entry: newEntry(source)}
-	o.key = parseKey(o.Namespace, source.GetAnnotations()[annotationMadeFor])
+	o.key = parseKey(o.Namespace, source.GetAnnotations()[api.AnnotationMadeFor])
 	if err := p.read(source, o); err != nil {
 		o.spec = json.RawMessage("{}") // Every field is then written again.
 	}
 	return o
 }
 
-func (id objectID) build(o *owner, spec json.RawMessage) *unstructured.Unstructured {
+func (id objectID) build(o *owner, w wish) *unstructured.Unstructured {
+	spec := w.spec
+	if w.extras.Spec != nil {
+		spec, _ = jsonpatch.MergePatch(w.extras.Spec, spec) // Both are objects that we encoded.
+	}
 	built := &unstructured.Unstructured{}
 	utilruntime.Must(built.UnmarshalJSON(jsondoc.Marshal(struct {
 		metav1.TypeMeta
@@ -98,8 +100,8 @@ func (id objectID) build(o *owner, spec json.RawMessage) *unstructured.Unstructu
 	}{
 		TypeMeta: metav1.TypeMeta{APIVersion: id.product.resource.GroupVersion().String(), Kind: id.product.kind},
 		Metadata: metav1.ObjectMeta{
-			Namespace: o.Namespace, Name: id.name, Labels: o.labels(),
-			Annotations:     map[string]string{annotationMadeFor: o.key.reference()},
+			Namespace: o.Namespace, Name: id.name, Labels: labels.Merge(w.extras.Labels, o.labels()),
+			Annotations:     labels.Merge(w.extras.Annotations, labels.Set{api.AnnotationMadeFor: o.key.reference()}),
 			OwnerReferences: []metav1.OwnerReference{o.reference()},
 		},
 		Spec: spec,

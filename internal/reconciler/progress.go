@@ -1,12 +1,10 @@
 package reconciler
 
 import (
-	"strconv"
-	"strings"
-
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/muster-dev/muster/internal/indexes"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -22,32 +20,16 @@ type progress struct {
 
 func newProgress(job *workload.Workload, object *unstructured.Unstructured) *progress {
 	completed, _, _ := unstructured.NestedString(object.Object, "status", "completedIndexes")
-	failed, _, _ := unstructured.NestedString(object.Object, "status", "failedIndexes")
-	p := &progress{leaderSucceeded: hasIndexZero(completed), leaderFailed: hasIndexZero(failed)}
+	failed := job.Status.FailedIndexes
+	p := &progress{leaderSucceeded: indexes.HasZero(completed), leaderFailed: indexes.HasZero(failed)}
 	switch r := job.Roles[0]; {
 	case job.Status.Succeeded:
 	case r.Job.Completions != nil:
-		p.left = min(r.Pods, max(int64(*r.Job.Completions)-job.Status.Completions-countIndexes(failed), 0))
+		p.left = min(r.Pods, max(int64(*r.Job.Completions)-job.Status.Completions-indexes.Count(failed), 0))
 	case job.Status.Completions == 0:
 		p.left = r.Pods
 	default: // A work queue gets no new pod once one has succeeded.
 		p.left, _, _ = unstructured.NestedInt64(object.Object, "status", "active")
 	}
 	return p
-}
-
-// hasIndexZero reads an ascending list such as "0,3-5".
-func hasIndexZero(indexes string) bool {
-	return strings.HasPrefix(indexes, "0")
-}
-
-func countIndexes(indexes string) (count int64) {
-	for interval := range strings.SplitSeq(indexes, ",") {
-		from, to, _ := strings.Cut(interval, "-")
-		if first, err := strconv.ParseInt(from, 10, 32); err == nil {
-			last, _ := strconv.ParseInt(to, 10, 32)
-			count += max(last-first, 0) + 1
-		}
-	}
-	return count
 }

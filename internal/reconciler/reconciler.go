@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/dynamic"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
@@ -38,6 +39,8 @@ type Options struct {
 	Workers int
 	// Namespaces limits the reconciler to those namespaces. Empty means all.
 	Namespaces []string
+	// DeviceResources returns the extended resources that drivers supply in place of nodes.
+	DeviceResources func() []corev1.ResourceName
 }
 
 // clients is all that the reconciler knows of the world.
@@ -48,6 +51,7 @@ type clients struct {
 	cluster, direct client.Reader
 	events          events.EventRecorder
 	clock           clock.PassiveClock
+	deviceResources func() []corev1.ResourceName
 }
 
 type reconciler struct {
@@ -62,6 +66,7 @@ func Setup(mgr manager.Manager, options Options) error {
 	if err != nil {
 		return fmt.Errorf("create clients: %w", err)
 	}
+	c.deviceResources = options.DeviceResources
 	r, log := newReconciler(c, options.Namespaces), mgr.GetLogger().WithName("reconciler")
 	loop, err := controller.NewTyped(controllerName, mgr, controller.TypedOptions[key]{
 		Reconciler:              r,

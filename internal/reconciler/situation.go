@@ -12,12 +12,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/names"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/workload"
 )
-
-// placeholderUID stands for the UID of a workload that is not stored yet.
-const placeholderUID = "00000000-0000-0000-0000-000000000000"
 
 // situation is all that decides which objects an active workload needs. What follows from it is pure.
 type situation struct {
@@ -37,6 +35,7 @@ type wish struct {
 	spec json.RawMessage
 	// needed says that a live pod names the object. Otherwise it is kept up to date, but not created.
 	needed bool
+	extras gang.Extras
 }
 
 // revisit is how soon a workload needs another pass even if nothing changes. Zero means never.
@@ -55,7 +54,7 @@ func Objects(w *workload.Workload, pods []*corev1.Pod) []client.Object {
 	if len(s.owner.roles) == 0 {
 		return nil
 	}
-	s.owner.UID = cmp.Or(s.owner.UID, placeholderUID)
+	s.owner.UID = cmp.Or(s.owner.UID, names.PlaceholderUID)
 	if run := s.owner.roles[0].controller; w.Kind.Runs != nil {
 		s.owner.key, s.owner.UID = key{w.Kind.Runs, w.Meta.Namespace, run.Name}, run.UID
 	}
@@ -72,7 +71,7 @@ func Objects(w *workload.Workload, pods []*corev1.Pod) []client.Object {
 		return cmp.Or(strings.Compare(a.product.kind, b.product.kind), strings.Compare(a.name, b.name))
 	}) {
 		if wishes[id].needed {
-			objects = append(objects, id.build(s.owner, wishes[id].spec))
+			objects = append(objects, id.build(s.owner, wishes[id]))
 		}
 	}
 	return objects
@@ -103,9 +102,9 @@ func (s *situation) wishForGangs(wishes map[objectID]wish) {
 		if o := s.existing[id]; o != nil && o.controller.UID == s.owner.UID {
 			current = o.gang
 		}
-		wishes[id] = wish{backend.EncodeSpec(s.spec(g, current, pods)), needed}
+		wishes[id] = wish{spec: backend.EncodeSpec(s.spec(g, backend, current, pods)), needed: needed, extras: g.extras}
 		if g.settings.Budget {
-			wishes[objectID{budgets, g.name}] = wish{budgetSpec(g.name, g.size), needed}
+			wishes[objectID{budgets, g.name}] = wish{spec: budgetSpec(g.name, g.size), needed: needed}
 		}
 	}
 }
@@ -136,7 +135,7 @@ func (s *situation) wishForServices(wishes map[objectID]wish) {
 	for _, p := range s.members {
 		id, live := objectID{services, p.service}, s.owner.roleOf(p.member).plan
 		if p.service != "" && p.live() && !wishes[id].needed && live.Address == plan.AddressService {
-			wishes[id] = wish{serviceSpec(live.Group(s.owner.Namespace, p.member)), true}
+			wishes[id] = wish{spec: serviceSpec(live.Group(s.owner.Namespace, p.member)), needed: true}
 		}
 	}
 }

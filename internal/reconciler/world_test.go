@@ -60,9 +60,10 @@ type world struct {
 	recorder *events.FakeRecorder
 	time     *clocktesting.FakePassiveClock
 
-	defaults v1alpha1.Defaults
-	workload *workload.Workload
-	key      key
+	defaults    v1alpha1.Defaults
+	fromDrivers []corev1.ResourceName
+	workload    *workload.Workload
+	key         key
 	// serial makes UIDs and versions.
 	serial int
 	// revisit is what the last pass asked for.
@@ -118,6 +119,7 @@ func (w *world) newUID() types.UID {
 // restart replaces the reconciler with one that remembers nothing.
 func (w *world) restart() {
 	w.reconciler = newReconciler(clients{core: w.podAPI, objects: w.api, cluster: w.cluster, direct: w.cluster, events: w.recorder, clock: w.time}, nil)
+	w.deviceResources = func() []corev1.ResourceName { return w.fromDrivers }
 	w.caches.running = map[place]*informer{}
 	for _, f := range slices.AppendSeq(standingFeeds(), maps.Values(childJobFeeds)) {
 		w.caches.running[place{feed: f}] = &informer{SharedIndexInformer: filled{

@@ -34,8 +34,9 @@ func (o *electionOptions) validate() error {
 	switch {
 	case o.retry <= 0 || float64(o.renew) <= leaderelection.JitterFactor*float64(o.retry):
 		return fmt.Errorf("--leader-elect-retry-period must be positive, and --leader-elect-renew-deadline more than %v times as long", leaderelection.JitterFactor)
-	case o.lease.Truncate(time.Second) <= o.renew:
-		return errors.New("--leader-elect-lease-duration, in whole seconds, must be longer than --leader-elect-renew-deadline")
+	case o.lease.Truncate(time.Second) <= o.retry+2*o.renew:
+		// A leader that is cut off waits one period, fails to renew, and may take as long again to fail to release.
+		return errors.New("--leader-elect-lease-duration, in whole seconds, must be longer than the retry period plus twice the renew deadline, or two replicas could reconcile at once")
 	}
 	return nil
 }

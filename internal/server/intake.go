@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"net/http"
@@ -12,15 +13,15 @@ import (
 const (
 	// maxWebhookTimeout is the longest that an API server can be told to wait for an answer.
 	maxWebhookTimeout = 30 * time.Second
+	// usualWebhookTimeout is what it waits if it is told nothing.
+	usualWebhookTimeout = 10 * time.Second
 
 	// smallReview covers ordinary pods and workloads, which never wait.
 	smallReview = 64 << 10
-	// largestReview is where controller-runtime stops reading.
+	// largestReview is where the routes stop reading.
 	largestReview = 7 << 20
 	// largeReviewBudget is the size of all larger reviews in progress. Each takes many times its size in memory.
 	largeReviewBudget = 16 << 20
-	// largeReviewPatience is how long one may wait for its turn, and then take to arrive.
-	largeReviewPatience = 5 * time.Second
 )
 
 // withDeadlines bounds the time that a request can hold a connection.
@@ -53,22 +54,45 @@ func (in intake) limit(next http.Handler) http.Handler {
 		if size < 0 || size > largestReview {
 			size = largestReview
 		}
-		if size > smallReview {
-			if !in.await(r.Context(), size) {
-				_, _ = io.CopyN(io.Discard, r.Body, largestReview) // Or the sender sees a broken pipe, and no answer.
-				w.Header().Set("Retry-After", "1")                 // The API server then tries again by itself.
-				http.Error(w, "Muster is busy with other large admission reviews; try again", http.StatusTooManyRequests)
-				return
-			}
-			defer in.budget.Release(size)
-			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(largeReviewPatience))
+		if size <= smallReview {
+			next.ServeHTTP(w, r)
+		} else if !in.serveInTurn(next, w, r, size) {
+			_, _ = io.CopyN(io.Discard, r.Body, largestReview) // Or the sender sees a broken pipe, and no answer.
+			w.Header().Set("Retry-After", "1")                 // The API server then tries again by itself.
+			http.Error(w, "Muster is busy with other large admission reviews; try again", http.StatusTooManyRequests)
 		}
-		next.ServeHTTP(w, r)
 	})
 }
 
-func (in intake) await(ctx context.Context, size int64) bool {
-	ctx, cancel := context.WithTimeout(ctx, largeReviewPatience)
+// serveInTurn reports false, and writes nothing, if the review's turn does not come in time or it is too slow to arrive.
+func (in intake) serveInTurn(next http.Handler, w http.ResponseWriter, r *http.Request, size int64) bool {
+	patience := patienceOf(r)
+	waiting, cancel := context.WithTimeout(r.Context(), patience)
 	defer cancel()
-	return in.budget.Acquire(ctx, size) == nil
+	if in.budget.Acquire(waiting, size) != nil {
+		return false
+	}
+	defer in.budget.Release(size)
+
+	control, body := http.NewResponseController(w), bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_ = control.SetReadDeadline(time.Now().Add(patience))
+	_, err := body.ReadFrom(io.LimitReader(r.Body, size))
+	overall, _ := r.Context().Deadline()
+	_ = control.SetReadDeadline(overall)
+	if err != nil {
+		return false
+	}
+	r.Body = io.NopCloser(io.MultiReader(body, r.Body))
+	next.ServeHTTP(w, r)
+	return true
+}
+
+// patienceOf returns how long a large review may wait for its turn, and then take to arrive. The API server
+// states one timeout for the call and its retries, so a 429 has to come well before that.
+func patienceOf(r *http.Request) time.Duration {
+	timeout, err := time.ParseDuration(r.URL.Query().Get("timeout"))
+	if err != nil || timeout <= 0 {
+		timeout = usualWebhookTimeout
+	}
+	return min(timeout, maxWebhookTimeout) * 2 / 5
 }

@@ -1,9 +1,11 @@
 package server
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -33,6 +35,10 @@ func TestLargeReviewsTakeTurns(t *testing.T) {
 				t.Errorf("%d bytes while the budget is spent: got %d, want %d", size, got, want)
 			}
 		}
+		start := time.Now()
+		if send("/?timeout=5s", smallReview+1); time.Since(start) != 2*time.Second {
+			t.Errorf("a caller that waits 5s was turned away after %s, want 2s", time.Since(start))
+		}
 		time.AfterFunc(time.Second, func() { close(finish) })
 		if got := send("/", 2*largeReviewBudget); got != http.StatusOK {
 			t.Errorf("a review that waited for its turn got %d", got)
@@ -40,7 +46,7 @@ func TestLargeReviewsTakeTurns(t *testing.T) {
 	})
 }
 
-// A deadlineRecorder notes the last read deadline that was set.
+// A deadlineRecorder notes the read deadline that is in force.
 type deadlineRecorder struct {
 	http.ResponseWriter
 	deadline time.Time
@@ -51,24 +57,39 @@ func (r *deadlineRecorder) SetReadDeadline(deadline time.Time) error {
 	return nil
 }
 
+// A stalledBody notes how long its first read may take, and then fails as that read would.
+type stalledBody struct {
+	response *deadlineRecorder
+	allowed  time.Duration
+}
+
+func (b *stalledBody) Read([]byte) (int, error) {
+	b.allowed = cmp.Or(b.allowed, time.Until(b.response.deadline))
+	return 0, os.ErrDeadlineExceeded
+}
+
 func TestEveryBodyHasADeadline(t *testing.T) {
 	l := newListener("127.0.0.1", 1, false, nil)
 	l.Register("/hook", http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) }))
 	for _, tc := range []struct {
 		path string
 		size int64
-		want time.Duration
+		// first is the deadline of the handler's first read, and zero if it reads nothing.
+		first time.Duration
+		code  int
 	}{
-		{"/hook", 1, maxWebhookTimeout},
-		{"/hook", smallReview + 1, largeReviewPatience},
-		{"/unknown", 1, maxWebhookTimeout},
+		{"/hook", 1, maxWebhookTimeout, http.StatusOK},
+		{"/hook?timeout=5s", smallReview + 1, 2 * time.Second, http.StatusTooManyRequests},
+		{"/unknown", 1, 0, http.StatusNotFound},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			request, response := httptest.NewRequestWithContext(t.Context(), http.MethodPost, tc.path, http.NoBody), &deadlineRecorder{ResponseWriter: httptest.NewRecorder()}
+			answer := httptest.NewRecorder()
+			body := &stalledBody{response: &deadlineRecorder{ResponseWriter: answer}}
+			request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, tc.path, body)
 			request.ContentLength = tc.size
-			l.WebhookMux().ServeHTTP(response, request)
-			if got := time.Until(response.deadline); got != tc.want {
-				t.Errorf("%d bytes to %s may take %s, want %s", tc.size, tc.path, got, tc.want)
+			l.WebhookMux().ServeHTTP(body.response, request)
+			if last := time.Until(body.response.deadline); body.allowed != tc.first || last != maxWebhookTimeout || answer.Code != tc.code {
+				t.Errorf("%d bytes to %s may take %s, then %s, and get %d; want %+v", tc.size, tc.path, body.allowed, last, answer.Code, tc)
 			}
 		})
 	}

@@ -19,6 +19,7 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/muster-dev/muster/certs"
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/reconciler"
 	"github.com/muster-dev/muster/internal/version"
 	"github.com/muster-dev/muster/webhooks"
@@ -33,6 +34,7 @@ type replica struct {
 	source    certs.Source
 	listener  *listener
 	candidate *candidate
+	facts     facts.Watched
 	// admission runs the webhooks, their caches, the probes and the metrics.
 	admission manager.Manager
 }
@@ -104,12 +106,15 @@ func (r *replica) newAdmissionManager() (manager.Manager, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.facts, err = facts.Watch(mgr, r.namespaces); err != nil {
+		return nil, err
+	}
 	checkCertificate := func(*http.Request) error {
 		_, err := r.store.GetCertificate(nil)
 		return err
 	}
 	return mgr, errors.Join(
-		webhooks.Register(mgr, webhooks.Options{GangBackend: r.gangBackend, OwnerKinds: r.ownerKinds, Namespaces: r.namespaces}),
+		webhooks.Register(mgr, webhooks.Options{GangBackend: r.gangBackend, OwnerKinds: r.ownerKinds, Cluster: r.facts}),
 		mgr.AddReadyzCheck("certificate", checkCertificate),
 		mgr.AddReadyzCheck("port", mgr.GetWebhookServer().StartedChecker()),
 		mgr.AddReadyzCheck("shutdown", r.listener.checkNotDraining),
@@ -119,6 +124,9 @@ func (r *replica) newAdmissionManager() (manager.Manager, error) {
 
 // reconcile runs the reconciler for one term. A manager cannot start twice, so each term has its own.
 func (r *replica) reconcile(term context.Context) error {
+	if r.facts.Await(term) != nil {
+		return nil //nolint:nilerr // The term is over.
+	}
 	mgr, err := manager.New(r.config, manager.Options{
 		Scheme:     newScheme(),
 		Cache:      r.cacheOptions(),
@@ -128,7 +136,7 @@ func (r *replica) reconcile(term context.Context) error {
 		GracefulShutdownTimeout: new(time.Duration(-1)),
 	})
 	if err == nil {
-		err = reconciler.Setup(mgr, reconciler.Options{Workers: r.workers, Namespaces: r.namespaces})
+		err = reconciler.Setup(mgr, reconciler.Options{Workers: r.workers, Namespaces: r.namespaces, DeviceResources: r.facts.DeviceResources})
 	}
 	if err != nil {
 		return fmt.Errorf("set up the reconciler: %w", err)

@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -35,7 +36,7 @@ type Shape struct {
 func ShapeOf(template *corev1.PodTemplateSpec) (Shape, bool) {
 	var shape Shape
 	for i := range template.Spec.Containers {
-		shape.PodChips += max(workload.Amount(&template.Spec.Containers[i], Resource), 0)
+		shape.PodChips += max(podspec.Amount(&template.Spec.Containers[i], Resource), 0)
 	}
 	if shape.PodChips <= 0 {
 		return Shape{}, false

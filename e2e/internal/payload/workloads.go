@@ -1,5 +1,5 @@
-// Package sample builds the objects that the benchmarks and the stress tests send.
-package sample
+// Package payload builds the objects that the benchmarks and the stress tests send.
+package payload
 
 import (
 	"fmt"

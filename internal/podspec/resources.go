@@ -1,4 +1,5 @@
-package workload
+// Package podspec answers questions about a pod spec, whichever workload it is in.
+package podspec
 
 import (
 	"maps"
@@ -6,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
 	resourcehelper "k8s.io/component-helpers/resource"
 )
 
@@ -63,6 +65,11 @@ func GPUs(container *corev1.Container) int64 {
 // IsExtended says whether a resource is a device, such as a GPU or TPU, that Kubernetes does not define itself.
 func IsExtended(name corev1.ResourceName) bool {
 	return strings.Contains(string(name), "/") && !strings.Contains(string(name), corev1.ResourceDefaultNamespacePrefix)
+}
+
+// FromDriver says whether a driver supplies a resource in place of nodes, given those that DeviceClasses name.
+func FromDriver(name corev1.ResourceName, named []corev1.ResourceName) bool {
+	return strings.HasPrefix(string(name), resourcev1.ResourceDeviceClassPrefix) || slices.Contains(named, name)
 }
 
 // UsesAccelerators says whether a pod asks for an extended resource or has a resource claim.

@@ -1,0 +1,52 @@
+package validation
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/defaulting"
+	"github.com/muster-dev/muster/internal/peers"
+	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/workload"
+)
+
+// checkPlacement finds pods that affinity terms cannot keep in one domain. The scheduler counts only
+// the pods that match all of a pod's required terms.
+func checkPlacement(s *subject) field.ErrorList {
+	return firstPerField(eachTemplate(placementObstacle)(s))
+}
+
+func placementObstacle(s *subject, role *workload.Role) field.ErrorList {
+	p := s.plan(role)
+	if p == nil || p.SameTopology == "" && p.ExclusiveTopology == "" && !onOwnPool(p) {
+		return nil
+	}
+	if role.Template.Spec.Affinity != nil {
+		pod := s.pod(role).DeepCopy()
+		_, _ = defaulting.Pod(pod) // A term may select the labels that this adds.
+		if peers.FollowsOthers(pod) {
+			return field.ErrorList{field.Forbidden(role.TemplatePath.Child("spec", "affinity", "podAffinity").Field(),
+				"beside a required affinity for other pods, the group cannot be kept in one domain; make that one preferred")}
+		}
+	}
+	for _, key := range []string{api.AnnotationSameTopology, api.AnnotationExclusiveTopology} {
+		if _, path, found := s.Annotation(key); found && onOwnPool(p) && !fillsGroup(s, role) {
+			return field.ErrorList{field.Forbidden(path.Field(), "holds for each TPU slice, and not for the rest of its group; select the domain with a nodeSelector")}
+		}
+	}
+	return nil
+}
+
+func onOwnPool(p *plan.Plan) bool {
+	return p != nil && p.TPU != nil && p.TPU.Exclusive
+}
+
+// fillsGroup says whether a role's TPU slice is the whole of its group.
+func fillsGroup(s *subject, role *workload.Role) bool {
+	divided := s.SubgroupSize > 0 && s.SubgroupSize < role.Group.Size()
+	return !divided && !slices.ContainsFunc(role.Group.Roles, func(other *workload.Role) bool {
+		return other.Pods > 0 && (!onOwnPool(s.plan(other)) || s.plan(other).TPU.Slice != s.plan(role).TPU.Slice)
+	})
+}
