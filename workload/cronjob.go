@@ -18,7 +18,7 @@ var cronJobKind = &Kind{
 	GroupVersionKind: batchv1.SchemeGroupVersion.WithKind("CronJob"),
 	Resource:         "cronjobs",
 	Builtin:          true,
-	MakesJobs:        true,
+	JobMakersRight:   "status",
 	Runs:             jobKind,
 	Edits:            EditsRolled,
 	Gangs:            GangsOnRequest,

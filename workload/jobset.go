@@ -22,7 +22,7 @@ import (
 var jobSetKind = &Kind{
 	GroupVersionKind: jobset.GroupVersion.WithKind("JobSet"),
 	Resource:         "jobsets",
-	MakesJobs:        true,
+	JobMakersRight:   "status",
 	NameLabel:        jobset.JobSetNameKey,
 	Edits:            EditsRefused,
 	Gangs:            GangsByStage,

@@ -36,8 +36,9 @@ type Kind struct {
 	Builtin bool
 	// Scales says that the kind has a /scale subresource.
 	Scales bool
-	// MakesJobs says that the controller creates Jobs, which are not admitted a second time.
-	MakesJobs bool
+	// JobMakersRight is set where the controller creates Jobs, which are not admitted a second time. It is
+	// a subresource that this controller may update, and the kind's users may not.
+	JobMakersRight string
 	// Runs is the kind of each run, where this kind only makes runs from a template.
 	Runs *Kind
 	// NameLabel is the label in which the controller puts the workload's name on each pod, if any.
@@ -106,6 +107,11 @@ func KindFor(gvk schema.GroupVersionKind) *Kind {
 // GroupVersionResource returns the kind's place in the API.
 func (k *Kind) GroupVersionResource() schema.GroupVersionResource {
 	return k.GroupVersion().WithResource(k.Resource)
+}
+
+// MakesJobs says whether the controller creates Jobs.
+func (k *Kind) MakesJobs() bool {
+	return k.JobMakersRight != ""
 }
 
 // NewObject returns an empty object of the kind's upstream Go type.

@@ -22,7 +22,7 @@ const (
 var mpiJobKind = &Kind{
 	GroupVersionKind: mpi.SchemeGroupVersionKind,
 	Resource:         "mpijobs",
-	MakesJobs:        true,
+	JobMakersRight:   "finalizers", // The operator lets every editor update the status.
 	NameLabel:        mpi.JobNameLabel,
 	Edits:            EditsMixed,
 	Gangs:            GangsByGroup,

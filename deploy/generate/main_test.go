@@ -1,14 +1,10 @@
 package main
 
 import (
-	"fmt"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/muster-dev/muster/workload"
 )
 
 func read(t *testing.T, path string) string {
@@ -30,17 +26,6 @@ func TestChartFilesAreCurrent(t *testing.T) {
 	for path, want := range generated {
 		if diff := cmp.Diff(header+string(want), read(t, path)); diff != "" {
 			t.Errorf("%s is stale; run \"go generate ./deploy\" (-want +got):\n%s", path, diff)
-		}
-	}
-}
-
-// The chart lists these by hand, because each needs a right that only its controller has.
-func TestMatchConditionKnowsEveryKindThatMakesJobs(t *testing.T) {
-	template := read(t, "../chart/templates/_webhooks.tpl")
-	for _, kind := range workload.Kinds() {
-		row := fmt.Sprintf("{'kind': '%s', 'group': '%s', 'resource': '%s',", kind.Kind, kind.Group, kind.Resource)
-		if kind.MakesJobs && !strings.Contains(template, row) {
-			t.Errorf("muster.condition.notChildJob has no row %s", row)
 		}
 	}
 }

@@ -371,13 +371,11 @@ webhooks:
     matchConditions:
       - name: not-a-controllers-child-job
         expression: >-
-          request.resource.resource != 'jobs' ||
+          request.resource.group != 'batch' || request.resource.resource != 'jobs' ||
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && [
-          {'kind': 'CronJob', 'group': 'batch', 'resource': 'cronjobs', 'right': 'status'},
-          {'kind': 'JobSet', 'group': 'jobset.x-k8s.io', 'resource': 'jobsets', 'right': 'status'},
-          {'kind': 'MPIJob', 'group': 'kubeflow.org', 'resource': 'mpijobs', 'right': 'finalizers'}
-          ].exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
+          !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+          [{"group":"batch","kind":"CronJob","resource":"cronjobs","right":"status"},{"group":"jobset.x-k8s.io","kind":"JobSet","resource":"jobsets","right":"status"},{"group":"kubeflow.org","kind":"MPIJob","resource":"mpijobs","right":"finalizers"}]
+          .exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
           authorizer.group(parent.group).resource(parent.resource).subresource(parent.right)
           .namespace(request.namespace).name(owner.?name.orValue('')).check('update').allowed()))
   # Always fails closed: a re-apply that went through without it would strip the stored templates.
@@ -443,13 +441,11 @@ webhooks:
           was.all(k, !k.startsWith('muster.dev/') || k in now)))
       - name: not-a-controllers-child-job
         expression: >-
-          request.resource.resource != 'jobs' ||
+          request.resource.group != 'batch' || request.resource.resource != 'jobs' ||
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && [
-          {'kind': 'CronJob', 'group': 'batch', 'resource': 'cronjobs', 'right': 'status'},
-          {'kind': 'JobSet', 'group': 'jobset.x-k8s.io', 'resource': 'jobsets', 'right': 'status'},
-          {'kind': 'MPIJob', 'group': 'kubeflow.org', 'resource': 'mpijobs', 'right': 'finalizers'}
-          ].exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
+          !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+          [{"group":"batch","kind":"CronJob","resource":"cronjobs","right":"status"},{"group":"jobset.x-k8s.io","kind":"JobSet","resource":"jobsets","right":"status"},{"group":"kubeflow.org","kind":"MPIJob","resource":"mpijobs","right":"finalizers"}]
+          .exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
           authorizer.group(parent.group).resource(parent.resource).subresource(parent.right)
           .namespace(request.namespace).name(owner.?name.orValue('')).check('update').allowed()))
 ---
@@ -574,13 +570,11 @@ webhooks:
           was.all(k, !k.startsWith('muster.dev/') || k in now)))
       - name: not-a-controllers-child-job
         expression: >-
-          request.resource.resource != 'jobs' ||
+          request.resource.group != 'batch' || request.resource.resource != 'jobs' ||
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && [
-          {'kind': 'CronJob', 'group': 'batch', 'resource': 'cronjobs', 'right': 'status'},
-          {'kind': 'JobSet', 'group': 'jobset.x-k8s.io', 'resource': 'jobsets', 'right': 'status'},
-          {'kind': 'MPIJob', 'group': 'kubeflow.org', 'resource': 'mpijobs', 'right': 'finalizers'}
-          ].exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
+          !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+          [{"group":"batch","kind":"CronJob","resource":"cronjobs","right":"status"},{"group":"jobset.x-k8s.io","kind":"JobSet","resource":"jobsets","right":"status"},{"group":"kubeflow.org","kind":"MPIJob","resource":"mpijobs","right":"finalizers"}]
+          .exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
           authorizer.group(parent.group).resource(parent.resource).subresource(parent.right)
           .namespace(request.namespace).name(owner.?name.orValue('')).check('update').allowed()))
   - name: policies.muster.dev

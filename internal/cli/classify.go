@@ -64,7 +64,7 @@ func isChild(d *manifest.Document) bool {
 	owner := gjson.GetBytes(d.JSON, "metadata.ownerReferences.#(controller==true)")
 	gvk := schema.FromAPIVersionAndKind(owner.Get("apiVersion").Str, owner.Get("kind").Str)
 	kind := workload.KindFor(gvk)
-	return kind != nil && kind.MakesJobs
+	return kind != nil && kind.MakesJobs()
 }
 
 func (b *batch) addNamespace(d *manifest.Document) {

@@ -59,7 +59,7 @@ func (s *subject) adoptChildren() {
 
 // adoptPods leaves out the pods of a namesake: one of another kind, or one that was deleted.
 func (s *subject) adoptPods() {
-	childrenUnknown := s.w.Kind.MakesJobs && !s.Jobs.Read || HasStatefulSets(s.w) && !s.StatefulSets.Read
+	childrenUnknown := s.w.Kind.MakesJobs() && !s.Jobs.Read || HasStatefulSets(s.w) && !s.StatefulSets.Read
 	for i := range s.Pods.Items {
 		object := &s.Pods.Items[i]
 		owner := controllerOf(object)

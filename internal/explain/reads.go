@@ -41,7 +41,7 @@ func (g *gathering) listPods(ctx context.Context) ([]corev1.Pod, error) {
 
 // childSelector reports false for a name too long for a label, which no child can then carry.
 func childSelector(w *workload.Workload) (labels.Selector, bool) {
-	if !w.Kind.MakesJobs && len(w.Roles) == 1 && w.Roles[0].Job != nil {
+	if !w.Kind.MakesJobs() && len(w.Roles) == 1 && w.Roles[0].Job != nil {
 		selector, err := metav1.LabelSelectorAsSelector(w.Roles[0].Job.Selector) // A manual one replaces the name label.
 		return selector, err == nil
 	}

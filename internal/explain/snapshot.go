@@ -55,7 +55,7 @@ func (g *gathering) readFamily(ctx context.Context) (err error) {
 	// Pods come before their owners, so that no pod is newer than the list in which its owner is sought.
 	w := s.Subject()
 	fill(ctx, g, &s.Pods, "pods", g.listPods)
-	if w.Kind.MakesJobs {
+	if w.Kind.MakesJobs() {
 		fill(ctx, g, &s.Jobs, "jobs", g.listJobs)
 	}
 	if diagnosis.HasStatefulSets(w) {

@@ -40,7 +40,7 @@ func kindFeeds() (workloads, childJobs map[*workload.Kind]*feed) {
 		workloads[kind] = &feed{kind.GroupVersionResource(), managedSelector, func(source runtime.Object, _ time.Time) cached {
 			return decodeOwner(kind, source.(*unstructured.Unstructured))
 		}}
-		if kind.MakesJobs {
+		if kind.MakesJobs() {
 			childJobs[kind] = &feed{jobKind.GroupVersionResource(), kind.NameLabel, digestChildJob}
 		}
 	}

@@ -32,6 +32,19 @@ groups:
   - paddlejobs/scale
   - jaxjobs/scale
   version: v1
+jobMakers:
+- group: batch
+  kind: CronJob
+  resource: cronjobs
+  right: status
+- group: jobset.x-k8s.io
+  kind: JobSet
+  resource: jobsets
+  right: status
+- group: kubeflow.org
+  kind: MPIJob
+  resource: mpijobs
+  right: finalizers
 owners:
 - cronjobs.batch
 - jaxjobs.kubeflow.org

@@ -89,19 +89,17 @@ namespaceSelector:
 
 {{/*
 A child Job was admitted as part of its parent. Anyone can write an owner reference, so the
-requester must also hold a right that only the parent's controller has. For an MPIJob that is not
-its status, which mpi-operator lets every editor update. "kubectl create job --from" marks its Job.
+requester must also hold a right that only the parent's controller has.
+"kubectl create job --from" marks its Job.
 */}}
 {{- define "muster.condition.notChildJob" -}}
 - name: not-a-controllers-child-job
   expression: >-
-    request.resource.resource != 'jobs' ||
+    request.resource.group != 'batch' || request.resource.resource != 'jobs' ||
     'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-    !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && [
-    {'kind': 'CronJob', 'group': 'batch', 'resource': 'cronjobs', 'right': 'status'},
-    {'kind': 'JobSet', 'group': 'jobset.x-k8s.io', 'resource': 'jobsets', 'right': 'status'},
-    {'kind': 'MPIJob', 'group': 'kubeflow.org', 'resource': 'mpijobs', 'right': 'finalizers'}
-    ].exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
+    !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+    {{ (.Files.Get "files/kinds.yaml" | fromYaml).jobMakers | toJson }}
+    .exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
     authorizer.group(parent.group).resource(parent.resource).subresource(parent.right)
     .namespace(request.namespace).name(owner.?name.orValue('')).check('update').allowed()))
 {{- end }}
