@@ -17,12 +17,14 @@ import (
 )
 
 func (p *planner) fillPullPolicy(path *workload.Path, container *corev1.Container) {
-	if pull := p.defaults.Container.ImagePullPolicy; pull != "" {
-		p.fill(change{
-			path: path.Child("imagePullPolicy"), value: jsondoc.Marshal(pull),
-			serverDefault: p.serverDefault(string(defaultPullPolicy(container.Image))), setting: "container.imagePullPolicy",
-		})
+	if p.defaults.Container.ImagePullPolicy == "" {
+		return
 	}
+	pull := change{path: path.Child("imagePullPolicy"), value: jsondoc.Marshal(p.defaults.Container.ImagePullPolicy), setting: "container.imagePullPolicy"}
+	if p.w.Kind.Builtin { // Parsing the image's name is dear.
+		pull.serverDefault = jsondoc.Marshal(defaultPullPolicy(container.Image))
+	}
+	p.fill(pull)
 }
 
 // quantity is a request or a limit, and the policy field that it comes from. The user's own has none.

@@ -35,7 +35,7 @@ func patched(t failer, object []byte, operations []jsondoc.Operation) []byte {
 	if len(operations) == 0 {
 		return object
 	}
-	patch, err := jsonpatch.DecodePatch(jsondoc.Marshal(operations))
+	patch, err := jsonpatch.DecodePatch(jsondoc.MarshalPatch(operations))
 	if err == nil {
 		object, err = patch.Apply(object)
 	}

@@ -51,6 +51,19 @@ func Pod(pod *corev1.Pod) (PodResult, error) {
 	return a.result, nil
 }
 
+// AsScheduled returns a pod with what its plan adds that decides which nodes can take it: tolerations and
+// init containers. The result shares all else with the pod, and its tolerations are its own.
+func AsScheduled(pod *corev1.Pod, p *plan.Plan) *corev1.Pod {
+	editor := podEditor{pod: new(*pod)}
+	spec := &editor.pod.Spec
+	spec.Tolerations, spec.InitContainers = slices.Clone(spec.Tolerations), slices.Clone(spec.InitContainers)
+	if p != nil {
+		editor.addTolerations(p.Pod.Tolerations)
+		editor.addInitContainers(p.Pod.InitContainers)
+	}
+	return editor.pod
+}
+
 // podAdmission applies a plan to one pod.
 type podAdmission struct {
 	podEditor

@@ -11,7 +11,7 @@ import (
 
 // checkImmutableAnnotations finds an update that asks for another plan where the templates cannot follow.
 func checkImmutableAnnotations(s *subject) field.ErrorList {
-	if s.old == nil || s.old.record == nil || s.Kind.Edits != workload.EditsRefused {
+	if s.old == nil || s.old.record() == nil || s.Kind.Edits != workload.EditsRefused {
 		return nil
 	}
 	var errs field.ErrorList

@@ -6,19 +6,23 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/intent"
 	"github.com/muster-dev/muster/internal/peers"
 	"github.com/muster-dev/muster/workload"
 )
 
 // checkIdleAnnotations finds annotations that Muster stands aside from, so that nobody relies on them.
 func checkIdleAnnotations(s *subject) field.ErrorList {
+	if !intent.Stated(s.Workload) {
+		return nil
+	}
 	var errs field.ErrorList
 	idle := func(key, why string) {
 		if _, path, found := s.Annotation(key); found && why != "" {
 			errs = append(errs, field.Forbidden(path.Field(), "has no effect: "+why))
 		}
 	}
-	if s.record == nil {
+	if s.record() == nil {
 		if s.old != nil {
 			for _, key := range changedAnnotations(s) {
 				idle(key, "Muster changes no workload that was created without it")

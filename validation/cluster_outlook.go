@@ -63,9 +63,8 @@ func (s *subject) foresee() *outlook {
 }
 
 func newProspect(s *subject, role *workload.Role) *prospect {
-	p := &prospect{role: role, pod: s.pod(role).DeepCopy()}
+	p := &prospect{role: role, pod: defaulting.AsScheduled(s.pod(role), s.plan(role))}
 	p.assigned = len(p.pod.Spec.NodeSelector) > len(role.Template.Spec.NodeSelector)
-	_, _ = defaulting.Pod(p.pod) // A pod whose plan cannot be used is left as it is.
 	spec := &p.pod.Spec
 	// Kueue adds the tolerations of the flavor it picks, and whoever lifts a gate may add some too.
 	p.mayGainTolerations = s.Run.Labels[kueue.QueueLabel] != "" || len(role.Template.Spec.SchedulingGates) > 0

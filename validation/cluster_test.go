@@ -169,7 +169,11 @@ func (c clusterCase) findings(t testing.TB) []validation.Finding {
 	if err != nil {
 		t.Fatal(err)
 	}
-	outcome, err := admission.Offline(workload.KindFor(typeMeta.GroupVersionKind()), object, admission.Facts{Policies: policies, Cluster: c.cluster})
+	written, err := workload.KindFor(typeMeta.GroupVersionKind()).Decode(object)
+	if err != nil {
+		t.Fatal(err)
+	}
+	outcome, err := admission.Offline(written, admission.Facts{Policies: policies, Cluster: c.cluster})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,19 +2,25 @@ package validation
 
 import (
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/workload"
 )
 
 // checkGangSkipped finds pods that were meant to start together, and will be scheduled one by one.
 func checkGangSkipped(s *subject) field.ErrorList {
-	if s.record == nil || !gang.Wanted(s.Workload, s.intent) {
+	outside := func(role *workload.Role) bool {
+		planned := plannedGang(s, role)
+		return planned == nil || planned.Scheduler != role.Template.Spec.SchedulerName
+	}
+	if !gang.Wanted(s.Workload, s.intent) || !slices.ContainsFunc(s.Roles, outside) || s.record() == nil {
 		return nil
 	}
-	shared := gang.Plan(s.Workload, s.intent, s.defaults)
+	shared := gang.Plan(s.Workload, s.intent, &s.record().Defaults)
 	if shared == nil {
 		const why = "no gang back end is set, so pods start one by one; name one in a policy or with --gang-backend"
 		if s.intent.Gang != nil {

@@ -6,7 +6,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/peers"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/workload"
@@ -23,13 +22,9 @@ func placementObstacle(s *subject, role *workload.Role) field.ErrorList {
 	if p == nil || p.SameTopology == "" && p.ExclusiveTopology == "" && !onOwnPool(p) {
 		return nil
 	}
-	if role.Template.Spec.Affinity != nil {
-		pod := s.pod(role).DeepCopy()
-		_, _ = defaulting.Pod(pod) // A term may select the labels that this adds.
-		if peers.FollowsOthers(pod) {
-			return field.ErrorList{field.Forbidden(role.TemplatePath.Child("spec", "affinity", "podAffinity").Field(),
-				"beside a required affinity for other pods, the group cannot be kept in one domain; make that one preferred")}
-		}
+	if role.Template.Spec.Affinity != nil && peers.FollowsOthers(s.admittedPod(role)) {
+		return field.ErrorList{field.Forbidden(role.TemplatePath.Child("spec", "affinity", "podAffinity").Field(),
+			"beside a required affinity for other pods, the group cannot be kept in one domain; make that one preferred")}
 	}
 	for _, key := range []string{api.AnnotationSameTopology, api.AnnotationExclusiveTopology} {
 		if _, path, found := s.Annotation(key); found && onOwnPool(p) && !fillsGroup(s, role) {

@@ -52,7 +52,11 @@ func findingsInFile(t *testing.T, file string) (findings []validation.Finding) {
 		var header metav1.TypeMeta
 		_ = json.Unmarshal(object, &header) // An empty document has no kind.
 		if kind := workload.KindFor(header.GroupVersionKind()); kind != nil {
-			outcome, err := admission.Offline(kind, object, admission.Facts{})
+			written, err := kind.Decode(object)
+			if err != nil {
+				t.Fatal(err)
+			}
+			outcome, err := admission.Offline(written, admission.Facts{})
 			if err != nil {
 				t.Fatal(err)
 			}

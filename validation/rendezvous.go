@@ -14,16 +14,13 @@ import (
 
 // checkRendezvous finds pods that need ranks or each other's names, and cannot get them.
 func checkRendezvous(s *subject) field.ErrorList {
-	if s.record == nil {
-		return nil
-	}
 	var errs field.ErrorList
 	for _, group := range s.Groups {
 		askedByAnnotation := s.intent.LeaderReady || peers.WantsFramework(s.Workload, s.intent)
 		if group.Count == 0 || !peers.Needed(s.Workload, group, s.intent) || !askedByAnnotation && setsOwnTPUWorkers(group) {
 			continue
 		}
-		if path, why := rendezvousObstacle(s, group); why != "" {
+		if path, why := rendezvousObstacle(s, group); why != "" && s.record() != nil {
 			errs = append(errs, field.Forbidden(path.Field(), why))
 		}
 	}

@@ -43,7 +43,7 @@ func checkReservedNames(s *subject) field.ErrorList {
 
 // broughtPlan says whether an update adds or changes a plan in a workload that Muster did not plan.
 func (s *subject) broughtPlan(place workload.Metadata) bool {
-	if s.old == nil || s.old.record != nil {
+	if s.old == nil || s.old.record() != nil {
 		return false
 	}
 	same := func(annotations map[string]string) bool {

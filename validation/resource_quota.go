@@ -22,7 +22,7 @@ func checkResourceQuota(s *subject) (errs field.ErrorList) {
 		o := s.foresee()
 		charges := map[*prospect]nodes.Amounts{}
 		for _, p := range o.prospects {
-			if inQuotaScope(quota, p.pod, s.cluster) {
+			if inQuotaScope(quota, s, p.role) {
 				charges[p] = quotaCharge(p.pod)
 			}
 		}

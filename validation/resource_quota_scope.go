@@ -8,10 +8,11 @@ import (
 	"github.com/muster-dev/muster/internal/facts/nodes"
 	"github.com/muster-dev/muster/internal/facts/view"
 	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/workload"
 )
 
-// inQuotaScope says whether a quota certainly counts a pod.
-func inQuotaScope(quota *corev1.ResourceQuota, pod *corev1.Pod, cluster view.Cluster) bool {
+// inQuotaScope says whether a quota certainly counts a role's pods.
+func inQuotaScope(quota *corev1.ResourceQuota, s *subject, role *workload.Role) bool {
 	var scopes []corev1.ScopedResourceSelectorRequirement
 	for _, name := range quota.Spec.Scopes {
 		scopes = append(scopes, corev1.ScopedResourceSelectorRequirement{ScopeName: name, Operator: corev1.ScopeSelectorOpExists})
@@ -19,7 +20,11 @@ func inQuotaScope(quota *corev1.ResourceQuota, pod *corev1.Pod, cluster view.Clu
 	if quota.Spec.ScopeSelector != nil {
 		scopes = append(scopes, quota.Spec.ScopeSelector.MatchExpressions...)
 	}
-	return !slices.ContainsFunc(scopes, func(scope corev1.ScopedResourceSelectorRequirement) bool { return !inScope(scope, pod.Spec, cluster) })
+	if len(scopes) == 0 {
+		return true
+	}
+	pod := s.admittedPod(role)
+	return !slices.ContainsFunc(scopes, func(scope corev1.ScopedResourceSelectorRequirement) bool { return !inScope(scope, pod.Spec, s.cluster) })
 }
 
 func inScope(scope corev1.ScopedResourceSelectorRequirement, spec corev1.PodSpec, cluster view.Cluster) bool {

@@ -1,10 +1,12 @@
 package validation
 
 import (
+	"sync"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/facts/view"
 	"github.com/muster-dev/muster/internal/intent"
 	"github.com/muster-dev/muster/internal/plan"
@@ -22,11 +24,9 @@ type subject struct {
 	accepted     bool
 	intent       intent.Intent
 	intentErrors field.ErrorList
-	// record is nil for a workload that Muster did not plan.
-	record *plan.Record
-	// defaults are those that the workload was created with. They are empty without a record.
-	defaults *v1alpha1.Defaults
-	owner    OwnerState
+	// record returns nil for a workload that Muster did not plan. Few requests need to read it.
+	record func() *plan.Record
+	owner  OwnerState
 	// rules is here because a rule that named allRules would be part of its own initialization.
 	rules ruleList
 	// cluster is nil offline.
@@ -41,16 +41,17 @@ type subject struct {
 
 func newSubject(w *workload.Workload, in Input) *subject {
 	s := &subject{
-		Workload: w, scaled: in.Scaled, owner: in.Owner, rules: allRules(), cluster: in.Cluster, defaults: &v1alpha1.Defaults{},
+		Workload: w, scaled: in.Scaled, owner: in.Owner, rules: allRules(), cluster: in.Cluster,
 		plans: map[*workload.Role]*plan.Plan{}, pods: map[*workload.Role]*corev1.Pod{},
 	}
 	// A new object has a UID and no version only on its way into storage. With both it is an export, which
 	// may have been edited since.
 	s.accepted = w.Meta.UID != "" && (in.Old != nil || w.Meta.ResourceVersion == "")
 	s.intent, s.intentErrors = intent.Parse(w)
-	if record, err := plan.ReadRecord(w.Meta.Annotations); err == nil {
-		s.record, s.defaults = record, &record.Defaults
-	}
+	s.record = sync.OnceValue(func() *plan.Record {
+		record, _ := plan.ReadRecord(w.Meta.Annotations)
+		return record
+	})
 	return s
 }
 
@@ -71,4 +72,11 @@ func (s *subject) pod(role *workload.Role) *corev1.Pod {
 		s.pods[role] = s.Pod(role.Last())
 	}
 	return s.pods[role]
+}
+
+// admittedPod returns a copy of that pod with all that pod admission adds.
+func (s *subject) admittedPod(role *workload.Role) *corev1.Pod {
+	pod := s.pod(role).DeepCopy()
+	_, _ = defaulting.Pod(pod) // A pod whose plan cannot be used is left as it is.
+	return pod
 }

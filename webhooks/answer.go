@@ -46,7 +46,7 @@ func (a answer) response(req request) *admissionv1.AdmissionResponse {
 	if !resp.Allowed {
 		resp.Result = a.refusal(req)
 	} else if len(a.patch) > 0 {
-		resp.Patch, resp.PatchType = jsondoc.Marshal(a.patch), new(admissionv1.PatchTypeJSONPatch)
+		resp.Patch, resp.PatchType = jsondoc.MarshalPatch(a.patch), new(admissionv1.PatchTypeJSONPatch)
 	}
 	return resp
 }

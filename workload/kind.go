@@ -125,10 +125,15 @@ func (k *Kind) Decode(data []byte) (*Workload, error) {
 	if err := decode.JSON(data, object); err != nil {
 		return nil, fmt.Errorf("decode %s: %w", k.Kind, err)
 	}
+	return k.Translate(object, data), nil
+}
+
+// Translate is Decode for a caller that has already filled an object from NewObject with the data.
+func (k *Kind) Translate(object runtime.Object, data []byte) *Workload {
 	w := &Workload{Kind: k, Meta: metaOf(object), object: object, raw: data}
 	w.Run = Metadata{ObjectMeta: w.Meta, Path: metadataPath}
 	k.adapter.translate(w)
-	return w, nil
+	return w
 }
 
 func metaOf(object runtime.Object) *metav1.ObjectMeta {

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"slices"
+	"strconv"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
@@ -62,7 +63,22 @@ func (p *Path) Field() *field.Path {
 
 // String returns the path in Kubernetes style, such as spec.replicatedJobs[0].name.
 func (p *Path) String() string {
-	return p.Field().String()
+	return string(p.appendTo(make([]byte, 0, 128)))
+}
+
+func (p *Path) appendTo(text []byte) []byte {
+	if p == nil {
+		return text
+	}
+	switch text = p.parent.appendTo(text); {
+	case p.form == pathKey:
+		return append(append(append(text, '['), p.name...), ']')
+	case p.form == pathItem:
+		return append(strconv.AppendInt(append(text, '['), int64(p.index), 10), ']')
+	case p.parent != nil:
+		text = append(text, '.')
+	}
+	return append(text, p.name...)
 }
 
 // Steps returns the path with each list element given by its name, which outlives a reordering.

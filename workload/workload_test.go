@@ -140,10 +140,11 @@ func places(value gjson.Result, prefix []string) (paths [][]string) {
 
 // admits runs all that reads the model. Whatever decodes must come out as JSON again.
 func admits(t interface{ Fatalf(string, ...any) }, kind *workload.Kind, manifest []byte) {
-	if _, err := kind.Decode(manifest); err != nil {
+	written, err := kind.Decode(manifest)
+	if err != nil {
 		return
 	}
-	outcome, err := admission.Offline(kind, manifest, admission.Facts{Policies: fullPolicy})
+	outcome, err := admission.Offline(written, admission.Facts{Policies: fullPolicy})
 	if err != nil || !gjson.ValidBytes(outcome.Object) {
 		t.Fatalf("%s decodes, and is defaulted to %s: %v", manifest, outcome.Object, err)
 	}

@@ -102,6 +102,7 @@ func (b *bench) sampleResident(ctx context.Context, row string, sides []side) er
 			return err
 		}
 		b.figures.add(residentTable, row, s.name, memory.Resident)
+		b.figures.add(residentTable, row+", less the program's file", s.name, memory.Private)
 		return usage.Sleep(ctx, b.slice/10)
 	})
 }

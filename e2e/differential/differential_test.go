@@ -88,7 +88,11 @@ func judge(t *testing.T, trial *trial) {
 
 // faultsIn returns the errors that "muster check" reports.
 func faultsIn(t *testing.T, kind *workload.Kind, object []byte) []validation.Finding {
-	outcome, err := admission.Offline(kind, object, admission.Facts{})
+	written, err := kind.Decode(object)
+	if err != nil {
+		t.Fatalf("%v: %s", err, object)
+	}
+	outcome, err := admission.Offline(written, admission.Facts{})
 	if err != nil {
 		t.Fatalf("%v: %s", err, object)
 	}

@@ -99,17 +99,13 @@ type Outcome struct {
 	Policies  policy.Selection
 }
 
-// Offline admits a workload as the user wrote it. The error says that the object does not decode.
-func Offline(kind *workload.Kind, object []byte, facts Facts) (Outcome, error) {
-	w, err := kind.Decode(object)
-	if err != nil {
-		return Outcome{}, err
-	}
-	outcome := Outcome{Object: object, Workload: w, Policies: facts.Policies.Select(w, facts.NamespaceLabels)}
+// Offline admits a workload as the user wrote it. The error says that the defaulted object does not decode.
+func Offline(w *workload.Workload, facts Facts) (outcome Outcome, err error) {
+	outcome = Outcome{Object: w.JSON(), Workload: w, Policies: facts.Policies.Select(w, facts.NamespaceLabels)}
 	mutation := create(defaulting.Request{Workload: w}, outcome.Policies)
 	if mutation.Result != nil {
 		outcome.Object, outcome.Additions = mutation.Result.Object(), mutation.Result.Additions
-		if outcome.Workload, err = kind.Decode(outcome.Object); err != nil {
+		if outcome.Workload, err = w.Kind.Decode(outcome.Object); err != nil {
 			return Outcome{}, err
 		}
 	}

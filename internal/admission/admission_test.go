@@ -39,7 +39,7 @@ func TestModes(t *testing.T) {
 			[]string{"{priority: 1, mode: Enforce}", `{mode: Audit, job: {backoffLimit: 0}, rules: {annotation: "off"}}`}, broken, false, []string{"error annotation", "warning audit"},
 		},
 	} {
-		outcome, err := admission.Offline(test.workload.Kind(), test.workload.JSON(), admission.Facts{Policies: build.Policies(test.policies...)})
+		outcome, err := admission.Offline(test.workload.Workload(), admission.Facts{Policies: build.Policies(test.policies...)})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -61,7 +61,7 @@ func TestModes(t *testing.T) {
 
 func TestAWorkloadPastTheLimitsIsRefusedUnplanned(t *testing.T) {
 	b := build.New("JobSet").Set("spec.replicatedJobs", "["+strings.Repeat(`{"name":"a"},`, 3000)+"{}]")
-	outcome, err := admission.Offline(b.Kind(), b.JSON(), admission.Facts{})
+	outcome, err := admission.Offline(b.Workload(), admission.Facts{})
 	if err != nil || len(outcome.Findings) != 1 || outcome.Findings[0].Rule != "too-large" || len(outcome.Additions) > 0 {
 		t.Errorf("got %v and %d additions (%v)", outcome.Findings, len(outcome.Additions), err)
 	}

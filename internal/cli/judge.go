@@ -29,11 +29,14 @@ type candidate struct {
 
 // judge does what the API server and the webhooks would. The outcome is empty for a malformed workload.
 func (c candidate) judge(namespace string, facts admission.Facts) (report.Result, admission.Outcome) {
-	faults := c.Decode(c.kind.NewObject())
+	object := c.kind.NewObject()
+	faults := c.Decode(object)
 	if len(faults.Malformed) > 0 {
 		return resultOf(c.Document, namespace, malformed(faults.Malformed)), admission.Outcome{}
 	}
-	outcome, err := admission.Offline(c.kind, c.in(namespace), facts)
+	w := c.kind.Translate(object, c.in(namespace))
+	w.Meta.Namespace = namespace
+	outcome, err := admission.Offline(w, facts)
 	if err != nil {
 		return resultOf(c.Document, namespace, malformed(field.ErrorList{field.InternalError(field.NewPath("spec"), err)})), outcome
 	}

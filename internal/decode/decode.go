@@ -34,6 +34,11 @@ func JSON[T any](data []byte, into T) error {
 	return Envelope(data, into)
 }
 
+// Clean is JSON for a document that has no fault of any sort, not even an unknown field. It reports false for any other.
+func Clean[T any](data []byte, into T) bool {
+	return !HasHugeExponent(data) && json.Unmarshal(data, into, json.RejectUnknownMembers(true)) == nil
+}
+
 // Envelope is JSON for a type that holds no quantity, and keeps the objects inside it as raw bytes.
 func Envelope[T any](data []byte, into T) error {
 	return json.Unmarshal(data, into, lenient)

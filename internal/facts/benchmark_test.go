@@ -95,7 +95,11 @@ func admittedJob(b *testing.B, manifest string) *workload.Workload {
 	if err != nil {
 		b.Fatal(err)
 	}
-	outcome, err := admission.Offline(workload.KindFor(schema.FromAPIVersionAndKind("batch/v1", "Job")), object, admission.Facts{})
+	written, err := workload.KindFor(schema.FromAPIVersionAndKind("batch/v1", "Job")).Decode(object)
+	if err != nil {
+		b.Fatal(err)
+	}
+	outcome, err := admission.Offline(written, admission.Facts{})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -128,6 +128,11 @@ func Parse(w *workload.Workload) (Intent, field.ErrorList) {
 	return in, errs
 }
 
+// Stated says whether the user has put any of Muster's annotations on a workload.
+func Stated(w *workload.Workload) bool {
+	return len(ownKeys(w)) > 0
+}
+
 func ownKeys(w *workload.Workload) []string {
 	var keys []string
 	for _, written := range []map[string]string{w.Meta.Annotations, w.Run.Annotations} {

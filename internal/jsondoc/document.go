@@ -23,6 +23,23 @@ type Operation struct {
 	Value json.RawMessage `json:"value,omitempty"`
 }
 
+// MarshalPatch encodes operations. Unlike Marshal, it does not scan their values again.
+func MarshalPatch(patch []Operation) []byte {
+	out := append(make([]byte, 0, 160*len(patch)), '[')
+	for i, operation := range patch {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = appendString(append(out, `{"op":`...), operation.Op)
+		out = appendString(append(out, `,"path":`...), operation.Path)
+		if len(operation.Value) > 0 {
+			out = append(append(out, `,"value":`...), operation.Value...)
+		}
+		out = append(out, '}')
+	}
+	return append(out, ']')
+}
+
 // Document is a JSON object and the edits made to it.
 type Document struct {
 	root  *node

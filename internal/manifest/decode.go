@@ -46,6 +46,9 @@ func (d *Document) Decode(into runtime.Object) Faults {
 // decode inspects only where it must. The decoder is quicker, but it stops at the first bad value, and
 // does not always say where that is.
 func (f *Faults) decode(data []byte, into runtime.Object, top *place) {
+	if decode.Clean(data, into) {
+		return
+	}
 	inspect := sync.OnceFunc(func() { f.inspect(gjson.ParseBytes(data), top) })
 	if decode.HasHugeExponent(data) {
 		if inspect(); len(f.Malformed) > 0 {

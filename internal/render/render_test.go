@@ -46,7 +46,11 @@ func TestEveryAdditionIsWhereTheDiffSaysAndNamesItsPolicy(t *testing.T) {
 	}
 	for _, d := range documents {
 		t.Run(filepath.Base(d.File()), func(t *testing.T) {
-			outcome, err := admission.Offline(workload.KindFor(d.GroupVersionKind()), d.JSON, admission.Facts{Policies: policies})
+			written, err := workload.KindFor(d.GroupVersionKind()).Decode(d.JSON)
+			if err != nil {
+				t.Fatal(err)
+			}
+			outcome, err := admission.Offline(written, admission.Facts{Policies: policies})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -51,8 +51,9 @@ func (p Process) AwaitQuiet(ctx context.Context) error {
 	}
 }
 
-// Memory is in MiB. It includes the pages of the program's own file that are in use.
-type Memory struct{ Resident, Peak float64 }
+// Memory is in MiB. Resident and Peak include the pages of the program's own file that are in use, which
+// the kernel may drop at any time. Private does not.
+type Memory struct{ Resident, Peak, Private float64 }
 
 // Memory returns the resident memory, and the most that it has been.
 func (p Process) Memory() (Memory, error) {
@@ -61,7 +62,7 @@ func (p Process) Memory() (Memory, error) {
 		return Memory{}, err
 	}
 	status, err := process.NewStatus()
-	return Memory{Resident: float64(status.VmRSS) / MiB, Peak: float64(status.VmHWM) / MiB}, err
+	return Memory{Resident: float64(status.VmRSS) / MiB, Peak: float64(status.VmHWM) / MiB, Private: float64(status.RssAnon) / MiB}, err
 }
 
 // ResetPeak starts the peak again from the present resident memory.
