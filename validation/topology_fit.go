@@ -1,6 +1,7 @@
 package validation
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -76,7 +77,9 @@ func (o *outlook) crowding(confined confinedGroups, whole cohort) string {
 		group.minimum = min(group.minimum, float64(confined.most))
 	}
 	groups := nodes.Groups{Key: confined.key, Count: confined.count, Exclusive: confined.exclusive}
-	for _, need := range group.needs() {
+	needs := group.needs()
+	slices.SortStableFunc(needs, func(a, b roleNeed) int { return cmp.Compare(b.Pods, a.Pods) }) // The nearest to the group's size reads best.
+	for _, need := range needs {
 		switch room := o.nodes.DomainRoom(confined.key, need.Need); {
 		case room == 0:
 			return "" // The nodes lack the label, which another rule says.

@@ -21,37 +21,46 @@ const (
 	rolloutPatience = 10 * time.Minute
 )
 
-// The table of this file.
+// The tables of this file.
 const (
-	rolloutTable = "A JobSet of 2,000 pods, s"
-	elapsedRow   = "from apply to the last pod created"
-	musterCPURow = "CPU of Muster"
-	serverCPURow = "CPU of the API server"
-	onColumn     = "Muster on"
-	offColumn    = "Muster off"
+	stockRolloutTable = "A JobSet of 2,000 pods, at the controller manager's default request rate, s"
+	rolloutTable      = "A JobSet of 2,000 pods, as fast as the cores allow, s"
+	elapsedRow        = "from apply to the last pod created"
+	musterCPURow      = "CPU of Muster"
+	serverCPURow      = "CPU of the API server"
+	onColumn          = "Muster on"
+	offColumn         = "Muster off"
 )
 
-// measureRollout leaves each JobSet in place, since deleting it would take longer than the measure.
 func measureRollout(ctx context.Context, b *bench) error {
-	return b.inLab(ctx, []cluster.Component{cluster.Controllers, cluster.JobSet}, func(l *lab) error {
+	stock := cluster.Controllers.WithFlags("--kube-api-qps=20", "--kube-api-burst=30")
+	if err := b.compareRollouts(ctx, stockRolloutTable, stock, 1); err != nil { // The limit sets the pace, so rounds hardly differ.
+		return err
+	}
+	// An even number of rounds, so that each side is first as often as the other.
+	return b.compareRollouts(ctx, rolloutTable, cluster.Controllers, max(2, b.rounds/2*2))
+}
+
+// compareRollouts leaves each JobSet in place, since deleting it would take longer than the measure.
+func (b *bench) compareRollouts(ctx context.Context, table string, controllers cluster.Component, rounds int) error {
+	return b.inLab(ctx, []cluster.Component{controllers, cluster.JobSet}, func(l *lab) error {
 		apiServer, err := usage.Child("kube-apiserver")
 		if err != nil {
 			return err
 		}
 		namespaces, turn := map[string]string{onColumn: enabledNamespace, offColumn: plainNamespace}, 0
-		// An even number of rounds, so that each side is first as often as the other.
-		return interleave(max(2, b.rounds/2*2), []string{offColumn, onColumn}, func(column string) error {
+		return interleave(rounds, []string{offColumn, onColumn}, func(column string) error {
 			size := payload.Typical
 			size.Pods = rolloutJobSize
 			turn++
 			set := payload.JobSet(fmt.Sprint("rollout-", turn), size)
 			set.Namespace, set.Spec.ReplicatedJobs[0].Replicas = namespaces[column], int32(b.scaled(rolloutJobs))
-			return l.timeRollout(ctx, column, set, apiServer)
+			return l.timeRollout(ctx, table, column, set, apiServer)
 		})
 	})
 }
 
-func (l *lab) timeRollout(ctx context.Context, column string, set *jobset.JobSet, apiServer usage.Process) error {
+func (l *lab) timeRollout(ctx context.Context, table, column string, set *jobset.JobSet, apiServer usage.Process) error {
 	if err := apiServer.AwaitQuiet(ctx); err != nil {
 		return err
 	}
@@ -63,9 +72,9 @@ func (l *lab) timeRollout(ctx context.Context, column string, set *jobset.JobSet
 		})
 		return err
 	})
-	l.figures.add(rolloutTable, elapsedRow, column, elapsed.Seconds())
-	l.figures.add(rolloutTable, musterCPURow, column, musterCPU.Seconds())
-	l.figures.add(rolloutTable, serverCPURow, column, serverCPU.Seconds())
+	l.figures.add(table, elapsedRow, column, elapsed.Seconds())
+	l.figures.add(table, musterCPURow, column, musterCPU.Seconds())
+	l.figures.add(table, serverCPURow, column, serverCPU.Seconds())
 	return err
 }
 

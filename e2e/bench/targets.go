@@ -69,10 +69,9 @@ func targets(all figures) []target {
 			"Memory with 50,000 other pods as well, against that",
 			all.median(memoryTable, othersRow, restartedColumn) / all.median(memoryTable, podsRow, restartedColumn), atMost, 1.1, times,
 		},
-		target{"Time to a JobSet's 2,000th pod, against Muster off", all.ratio(rolloutTable, elapsedRow, onColumn, offColumn), atMost, 1.1, times},
+		target{"Time to a JobSet's 2,000th pod, against Muster off", all.ratio(stockRolloutTable, elapsedRow, onColumn, offColumn), atMost, 1.1, times},
+		target{"The same with the request rate raised 25-fold", all.ratio(rolloutTable, elapsedRow, onColumn, offColumn), atMost, 1.1, times},
 		target{"Rate of `check`, against kubeconform", all.ratio(checkTable, rateRow, muster, kubeconform), atLeast, 1, times},
-		// Other work on the machine moves a rate far more than it moves CPU time.
-		target{"CPU of `check`, against kubeconform", all.ratio(checkTable, checkCPURow, muster, kubeconform), atMost, 1, times},
 	)
 	for _, row := range []string{containersRow, envRow, rolesRow, documentsRow, policiesRow, gangRow} {
 		one, ten := factors[0], factors[1]

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/muster-dev/muster/e2e/cluster"
 )
 
 var kueueWorkloadKind = schema.GroupVersionKind{Group: "kueue.x-k8s.io", Version: "v1beta2", Kind: "Workload"}
@@ -70,6 +73,40 @@ func TestKueueAdmitsWhatAPolicyHasQueued(t *testing.T) {
 			must(t, expect("stops", len(stops.Items), 0))
 		})
 	}
+}
+
+func TestRolloutFromAuditToQueuesAndGangs(t *testing.T) {
+	t.Parallel()
+	s := roomySite(t, secondCluster(t))
+	must(t, s.Create(t, s.namespace, strings.Replace(fmt.Sprintf(queues, s.namespace, s.slot()), "Hold", "None", 1)).Err)
+	policy := s.Create(t, "", fmt.Sprintf(`
+apiVersion: muster.dev/v1alpha1
+kind: WorkloadPolicy
+metadata: {name: %[1]s}
+spec:
+  match: {namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %[1]s}}}
+  mode: Audit
+  queue: {provider: kueue, name: research}`, s.namespace)).Must(t)
+	waitForAudit := func(audited bool) {
+		s.waitFor("the policy's mode applies", func(context.Context) error {
+			answer := s.Create(t, s.namespace, s.fill("probe", job(2, 2)), cluster.DryRun)
+			return cmp.Or(answer.Err, expect("audited", strings.Contains(strings.Join(answer.Warnings, ""), `would be set to "research"`), audited))
+		})
+	}
+	waitForAudit(true)
+	s.submit("before", job(2, 2))
+	for _, pod := range s.WaitForReadyPods(t, s.namespace, 2) {
+		must(t, expect("scheduler under audit", pod.Spec.SchedulerName, corev1.DefaultSchedulerName))
+	}
+	report := s.CLI("check", "--cluster", "--gang-backend=scheduler-plugins", "-").WithInput(s.Kubectl("get", "jobs", "-n", s.namespace, "-o", "yaml").Must(t)).Must(t)
+	must(t, expect("check tells of the queue", strings.Contains(report, `would be set to "research"`), true))
+
+	s.patch(policy, `{"spec":{"mode":null}}`)
+	waitForAudit(false)
+	s.submit("after", job(3, 3))
+	s.waitForKueueWorkload()
+	s.waitForGangs(3)
+	s.WaitForReadyPods(t, s.namespace, 5)
 }
 
 func (s *site) waitForKueueWorkload() *unstructured.Unstructured {

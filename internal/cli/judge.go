@@ -82,6 +82,9 @@ func resultOf(d *manifest.Document, namespace string, findings []validation.Find
 		if f.Severity == v1alpha1.SeverityError && layout.Templated(f.Field) {
 			f.Message += " (" + manifest.TemplateHint + ")"
 		}
+		if f.Waived != "" {
+			f.Message = "would be refused: " + f.Message
+		}
 		at := layout.Find(f.Field)
 		result.Findings = append(result.Findings, report.Finding{
 			Rule: f.Rule, Severity: report.Severity(f.Severity), Field: f.Field, Line: at.Line, Column: at.Column, Message: f.Message,
