@@ -61,7 +61,7 @@ test-frameworks: ## Check the rendezvous variables against PyTorch and JAX, whic
 	MUSTER_TEST_FRAMEWORKS=1 go test $(E2E_FLAGS) ./e2e/frameworks
 
 stress: ## Run the long tests of bursts and hostile input
-	MUSTER_TEST_STRESS=1 go test -vet=off -count=1 -timeout 60m ./e2e/stress
+	MUSTER_TEST_STRESS=1 go test -vet=off -count=1 -v -timeout 60m ./e2e/stress
 
 bench: ## Measure Muster beside its peers; BENCH_FLAGS=-h lists the options
 	go run ./e2e/bench $(BENCH_FLAGS)
