@@ -106,7 +106,7 @@ func remove(document *jsondoc.Document, a plan.Addition) {
 	document.Remove(a.Path)
 	// The API server copies this field to an older one, from which it would come back.
 	if last := len(a.Path) - 1; last >= 0 && a.Path[last] == "serviceAccountName" {
-		if older := append(a.Path[:last:last], "serviceAccount"); document.Holds(older, a.Value) {
+		if older := slices.Concat(a.Path[:last], []string{"serviceAccount"}); document.Holds(older, a.Value) {
 			document.Remove(older)
 		}
 	}
