@@ -129,7 +129,7 @@ func (l *lab) scaleGang(ctx context.Context, row string) error {
 	if err := l.profileDuring(ctx, row, func() error { return add(10) }); err != nil {
 		return err
 	}
-	return interleave(min(l.rounds, 3), factors, func(f factor) error {
+	return interleave(l.rounds, factors, func(f factor) error {
 		spent, err := l.costToMuster(ctx, func() error {
 			if err := add(f); err != nil {
 				return err
