@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/e2e/tools"
@@ -24,6 +25,8 @@ type Component struct {
 	crds   []string
 	// role is upstream's ClusterRole. Without one, the component runs as an administrator.
 	role string
+	// missingRights are those that the controller needs, and upstream's role lacks.
+	missingRights []rbacv1.PolicyRule
 	// webhooks are upstream's webhook configurations.
 	webhooks string
 	// podLabel narrows the pod webhooks, as upstream's kustomize patches do.
@@ -149,8 +152,11 @@ func (c *Cluster) identity(ctx context.Context, component Component) (kubeconfig
 	if err != nil {
 		return "", err
 	}
-	role, namespace := objects[0], component.name+"-system"
-	role.SetName(component.name)
+	role, namespace := &rbacv1.ClusterRole{}, component.name+"-system"
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(objects[0].Object, role); err != nil {
+		return "", err
+	}
+	role.Name, role.Rules = component.name, append(role.Rules, component.missingRights...)
 	if err := c.ensure(ctx, []client.Object{
 		&corev1.Namespace{ObjectMeta: named("", namespace)},
 		&corev1.ServiceAccount{ObjectMeta: named(namespace, component.name)},

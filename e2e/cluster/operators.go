@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/muster-dev/muster/e2e/tools"
 )
@@ -27,6 +28,8 @@ var (
 	MPIOperator = Component{
 		name: "mpi-operator", programs: []tools.Tool{tools.MPIOperator}, start: startPlain,
 		module: "github.com/kubeflow/mpi-operator", crds: []string{"manifests/base/kubeflow.org_mpijobs.yaml"}, role: "manifests/base/cluster-role.yaml",
+		// To resume a job it clears its launcher's start time, where the Job controller has not.
+		missingRights: []rbacv1.PolicyRule{{APIGroups: []string{"batch"}, Resources: []string{"jobs/status"}, Verbs: []string{"update"}}},
 	}
 	// MPIJobV1 is the training operator for MPIJob v1 alone. Its CRD has the same name as
 	// MPIOperator's, so a cluster has one or the other.
