@@ -88,12 +88,14 @@ func TestOnlyASuspendedWorkloadWithRanksIsResized(t *testing.T) {
 	t.Parallel()
 	ns, b := c.Namespace(t), build.New("JAXJob").Annotate(api.AnnotationFramework, "jax")
 	start(t, ns, b)
-	c.WaitForReadyPods(t, ns, 2)
+	running := c.WaitForReadyPods(t, ns, 2)
 	refused(t, "an update", c.Apply(t, ns, b.Pods(3).String()).Err, "[resize]")
 	refused(t, "a scale", scale(t, ns, b, 3), "[resize]")
 
 	start(t, ns, b.Set("spec.runPolicy.suspend", "true"))
-	c.WaitForPods(t, ns, 0)
+	for _, pod := range running {
+		c.WaitUntilGone(t, &pod) // On resuming, the operator takes a terminating pod for a failure.
+	}
 	start(t, ns, b.Pods(3).Set("spec.runPolicy.suspend", "false"))
 	for _, pod := range c.WaitForReadyPods(t, ns, 3) {
 		equal(t, pod.Name, "3", variable(pod.Spec.Containers[0], "JAX_NUM_PROCESSES"))
