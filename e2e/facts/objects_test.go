@@ -33,6 +33,7 @@ func TestPriorityClass(t *testing.T) {
 
 func TestADeviceClassSuppliesAResource(t *testing.T) {
 	t.Parallel()
+	c.SkipBefore(t, "1.36", "a DeviceClass cannot supply an extended resource")
 	s := newSite(t)
 	s.addHosts(1, "a")
 	accelerated := job{limits: "example.com/npu: 1"}.alone()
