@@ -36,7 +36,7 @@ test: lint check-generated test-race test-e2e ## Run everything that CI runs
 
 lint: ## Run go vet and golangci-lint
 	go vet ./...
-	linter=$$($(call tool,golangci-lint)) && "$$linter" run
+	linter=$$($(call tool,golangci-lint)) && "$$linter" run && cd e2e/tools/cluster && "$$linter" run
 
 check-generated: ## Fail if "make generate" changes a file
 	@before=$$($(checksums)) && $(MAKE) --no-print-directory generate && \
