@@ -25,6 +25,7 @@ type Input struct {
 	Owner    OwnerState
 	// Cluster is nil offline.
 	Cluster view.Cluster
+	Given   view.Given
 }
 
 // Check runs every rule. On an update, it reports only what the update introduces. Errors come first.

@@ -21,6 +21,8 @@ type Facts struct {
 	NamespaceLabels map[string]string
 	// Cluster is nil offline.
 	Cluster view.Cluster
+	// Given is empty in the webhook, which sees one object at a time.
+	Given view.Given
 }
 
 // Mutation is what the mutating step makes of a workload.
@@ -72,9 +74,9 @@ func conclude(result defaulting.Result, input validation.Input) Mutation {
 	return Mutation{Result: &result, Findings: validation.Report(validation.RuleDefaultSkipped, input, result.Skipped)}
 }
 
-// Validate judges a workload that has been through the mutating step. It fills in input.Policies and input.Cluster.
+// Validate judges a workload that has been through the mutating step. It fills in the input's policies and facts.
 func Validate(input validation.Input, facts Facts) []validation.Finding {
-	input.Policies, input.Cluster = facts.Policies.Select(input.Workload, facts.NamespaceLabels), facts.Cluster
+	input.Policies, input.Cluster, input.Given = facts.Policies.Select(input.Workload, facts.NamespaceLabels), facts.Cluster, facts.Given
 	return validate(input, true)
 }
 
@@ -109,7 +111,7 @@ func Offline(w *workload.Workload, facts Facts) (outcome Outcome, err error) {
 			return Outcome{}, err
 		}
 	}
-	input := validation.Input{Workload: outcome.Workload, Policies: outcome.Policies, Cluster: facts.Cluster}
+	input := validation.Input{Workload: outcome.Workload, Policies: outcome.Policies, Cluster: facts.Cluster, Given: facts.Given}
 	outcome.Findings = slices.Concat(validate(input, false), mutation.Findings)
 	return outcome, nil
 }
