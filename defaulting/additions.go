@@ -129,8 +129,8 @@ func recorded(additions []plan.Addition) []plan.Addition {
 	return slices.DeleteFunc(slices.Clone(additions), func(a plan.Addition) bool { return isOwn(a.Path) })
 }
 
-func newRecord(defaults *v1alpha1.Defaults, additions []plan.Addition) string {
-	return (&plan.Record{Version: plan.Version, Defaults: *defaults, Added: recorded(additions)}).String()
+func newRecord(version int, defaults *v1alpha1.Defaults, additions []plan.Addition) string {
+	return (&plan.Record{Version: version, Defaults: *defaults, Added: recorded(additions)}).String()
 }
 
 func writeRecord(document *jsondoc.Document, text string) {

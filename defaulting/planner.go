@@ -1,6 +1,7 @@
 package defaulting
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 
@@ -20,6 +21,9 @@ type planner struct {
 	defaults *v1alpha1.Defaults
 	served   bool
 	written  *authorship
+	// version is the plan format that the workload was born with. It stays, since a pod from a plan made
+	// anew must still meet the pods that run.
+	version int
 
 	document  *jsondoc.Document
 	additions []plan.Addition
@@ -32,6 +36,7 @@ type planner struct {
 func planWorkload(request Request, without []plan.Addition, defaults *v1alpha1.Defaults) *planner {
 	w := request.Workload
 	p := &planner{w: w, defaults: defaults, served: request.Served, written: newAuthorship(w), document: jsondoc.New(w.JSON())}
+	p.version = cmp.Or(request.version, plan.Version)
 	for _, a := range without {
 		remove(p.document, a)
 		p.reshaped = p.reshaped || !isOwn(a.Path)

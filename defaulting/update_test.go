@@ -119,7 +119,7 @@ func TestTheDecisionsOfAnotherReleaseAreKept(t *testing.T) {
 	written := string(create(t, b, defaultsOf("gang: {backend: volcano}")).JSON())
 	for name, other := range map[string]string{
 		"another scheduler name": strings.NewReplacer(`"schedulerName":"volcano"`, `"schedulerName":"old"`, `\"value\":\"volcano\"`, `\"value\":\"old\"`).Replace(written),
-		"a newer format":         strings.ReplaceAll(written, `\"v\":1`, `\"v\":2,\"later\":true`),
+		"a newer format":         strings.ReplaceAll(written, `\"v\":2`, `\"v\":3,\"later\":true`),
 	} {
 		old := decode(t, b.Kind(), []byte(other))
 		if got := update(t, old, b.Workload()); other == written || !jsondoc.Equal(old.JSON(), got.JSON()) {

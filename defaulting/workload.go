@@ -24,6 +24,9 @@ type Request struct {
 	Served bool
 	// Owner is the object that the owner annotation names, once someone has looked it up.
 	Owner *metav1.OwnerReference
+
+	// version is the plan format of a stored workload. It is zero for a new one.
+	version int
 }
 
 // Result is what defaulting did to a workload.
@@ -63,7 +66,7 @@ func Create(request Request, defaults *v1alpha1.Defaults) Result {
 		transform(document, brought, p.additions)
 	}
 	releaseAtomicFields(document, w, p.additions)
-	record := newRecord(defaults, p.additions)
+	record := newRecord(plan.Version, defaults, p.additions)
 	writeRecord(document, record)
 	return Result{Additions: p.additions, Skipped: p.skipped, TooLarge: oversized(w, record, p.additions), document: document}
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// Version is the format that this binary writes.
-const Version = 1
+// Version is the format that this binary writes for a new workload.
+const Version = 2
 
 // ErrMissing says that an object has no plan annotation.
 var ErrMissing = errors.New("no " + api.AnnotationPlan + " annotation")
@@ -46,6 +46,8 @@ type Plan struct {
 	TPU               *TPU       `json:"tpu,omitempty"`
 	Framework         *Framework `json:"framework,omitempty"`
 	Pod               Pod        `json:"pod,omitzero"`
+	// HeedEnvFrom leaves out the variables that a container's envFrom may hold, unless the job needs them.
+	HeedEnvFrom bool `json:"heedEnvFrom,omitempty"`
 }
 
 // Address says how a pod's peers are named. Empty means that they have no name that resolves.
@@ -91,6 +93,8 @@ type TPU struct {
 	// Workers lists the slice's roles in id order. It is empty where Muster sets no TPU variables.
 	Workers    []TPUWorkers `json:"workers,omitempty"`
 	Multislice *Multislice  `json:"multislice,omitempty"`
+	// Ports holds the process port of each container, where several share the chips of a single host.
+	Ports []int32 `json:"ports,omitempty"`
 }
 
 // TPUWorkers are one role's hosts in a slice.
@@ -108,6 +112,10 @@ type Multislice struct {
 	FirstSlice int64 `json:"firstSlice,omitempty"`
 	// Coordinator is the role of slice 0.
 	Coordinator string `json:"coordinator"`
+	// Ports holds the port of each container that has chips, and CoordinatorPort that of the coordinator's
+	// first. Both are unset where every host has one such container, so that libtpu's default serves.
+	Ports           []int32 `json:"ports,omitempty"`
+	CoordinatorPort int32   `json:"coordinatorPort,omitempty"`
 }
 
 // Framework asks for one framework's rendezvous variables.
@@ -117,6 +125,20 @@ type Framework struct {
 	GroupSize int64 `json:"groupSize,omitempty"`
 	// Groups is how many groups meet in one rendezvous. Zero means that each meets alone.
 	Groups int64 `json:"groups,omitempty"`
+	// World is set where the rendezvous is not simply one process for each pod of those groups.
+	World *World `json:"world,omitempty"`
+}
+
+// World places a role's processes among all that meet in one rendezvous.
+type World struct {
+	Processes int64 `json:"processes"`
+	// Leader and LeaderIndex name the pod of process 0. Leader is empty where that is the only pod.
+	Leader      string `json:"leader,omitempty"`
+	LeaderIndex int64  `json:"leaderIndex,omitempty"`
+	// Offset is the id that a pod of this role with index 0 starts from.
+	Offset int64 `json:"offset,omitempty"`
+	// Containers are a process each. Without any, the pod is one.
+	Containers []string `json:"containers,omitempty"`
 }
 
 // Pod holds the policy defaults that go into lists which the user also writes. In a template, a
@@ -130,6 +152,9 @@ type Pod struct {
 	Env              []corev1.EnvVar               `json:"env,omitempty"`
 	VolumeMounts     []corev1.VolumeMount          `json:"volumeMounts,omitempty"`
 	DownwardEnv      bool                          `json:"downwardEnv,omitempty"`
+	// Containers names the user's containers and init containers, to tell them from those that another
+	// webhook injects. Without any, all count as the user's.
+	Containers []string `json:"containers,omitempty"`
 }
 
 // Read returns the plan in the annotations of a pod or a pod template.

@@ -138,7 +138,7 @@ func TestGateThatTheWorkloadDidNotAskForStays(t *testing.T) {
 	w := newWorld(t, coscheduling)
 	w.submit(job("", jobSpec(2, 2)))
 	w.createPod(w.workload.Roles[0].First(), becomeReady)
-	w.createPod(w.workload.Roles[0].Last(), forgePlan(`"v":1`, `"v":1,"gate":true`))
+	w.createPod(w.workload.Roles[0].Last(), forgePlan(`"kind":`, `"gate":true,"kind":`))
 	w.expectGated(1)
 }
 
