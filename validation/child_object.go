@@ -21,10 +21,10 @@ func checkChildObject(s *subject) field.ErrorList {
 }
 
 // judgeChild validates a child, and leads each error back to what the user wrote.
-func judgeChild(child constraint.Child) field.ErrorList {
+func judgeChild(s *subject, child constraint.Child) field.ErrorList {
 	return selected(apiserver.ValidateSpec(child.Object), func(err *field.Error) bool {
 		i := slices.IndexFunc(child.Origins, func(origin constraint.Origin) bool { return apiserver.Under(err.Field, origin.Field) })
-		if i < 0 {
+		if i < 0 || s.release().most.DropsFromJob(err.Field) {
 			return false
 		}
 		err.Field = child.Origins[i].Path.String() + strings.TrimPrefix(err.Field, child.Origins[i].Field)

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/defaulting"
+	"github.com/muster-dev/muster/internal/apiserver"
 	"github.com/muster-dev/muster/internal/facts/nodes"
 	"github.com/muster-dev/muster/internal/kueue"
 	"github.com/muster-dev/muster/internal/podspec"
@@ -63,7 +64,7 @@ func (s *subject) foresee() *outlook {
 }
 
 func newProspect(s *subject, role *workload.Role) *prospect {
-	p := &prospect{role: role, pod: defaulting.AsScheduled(s.pod(role), s.plan(role))}
+	p := &prospect{role: role, pod: apiserver.ApplyLimitRanges(defaulting.AsScheduled(s.pod(role), s.plan(role)), s.limitRanges())}
 	p.assigned = len(p.pod.Spec.NodeSelector) > len(role.Template.Spec.NodeSelector)
 	spec := &p.pod.Spec
 	// Kueue adds the tolerations of the flavor it picks, and whoever lifts a gate may add some too.

@@ -37,11 +37,21 @@ type fakeCluster struct {
 	localQueues     []view.Queue
 	// lacks holds API groups.
 	lacks []string
+	// watchedRanges lags behind limitRanges.
+	watchedRanges, limitRanges []*corev1.LimitRange
+	minor                      uint
 }
 
 func (c fakeCluster) Nodes() *nodes.Summary                  { return nodes.Summarize(c.nodes) }
 func (c fakeCluster) DeviceResources() []corev1.ResourceName { return c.devices }
 func (c fakeCluster) Quotas(string) []*corev1.ResourceQuota  { return c.quotas }
+
+func (c fakeCluster) LimitRanges(string) []*corev1.LimitRange { return c.watchedRanges }
+func (c fakeCluster) MinorVersion() (uint, bool)              { return c.minor, c.minor > 0 }
+
+func (c fakeCluster) CurrentLimitRanges(string) ([]*corev1.LimitRange, bool) {
+	return c.limitRanges, c.limitRanges != nil
+}
 
 func (c fakeCluster) PriorityClasses() ([]*schedulingv1.PriorityClass, bool) {
 	return c.priorityClasses, c.priorityClasses != nil

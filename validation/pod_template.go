@@ -17,9 +17,9 @@ func checkPodTemplate(s *subject, role *workload.Role) field.ErrorList {
 	return selected(s.podErrors(role), func(err *field.Error) bool { return !aboutResources(err) })
 }
 
-// judgePod validates the pod as the controller will complete it. What is derived from the workload's
+// podAsWritten returns the pod as the controller will complete it. What is derived from the workload's
 // name is left out: a fault there lies in that name.
-func judgePod(s *subject, role *workload.Role) field.ErrorList {
+func podAsWritten(s *subject, role *workload.Role) *corev1.Pod {
 	template, pod := role.Template, *s.pod(role)
 	pod.Labels, pod.Annotations = template.Labels, template.Annotations
 	pod.Spec.NodeSelector, pod.Spec.ServiceAccountName = template.Spec.NodeSelector, template.Spec.ServiceAccountName
@@ -29,11 +29,15 @@ func judgePod(s *subject, role *workload.Role) field.ErrorList {
 	if pod.Spec.Subdomain != template.Spec.Subdomain {
 		pod.Spec.Subdomain = ""
 	}
-	errs := apiserver.ValidatePodStrictly(&pod, nil)
+	return &pod
+}
+
+// inTemplate keeps the errors of a pod for which its template is to blame, and leads them back to it.
+func inTemplate(s *subject, role *workload.Role, errs field.ErrorList) field.ErrorList {
 	if len(errs) == 0 {
 		return nil
 	}
-	prefix, others := role.TemplatePath.String()+".", controllersFields(template, s.pod(role))
+	prefix, others := role.TemplatePath.String()+".", controllersFields(role.Template, s.pod(role))
 	return selected(errs, func(err *field.Error) bool {
 		if slices.ContainsFunc(others, func(other string) bool { return apiserver.Under(err.Field, other) }) ||
 			apiserver.LacksSource(err) && mayHaveNewerSource(s, role, err.Field) {

@@ -1,8 +1,11 @@
 package validation
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -13,12 +16,14 @@ func checkResize(s *subject) field.ErrorList {
 	}
 	for _, before := range s.old.Roles {
 		p, after := s.old.plan(before), s.Role(before.Name)
-		if p == nil || !p.DependsOnCounts() || after == nil {
+		if p == nil || !p.DependsOnCounts() || after == nil || pausesOrResumes(s, p, before, after) {
 			continue
 		}
 		if path := resizedCount(before, after, p.Framework != nil); path != nil {
 			remedy := "suspend the workload, and change this in its spec"
-			if s.old.Status.Suspended && !s.scaled {
+			if before.Group.Size() == 0 {
+				remedy = "go back to the size from before the pause"
+			} else if s.old.Status.Suspended && !s.scaled {
 				remedy = "before Kubernetes 1.36 they stay fixed once it has started, so create the workload again"
 			}
 			return field.ErrorList{field.Forbidden(path.Field(), "the pods' TPU or framework variables hold the present size; "+remedy)}
@@ -38,6 +43,26 @@ func followsResize(s *subject) bool {
 		return s.old.Status.Suspended || s.Status.Suspended
 	}
 	return s.old.TemplatesOpen()
+}
+
+// pausesOrResumes says whether a group loses all of its pods, or gets them back under a plan that fits them.
+func pausesOrResumes(s *subject, p *plan.Plan, before, after *workload.Role) bool {
+	if before.Group.Size() > 0 {
+		return after.Group.Size() == 0
+	}
+	refreshed := !s.scaled && s.Kind.Edits != workload.EditsRefused
+	return refreshed || holdsCountsOf(p, s.Workload, after.Group)
+}
+
+// holdsCountsOf says whether a plan was made for the counts that a group has now.
+func holdsCountsOf(p *plan.Plan, w *workload.Workload, group *workload.Group) bool {
+	if p.Framework != nil && p.Framework.GroupSize > 0 && p.Framework.GroupSize != group.Size() {
+		return false
+	}
+	return p.TPU == nil || !slices.ContainsFunc(p.TPU.Workers, func(workers plan.TPUWorkers) bool {
+		role := w.Role(workers.Role)
+		return role == nil || role.Pods != workers.Pods
+	})
 }
 
 // resizedCount returns a count that has changed for a role or, if all of them matter, for any in its group.

@@ -38,6 +38,12 @@ func Rules() []Rule {
 	return rules
 }
 
+// IsLimit says whether the rule with an id holds workloads to a policy's limits.
+func IsLimit(id string) bool {
+	rule := allRules().named(id)
+	return rule != nil && rule.limit != nil
+}
+
 // ruleList is every rule, built once.
 type ruleList []Rule
 

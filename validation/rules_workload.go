@@ -185,6 +185,11 @@ func templateRules() []Rule {
 			Remedy:  "Keep requests within limits. Give a device a whole number as its limit, with no request or the same one.",
 		},
 		{
+			ID: "doubtful-template", Severity: v1alpha1.SeverityWarning, check: eachTemplate(checkDoubtfulTemplate),
+			Summary: "The API server would refuse the pod, unless its version drops the field, or an injector or a LimitRange supplies what is missing.",
+			Remedy:  "Correct the field. Ignore the warning if you know that your cluster makes up for it.",
+		},
+		{
 			ID: "controller-clash", Severity: v1alpha1.SeverityError, check: eachTemplate(checkControllerClash),
 			Summary: "The controller adds a volume, mount or init container with the same name or path as one in the template.",
 			Remedy:  "Rename yours, or mount it elsewhere.",

@@ -31,6 +31,9 @@ type subject struct {
 	rules ruleList
 	// cluster is nil offline.
 	cluster view.Cluster
+	given   view.Given
+	// currentLimitRanges reads them at most once.
+	currentLimitRanges func() (ranges []*corev1.LimitRange, known bool)
 
 	plans map[*workload.Role]*plan.Plan
 	pods  map[*workload.Role]*corev1.Pod
@@ -41,13 +44,14 @@ type subject struct {
 
 func newSubject(w *workload.Workload, in Input) *subject {
 	s := &subject{
-		Workload: w, scaled: in.Scaled, owner: in.Owner, rules: allRules(), cluster: in.Cluster,
+		Workload: w, scaled: in.Scaled, owner: in.Owner, rules: allRules(), cluster: in.Cluster, given: in.Given,
 		plans: map[*workload.Role]*plan.Plan{}, pods: map[*workload.Role]*corev1.Pod{},
 	}
 	// A new object has a UID and no version only on its way into storage. With both it is an export, which
 	// may have been edited since.
 	s.accepted = w.Meta.UID != "" && (in.Old != nil || w.Meta.ResourceVersion == "")
 	s.intent, s.intentErrors = intent.Parse(w)
+	s.currentLimitRanges = sync.OnceValues(s.readLimitRanges)
 	s.record = sync.OnceValue(func() *plan.Record {
 		record, _ := plan.ReadRecord(w.Meta.Annotations)
 		return record

@@ -75,13 +75,21 @@ var processVariables = []string{
 	"TPU_CHIPS_PER_PROCESS_BOUNDS", "TPU_CHIPS_PER_HOST_BOUNDS", "TPU_VISIBLE_CHIPS", "TPU_VISIBLE_DEVICES",
 }
 
-// arrangesOwnProcesses says whether the template sets any of those, as a variable or in a script.
+// arrangesOwnProcesses says whether the template may set any of those: as a variable, in a script, or through envFrom.
 func arrangesOwnProcesses(role *workload.Role) bool {
 	assigns := func(word string) bool {
 		return slices.ContainsFunc(processVariables, func(name string) bool { return strings.Contains(word, name+"=") })
 	}
 	return slices.ContainsFunc(role.Template.Spec.Containers, func(c corev1.Container) bool {
-		return setsVariable(&c, processVariables...) || slices.ContainsFunc(c.Command, assigns) || slices.ContainsFunc(c.Args, assigns)
+		return setsVariable(&c, processVariables...) || hasChips(c) && mayImport(&c, processVariables...) ||
+			slices.ContainsFunc(c.Command, assigns) || slices.ContainsFunc(c.Args, assigns)
+	})
+}
+
+// mayImport says whether one of the names can come from a ConfigMap or Secret, which Muster never reads.
+func mayImport(container *corev1.Container, names ...string) bool {
+	return slices.ContainsFunc(container.EnvFrom, func(source corev1.EnvFromSource) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, source.Prefix) })
 	})
 }
 

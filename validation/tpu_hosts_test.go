@@ -28,3 +28,16 @@ func TestTPUHosts(t *testing.T) {
 		},
 	})
 }
+
+func TestEnvFromMayMakeTheShapeRight(t *testing.T) {
+	short := onTPUs(indexedJob, "tpu-v6e-slice", "4x4", "4").With("spec.parallelism", "1")
+	for sources, want := range map[string]string{
+		"[{configMapRef: {name: a}}]":               "tpu-slice-use",
+		"[{secretRef: {name: a}, prefix: TPU_}]":    "tpu-slice-use",
+		"[{configMapRef: {name: a}, prefix: APP_}]": "tpu-hosts",
+	} {
+		if found := workloadFindings(t, short.With("$main.envFrom", sources)); len(found) != 1 || found[0].Rule != want {
+			t.Errorf("with %s: want only %s, got %q", sources, want, found)
+		}
+	}
+}

@@ -18,12 +18,8 @@ func checkUnusedTemplate(s *subject) (errs field.ErrorList) {
 		return nil
 	}
 	for _, fault := range notAmong(append(checkFieldConflict(s), checkDuplicateEntry(s)...), firstPerField(faults)) {
-		const longest = 80
-		warning, detail := *fault, []rune(fault.Detail)
-		if len(detail) > longest {
-			detail = append(detail[:longest-len("...")], []rune("...")...)
-		}
-		warning.Detail = "would fail once this has pods: " + string(detail)
+		warning := *fault
+		warning.Detail = "would fail once this has pods: " + shortened(fault.Detail)
 		errs = append(errs, &warning)
 	}
 	return errs

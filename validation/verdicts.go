@@ -14,7 +14,7 @@ import (
 // verdicts holds work that several rules divide among themselves.
 type verdicts struct {
 	constraints *constraint.Set
-	pods        map[*workload.Role]field.ErrorList
+	pods        map[*workload.Role]podVerdict
 	children    []field.ErrorList
 	// looks counts the searches of the object's JSON.
 	looks int
@@ -30,15 +30,19 @@ func (s *subject) constraints() *constraint.Set {
 
 // podErrors returns why the API server would refuse the role's pods, as far as the template is to blame.
 func (s *subject) podErrors(role *workload.Role) field.ErrorList {
-	errs, known := s.verdicts.pods[role]
+	return s.podVerdict(role).errors
+}
+
+func (s *subject) podVerdict(role *workload.Role) podVerdict {
+	verdict, known := s.verdicts.pods[role]
 	if !known {
 		if s.verdicts.pods == nil {
-			s.verdicts.pods = map[*workload.Role]field.ErrorList{}
+			s.verdicts.pods = map[*workload.Role]podVerdict{}
 		}
-		errs = judgePod(s, role)
-		s.verdicts.pods[role] = errs
+		verdict = judgePod(s, role)
+		s.verdicts.pods[role] = verdict
 	}
-	return errs
+	return verdict
 }
 
 // childErrors returns why the API server would refuse the children that are idle, or those that are not.
@@ -47,7 +51,7 @@ func (s *subject) childErrors(idle bool) (errs field.ErrorList) {
 	if s.verdicts.children == nil {
 		s.verdicts.children = make([]field.ErrorList, len(children))
 		for i, child := range children {
-			s.verdicts.children[i] = judgeChild(child)
+			s.verdicts.children[i] = judgeChild(s, child)
 		}
 	}
 	for i, child := range children {

@@ -27,6 +27,15 @@ func excerpt(text string) string {
 	return strconv.Quote(text)
 }
 
+// shortened cuts one of the API server's messages, so that it fits into a warning.
+func shortened(detail string) string {
+	const longest = 80
+	if letters := []rune(detail); len(letters) > longest {
+		return string(letters[:longest-len("...")]) + "..."
+	}
+	return detail
+}
+
 // clauses joins the parts of a message that are not empty.
 func clauses(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")

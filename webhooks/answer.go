@@ -37,6 +37,15 @@ func (a answer) denies() bool {
 	return slices.ContainsFunc(a.findings, func(f validation.Finding) bool { return f.Severity == v1alpha1.SeverityError })
 }
 
+// lenient returns the answer with its errors as warnings.
+func (a answer) lenient() answer {
+	a.findings = slices.Clone(a.findings)
+	for i := range a.findings {
+		a.findings[i].Severity = v1alpha1.SeverityWarning
+	}
+	return a
+}
+
 func (a answer) wouldDeny() bool {
 	return slices.ContainsFunc(a.findings, func(f validation.Finding) bool { return f.Waived != "" })
 }

@@ -86,18 +86,9 @@ func (f ownerFinder) find(ctx context.Context, req request, owner intent.Owner) 
 }
 
 func (f ownerFinder) mayGet(ctx context.Context, req request, owner intent.Owner) (bool, error) {
-	user := req.UserInfo
-	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-		User: user.Username, UID: user.UID, Groups: user.Groups, Extra: map[string]authorizationv1.ExtraValue{},
-		ResourceAttributes: &authorizationv1.ResourceAttributes{
-			Verb: "get", Group: owner.Resource.Group, Resource: owner.Resource.Resource, Namespace: req.Namespace, Name: owner.Name,
-		},
-	}}
-	for key, values := range user.Extra {
-		review.Spec.Extra[key] = authorizationv1.ExtraValue(values)
-	}
-	err := f.client.Create(ctx, review)
-	return review.Status.Allowed, err
+	return requesterMay(ctx, f.client, req, authorizationv1.ResourceAttributes{
+		Verb: "get", Group: owner.Resource.Group, Resource: owner.Resource.Resource, Namespace: req.Namespace, Name: owner.Name,
+	})
 }
 
 func (f ownerFinder) get(ctx context.Context, namespace string, owner intent.Owner) (object *metav1.PartialObjectMetadata, err error) {

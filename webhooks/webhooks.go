@@ -49,6 +49,7 @@ func Register(mgr manager.Manager, options Options) error {
 		cluster:  options.Cluster,
 		reader:   mgr.GetAPIReader(),
 		owners:   ownerFinder{allowed: options.OwnerKinds, client: mgr.GetClient(), reader: mgr.GetAPIReader()},
+		kueue:    newKueueUpdates(mgr.GetClient(), mgr.GetAPIReader(), mgr.GetEventRecorder("muster")),
 	}
 	for path, hook := range routes(workloads) {
 		mgr.GetWebhookServer().Register(path, hook)

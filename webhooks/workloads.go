@@ -31,6 +31,7 @@ type workloadHandler struct {
 	// reader is uncached. Only /scale needs it.
 	reader client.Reader
 	owners ownerFinder
+	kueue  kueueUpdates
 }
 
 // review is a decoded request.
@@ -128,7 +129,12 @@ func (h *workloadHandler) judge(ctx context.Context, req request, input validati
 	if err != nil {
 		return answer{}, err
 	}
-	return answer{findings: admission.Validate(input, facts)}, nil
+	a := answer{findings: admission.Validate(input, facts)}
+	if h.kueue.excuses(ctx, req, input.Old, a) {
+		h.kueue.tellUser(ctx, req, input.Old, facts)
+		return a.lenient(), nil
+	}
+	return a, nil
 }
 
 // unknownKind admits what a newer release's webhook configuration sends, so that a rollback works.

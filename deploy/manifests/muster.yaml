@@ -99,7 +99,7 @@ rules:
     resources: [events]
     verbs: [create, patch]
   - apiGroups: [""]
-    resources: [resourcequotas]
+    resources: [limitranges, resourcequotas]
     verbs: [get, list, watch]
   - apiGroups: [kueue.x-k8s.io]
     resources: [localqueues]
@@ -136,7 +136,7 @@ rules:
   - apiGroups: [scheduling.volcano.sh, scheduling.run.ai]
     resources: [queues]
     verbs: [get, list, watch]
-  # To ask whether a requester may read the owner that it names.
+  # To ask whether a requester may read the owner that it names, and whether it is Kueue.
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]
     verbs: [create]
@@ -504,7 +504,7 @@ webhooks:
   - name: workloads.muster.dev
     failurePolicy: Fail
     admissionReviewVersions: [v1]
-    sideEffects: None
+    sideEffects: NoneOnDryRun
     matchPolicy: Equivalent
     timeoutSeconds: 5
     clientConfig:

@@ -1,5 +1,6 @@
 // Package apiserver runs Kubernetes' own defaulting and validation, as the most lenient cluster would.
-// Clusters differ in version and feature gates, so whatever one of them accepts is accepted here.
+// Clusters differ in version and feature gates, so whatever one of them accepts is accepted here. A
+// Release also leaves out what it would drop unjudged.
 package apiserver
 
 import (

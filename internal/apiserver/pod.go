@@ -25,6 +25,10 @@ func ValidatePod(pod *corev1.Pod, path *field.Path) field.ErrorList {
 
 // ValidatePodStrictly is ValidatePod, but also reports the errors for which LacksSource holds.
 func ValidatePodStrictly(pod *corev1.Pod, path *field.Path) field.ErrorList {
+	return validatePod(pod, path, podOptions)
+}
+
+func validatePod(pod *corev1.Pod, path *field.Path, options corevalidation.PodValidationOptions) field.ErrorList {
 	relax()
 	defaulted := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
@@ -38,7 +42,6 @@ func ValidatePodStrictly(pod *corev1.Pod, path *field.Path) field.ErrorList {
 	if err := coreconversion.Convert_v1_Pod_To_core_Pod(defaulted, &internal, nil); err != nil {
 		return field.ErrorList{field.InternalError(path, err)}
 	}
-	options := podOptions
 	options.ResourceIsPod = true
 	errs := corevalidation.ValidatePodCreate(&internal, options)
 	if len(pod.Spec.Overhead) > 0 && pod.Spec.RuntimeClassName == nil { // An admission plugin's check.
@@ -72,9 +75,15 @@ func withoutEchoes(errs field.ErrorList, volumes []corev1.Volume) field.ErrorLis
 		declared.Insert(volumes[i].Name)
 	}
 	return slices.DeleteFunc(errs, func(err *field.Error) bool {
-		name, isText := err.BadValue.(string)
-		return err.Type == field.ErrorTypeNotFound && strings.Contains(err.Field, ".volumeMounts[") && isText && declared.Has(name)
+		name, lacks := LacksVolume(err)
+		return lacks && declared.Has(name)
 	})
+}
+
+// LacksVolume says whether the error is that a mount has no volume, and gives the name that it asks for.
+func LacksVolume(err *field.Error) (name string, lacks bool) {
+	name, isText := err.BadValue.(string)
+	return name, isText && err.Type == field.ErrorTypeNotFound && strings.Contains(err.Field, ".volumeMounts[")
 }
 
 // ValidateMetadata judges the labels and annotations of any object. The path is that of its metadata.

@@ -14,13 +14,13 @@ import (
 )
 
 const (
-	// discoveryTimeout is well within the time that the API server gives a webhook.
-	discoveryTimeout = time.Second
-	presumedFor      = 10 * time.Second
+	// lookupTimeout is well within the time that the API server gives a webhook.
+	lookupTimeout = time.Second
+	presumedFor   = 10 * time.Second
 )
 
-// discoverer finds out whether a CRD is installed. It remembers that one is, and never that one is
-// not: a refusal that outlived its cause would fail a good job.
+// discoverer finds out what the API server serves. It remembers that a CRD is installed, and never that
+// one is not: a refusal that outlived its cause would fail a good job.
 type discoverer struct {
 	client rest.Interface
 	clock  clock.PassiveClock
@@ -28,6 +28,12 @@ type discoverer struct {
 	mu sync.Mutex
 	// presumedUntil says for how long a resource is taken to be served without asking.
 	presumedUntil map[schema.GroupVersionResource]time.Time
+
+	minor struct {
+		sync.Mutex
+		value uint
+		until time.Time
+	}
 }
 
 func newDiscoverer(client rest.Interface) *discoverer {
@@ -52,7 +58,7 @@ func (d *discoverer) Lacks(resource schema.GroupVersionResource) bool {
 
 // absent asks the API server. No answer is no proof.
 func (d *discoverer) absent(resource schema.GroupVersionResource) bool {
-	ctx, cancel := context.WithTimeout(context.Background(), discoveryTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), lookupTimeout)
 	defer cancel()
 	var served metav1.APIResourceList
 	if err := d.client.Get().AbsPath("apis", resource.Group, resource.Version).Do(ctx).Into(&served); err != nil {

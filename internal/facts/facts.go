@@ -9,6 +9,7 @@ import (
 	nodev1 "k8s.io/api/node/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/muster-dev/muster/internal/facts/nodes"
 	"github.com/muster-dev/muster/internal/facts/view"
@@ -17,7 +18,10 @@ import (
 // cluster answers from its mirrors. What one of them does not know, it does not know.
 type cluster struct {
 	*discoverer
-	summary atomic.Pointer[nodes.Summary]
+	core corev1client.CoreV1Interface
+	// snapshot says that the facts are those of one moment, and are not read again.
+	snapshot bool
+	summary  atomic.Pointer[nodes.Summary]
 
 	nodes           *mirror[*nodes.Node]
 	deviceResources *mirror[corev1.ResourceName]
@@ -26,6 +30,7 @@ type cluster struct {
 	// schedulerQueues is by back end.
 	schedulerQueues map[string]*mirror[view.Queue]
 	quotas          namespaced[*corev1.ResourceQuota]
+	limitRanges     namespaced[*corev1.LimitRange]
 	localQueues     namespaced[view.Queue]
 }
 
@@ -45,7 +50,7 @@ func (c *cluster) sources() []source {
 		sources = append(sources, queues)
 	}
 	for namespace := range c.quotas {
-		sources = append(sources, c.quotas[namespace], c.localQueues[namespace])
+		sources = append(sources, c.quotas[namespace], c.limitRanges[namespace], c.localQueues[namespace])
 	}
 	return sources
 }

@@ -44,12 +44,14 @@ func connect(config *rest.Config, namespaces []string) (*cluster, error) {
 func newCluster(builtin kubernetes.Interface, custom dynamic.Interface, namespaces []string) *cluster {
 	c := &cluster{
 		discoverer:      newDiscoverer(builtin.Discovery().RESTClient()),
+		core:            builtin.CoreV1(),
 		nodes:           newMirror("nodes", nodes.Trim, listWatch(builtin.CoreV1().Nodes())),
 		deviceResources: newMirror("device classes", suppliedResource, listWatch(builtin.ResourceV1().DeviceClasses())),
 		priorityClasses: newMirror("priority classes", trimPriorityClass, listWatch(builtin.SchedulingV1().PriorityClasses())),
 		runtimeClasses:  newMirror("runtime classes", trimRuntimeClass, listWatch(builtin.NodeV1().RuntimeClasses())),
 		schedulerQueues: map[string]*mirror[view.Queue]{},
 		quotas:          namespaced[*corev1.ResourceQuota]{},
+		limitRanges:     namespaced[*corev1.LimitRange]{},
 		localQueues:     namespaced[view.Queue]{},
 	}
 	for _, backend := range gang.Backends() {
@@ -65,6 +67,7 @@ func newCluster(builtin kubernetes.Interface, custom dynamic.Interface, namespac
 	}
 	for _, ns := range namespaces {
 		c.quotas[ns] = newMirror(path.Join(ns, "resource quotas"), trimQuota, listWatch(builtin.CoreV1().ResourceQuotas(ns)))
+		c.limitRanges[ns] = newMirror(path.Join(ns, "limit ranges"), trimLimitRange, listWatch(builtin.CoreV1().LimitRanges(ns)))
 		c.localQueues[ns] = newMirror(path.Join(ns, "local queues"), trimLocalQueue, customVersions(custom, ns, kueue.LocalQueueResources()...)...)
 	}
 	return c

@@ -12,11 +12,12 @@ annotations:
 {{- end }}
 {{- end }}
 
-{{/* What all webhooks share. Takes the root context and a path. An injected caBundle is left out. */}}
+{{/* What all webhooks share. Takes the root context and a path. An injected caBundle is left out.
+The one side effect is an Event about an update from Kueue. */}}
 {{- define "muster.webhook.call" -}}
 {{- $root := first . -}}
 admissionReviewVersions: [v1]
-sideEffects: None
+sideEffects: {{ eq (last .) "/validate/workloads" | ternary "NoneOnDryRun" "None" }}
 matchPolicy: Equivalent
 timeoutSeconds: {{ $root.Values.webhook.timeoutSeconds }}
 clientConfig:

@@ -33,7 +33,7 @@ rules:
     resources: [events]
     verbs: [create, patch]
   - apiGroups: [""]
-    resources: [resourcequotas]
+    resources: [limitranges, resourcequotas]
     verbs: [get, list, watch]
   - apiGroups: [kueue.x-k8s.io]
     resources: [localqueues]

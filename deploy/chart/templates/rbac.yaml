@@ -30,7 +30,7 @@ rules:
   - apiGroups: [scheduling.volcano.sh, scheduling.run.ai]
     resources: [queues]
     verbs: [get, list, watch]
-  # To ask whether a requester may read the owner that it names.
+  # To ask whether a requester may read the owner that it names, and whether it is Kueue.
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]
     verbs: [create]

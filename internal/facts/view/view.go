@@ -19,6 +19,11 @@ type Cluster interface {
 	PriorityClasses() (classes []*schedulingv1.PriorityClass, known bool)
 	RuntimeClasses() (classes []*nodev1.RuntimeClass, known bool)
 	Quotas(namespace string) []*corev1.ResourceQuota
+	LimitRanges(namespace string) []*corev1.LimitRange
+	// CurrentLimitRanges may ask the API server, so that no refusal rests on a watch that lags.
+	CurrentLimitRanges(namespace string) (ranges []*corev1.LimitRange, known bool)
+	// MinorVersion returns 33 for Kubernetes 1.33. It may ask the API server.
+	MinorVersion() (minor uint, known bool)
 	// SchedulerQueues returns the queues of a gang back end.
 	SchedulerQueues(backend string) (queues []Queue, known bool)
 	// LocalQueues returns Kueue's queues in a namespace.

@@ -1,0 +1,147 @@
+package validation_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/build"
+	"github.com/muster-dev/muster/internal/facts/view"
+	"github.com/muster-dev/muster/internal/sample"
+)
+
+var (
+	// podMakers are the kinds whose controllers create the workers' pods, and jobMakers those where a Job does.
+	podMakers = slices.Concat(sample.Kubeflow(), mpiKinds)
+	jobMakers = []sample.Manifest{sample.Job, sample.CronJob, sample.JobSet}
+)
+
+const vaultKey = "$template.metadata.annotations[vault.hashicorp.com/agent-inject]"
+
+func mounting(m sample.Manifest, volume string) sample.Manifest {
+	return m.With("$main.volumeMounts", "[{name: "+volume+", mountPath: /data}]")
+}
+
+func TestDoubtfulTemplate(t *testing.T) {
+	testPairs(t, "doubtful-template",
+		forKinds(sample.All(), pair{name: "procMount", field: "$main.securityContext.procMount", bad: "Unmasked", good: "Default", says: "hostUsers"}),
+		[]pair{{
+			name: "not the injector's usual volume", of: mounting(sample.TFJob, "a").With(vaultKey, `"true"`),
+			field: "$main.volumeMounts[0].name", bad: "secrets", good: "vault-secrets", says: "Vault",
+		}},
+	)
+}
+
+// wantRules wants exactly these rules, apart by spaces, to have something to say.
+func wantRules(t *testing.T, m sample.Manifest, facts admission.Facts, want string) {
+	t.Helper()
+	outcome, err := admission.Offline(decodeSample(t, m), facts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var rules []string
+	for _, finding := range outcome.Findings {
+		rules = append(rules, finding.Rule)
+	}
+	if got := strings.Join(rules, " "); got != want {
+		t.Errorf("%s: want %q, got %q", m, want, outcome.Findings)
+	}
+}
+
+func onRelease(minor uint) admission.Facts {
+	return admission.Facts{Cluster: fakeCluster{minor: minor, limitRanges: []*corev1.LimitRange{}}}
+}
+
+func TestTheClustersVersionSettlesADoubt(t *testing.T) {
+	for _, m := range sample.All() {
+		unmasked := m.With("$main.securityContext.procMount", "Unmasked")
+		wantRules(t, unmasked, onRelease(32), "doubtful-template")
+		wantRules(t, unmasked, onRelease(33), "pod-template")
+		wantRules(t, unmasked.With("$main.image", ""), onRelease(32), "pod-template doubtful-template")
+	}
+	managed := sample.JobSet.With("$job.managedBy", "no-domain")
+	wantRules(t, managed, onRelease(31), "")
+	wantRules(t, managed, onRelease(32), "child-object")
+}
+
+func TestAMountOfAnInjectedVolume(t *testing.T) {
+	const istioLabel, fuseKey = "$template.metadata.labels[sidecar.istio.io/inject]", "$template.metadata.annotations[gke-gcsfuse/volumes]"
+	for name, c := range map[string]struct{ key, value, volume, want string }{
+		"Vault":                      {vaultKey, `"true"`, "vault-secrets", ""},
+		"Istio":                      {istioLabel, `"true"`, "istio-envoy", ""},
+		"gcsfuse":                    {fuseKey, `"true"`, "gke-gcsfuse-cache", ""},
+		"another name":               {fuseKey, `"true"`, "data", "doubtful-template"},
+		"the namespace may ask":      {istioLabel, "", "istio-envoy", "doubtful-template"},
+		"the pod declines":           {istioLabel, `"false"`, "istio-envoy", "pod-template"},
+		"nothing asks for injection": {vaultKey, "", "vault-secrets", "pod-template"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, m := range podMakers {
+				wantRules(t, mounting(m, c.volume).With(c.key, c.value), admission.Facts{}, c.want)
+			}
+			for _, m := range jobMakers {
+				wantRules(t, mounting(m, c.volume).With(c.key, c.value), admission.Facts{}, "pod-template")
+			}
+		})
+	}
+}
+
+func TestAStatefulSetsTemplateIsJudgedFrom134(t *testing.T) {
+	m := mounting(sample.LeaderWorkerSet, "vault-secrets").With(vaultKey, `"true"`)
+	wantRules(t, m, onRelease(33), "")
+	wantRules(t, m, onRelease(34), "pod-template")
+	wantRules(t, m, admission.Facts{}, "doubtful-template")
+}
+
+func TestAMountOfAPolicysVolume(t *testing.T) {
+	facts := admission.Facts{Policies: build.Policies("pod: {volumes: [{name: scratch, emptyDir: {}}]}")}
+	wantRules(t, mounting(sample.PyTorchJob, "scratch"), facts, "")
+	wantRules(t, mounting(sample.PyTorchJob, "other"), facts, "pod-template")
+}
+
+func limitRange(name, defaults string) *corev1.LimitRange {
+	return fromFlow[corev1.LimitRange]("metadata: {name: " + name + "}, spec: {limits: [{type: Container, " + defaults + "}]}")
+}
+
+func TestALimitRangeSuppliesALimit(t *testing.T) {
+	type ranges = []*corev1.LimitRange
+	fits, other := limitRange("a", "default: {example.com/npu: 2}"), limitRange("a", "default: {example.com/npu: 1}")
+	for name, c := range map[string]struct {
+		cluster view.Cluster
+		given   ranges
+		want    string
+	}{
+		"given":                         {given: ranges{fits}},
+		"given as a maximum":            {given: ranges{limitRange("a", "max: {example.com/npu: 2}")}},
+		"none given":                    {want: "resources"},
+		"of another amount":             {given: ranges{other}, want: "resources"},
+		"of another resource":           {given: ranges{limitRange("a", "default: {cpu: 1}")}, want: "resources"},
+		"one of two fits":               {given: ranges{other, limitRange("b", "default: {example.com/npu: 2}")}},
+		"in the cluster":                {cluster: fakeCluster{watchedRanges: ranges{fits}}},
+		"too new for the watch":         {cluster: fakeCluster{limitRanges: ranges{fits}}},
+		"none in the cluster":           {cluster: fakeCluster{limitRanges: ranges{}}, want: "resources"},
+		"the cluster's cannot be read":  {cluster: fakeCluster{}, want: "doubtful-template"},
+		"the cluster's is applied over": {cluster: fakeCluster{watchedRanges: ranges{fits}, limitRanges: ranges{fits}}, given: ranges{other}, want: "resources"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			facts := admission.Facts{Cluster: c.cluster, Given: view.Given{LimitRanges: c.given}}
+			for _, m := range podMakers {
+				wantRules(t, m.With("$main.resources.requests[example.com/npu]", "2"), facts, c.want)
+			}
+			for _, m := range jobMakers {
+				wantRules(t, m.With("$main.resources.requests[example.com/npu]", "2"), facts, "resources")
+			}
+		})
+	}
+}
+
+func TestALimitRangeCountsTowardAPodsSize(t *testing.T) {
+	cluster := clusterOf(nodePool{count: 1})
+	for cpus, want := range map[string]string{"64": "", "65": "pod-fit"} {
+		cluster.watchedRanges = []*corev1.LimitRange{limitRange("a", "defaultRequest: {cpu: "+cpus+"}")}
+		wantRules(t, sample.Job, admission.Facts{Cluster: cluster}, want)
+	}
+}

@@ -1,0 +1,58 @@
+package validation
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/internal/apiserver"
+)
+
+// allowForLimitRanges judges a pod that lacks a request or limit again, with those that its namespace
+// supplies. It returns the pod that the verdict is now about.
+func (v *podVerdict) allowForLimitRanges(s *subject, pod *corev1.Pod) *corev1.Pod {
+	if !slices.ContainsFunc(v.errors, apiserver.LacksResource) {
+		return pod
+	}
+	limited, errs := underLimitRanges(pod, s.limitRanges())
+	if slices.ContainsFunc(errs, aboutResources) {
+		// The watch may not have brought a LimitRange that was created a moment ago, from the same file.
+		current, known := s.currentLimitRanges()
+		if !known {
+			v.doubtLackingResources()
+			return pod
+		}
+		limited, errs = underLimitRanges(pod, current)
+	}
+	own := faultSet(v.errors)
+	for _, err := range errs {
+		if !own.Has(faultOf(err)) {
+			err.Detail += " (with the defaults of the namespace's LimitRange)"
+		}
+	}
+	v.errors = errs
+	return limited
+}
+
+func (v *podVerdict) doubtLackingResources() {
+	v.errors = selected(v.errors, func(err *field.Error) bool {
+		if apiserver.LacksResource(err) {
+			v.doubt(err, "the pod is refused unless a LimitRange supplies the missing limit, and Muster cannot read those; set it")
+		}
+		return !apiserver.LacksResource(err)
+	})
+}
+
+// underLimitRanges returns the pod at its best. The API server applies ranges in no fixed order, and a
+// controller tries until its pod is accepted, so each range gets a turn at being first.
+func underLimitRanges(pod *corev1.Pod, ranges []*corev1.LimitRange) (best *corev1.Pod, errs field.ErrorList) {
+	const mostTurns = 8
+	for first := range min(max(len(ranges), 1), mostTurns) {
+		limited := apiserver.ApplyLimitRanges(pod, slices.Concat(ranges[first:], ranges[:first]))
+		if found := apiserver.ValidatePodStrictly(limited, nil); best == nil || len(found) < len(errs) {
+			best, errs = limited, found
+		}
+	}
+	return best, errs
+}

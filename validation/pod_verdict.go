@@ -1,0 +1,83 @@
+package validation
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/internal/apiserver"
+	"github.com/muster-dev/muster/workload"
+)
+
+// podVerdict is what the API server will make of a role's pod.
+type podVerdict struct {
+	// errors are certain to get the pod refused.
+	errors field.ErrorList
+	// doubts get it refused unless something that Muster cannot see makes up for them.
+	doubts field.ErrorList
+}
+
+// judgePod validates a role's pod, and then allows for all that may come between it and validation.
+func judgePod(s *subject, role *workload.Role) podVerdict {
+	pod := podAsWritten(s, role)
+	v := podVerdict{errors: apiserver.ValidatePodStrictly(pod, nil)}
+	if len(v.errors) == 0 {
+		return v
+	}
+	release, owner := s.release(), metav1.GetControllerOfNoCopy(s.pod(role))
+	if !release.least.JudgesTemplateOf(owner) {
+		written := v.errors
+		pod = v.allowForLimitRanges(s, pod)
+		v.allowForAddedVolumes(s, role)
+		if release.most.JudgesTemplateOf(owner) {
+			for _, mended := range notAmong(slices.Concat(v.errors, v.doubts), written) {
+				v.doubt(mended, "only pod admission mends this, and newer clusters refuse the "+owner.Kind+" before that; fix the template")
+			}
+		}
+	}
+	v.allowForRelease(release.least, pod)
+	return podVerdict{errors: inTemplate(s, role, v.errors), doubts: inTemplate(s, role, v.doubts)}
+}
+
+// allowForRelease keeps the errors that the oldest release in question has too.
+func (v *podVerdict) allowForRelease(release apiserver.Release, pod *corev1.Pod) {
+	if len(v.errors) == 0 {
+		return
+	}
+	certain := faultSet(release.ValidatePod(pod))
+	v.errors = selected(v.errors, func(err *field.Error) bool {
+		if !certain.Has(faultOf(err)) {
+			reword(err)
+			v.doubt(err, "refused by clusters that have this feature: "+shortened(err.Detail))
+			return false
+		}
+		return true
+	})
+}
+
+func (v *podVerdict) doubt(err *field.Error, detail string) {
+	doubt := *err
+	doubt.Detail = detail
+	v.doubts = append(v.doubts, &doubt)
+}
+
+// fault identifies an error across two validations of one pod.
+type fault struct {
+	field string
+	kind  field.ErrorType
+}
+
+func faultOf(err *field.Error) fault {
+	return fault{err.Field, err.Type}
+}
+
+func faultSet(errs field.ErrorList) sets.Set[fault] {
+	faults := sets.New[fault]()
+	for _, err := range errs {
+		faults.Insert(faultOf(err))
+	}
+	return faults
+}
