@@ -51,6 +51,17 @@ func eachKind(t *testing.T, kinds []string, play func(*site, build.Builder)) {
 	}
 }
 
+// eachWorkload plays a case for each of the workloads, on the standard cluster.
+func eachWorkload(t *testing.T, workloads map[string]build.Builder, play func(*site, build.Builder)) {
+	t.Helper()
+	for name, b := range workloads {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			offAndOn(t, standard, func(s *site) { play(s, b) })
+		})
+	}
+}
+
 func clusterFor(t *testing.T, kind string) *cluster.Cluster {
 	t.Helper()
 	if kind == "MPIJobV1" {
