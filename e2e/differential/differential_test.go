@@ -11,6 +11,7 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/e2e/internal/generator"
 	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/sample"
 	"github.com/muster-dev/muster/validation"
@@ -32,13 +33,13 @@ var c = cluster.New(cluster.Options{
 func TestMain(m *testing.M) { os.Exit(c.Run(m)) }
 
 func TestMusterRefusesExactlyWhatCannotRun(t *testing.T) {
-	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: nodeName, Labels: map[string]string{nodeLabel: "a"}}}
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: nodeName, Labels: map[string]string{generator.NodeLabel: "a"}}}
 	if err := c.Client.Create(t.Context(), node); err != nil {
 		t.Fatal(err)
 	}
 	var trials, afterSwap []*trial
 	for _, trial := range generate(*seed, *workloads) {
-		if trial.manifest.Kind == sample.MPIJobV1.Kind {
+		if trial.Manifest.Kind == sample.MPIJobV1.Kind {
 			afterSwap = append(afterSwap, trial)
 		} else {
 			trials = append(trials, trial)
@@ -55,12 +56,12 @@ func TestMusterRefusesExactlyWhatCannotRun(t *testing.T) {
 
 func runBatches(t *testing.T, trials []*trial, first int) {
 	for chunk := range slices.Chunk(trials, batchSize) {
-		b := batch{namespace: namespaceFor(first), trials: map[string]*trial{}}
+		b := batch{namespace: generator.Namespace(first), trials: map[string]*trial{}}
 		first += len(chunk)
 		for _, trial := range chunk {
-			trial.set("metadata.namespace", b.namespace)
-			trial.faults = faultsIn(t, trial.manifest.Kind, trial.manifest.JSON())
-			b.trials[trial.id] = trial
+			trial.Manifest = trial.Manifest.With("metadata.namespace", b.namespace)
+			trial.faults = faultsIn(t, trial.Manifest.Kind, trial.Manifest.JSON())
+			b.trials[trial.ID] = trial
 		}
 		if err := b.run(t.Context()); err != nil {
 			t.Fatal(err)
@@ -73,15 +74,16 @@ func runBatches(t *testing.T, trials []*trial, first int) {
 }
 
 func judge(t *testing.T, trial *trial) {
-	if v := trial.verdict(); v == falseRefusal || v == miss {
-		t.Errorf("among the %s: %s\nMuster: %v\ncluster: %d pods, %d Services; refusal: %v; Event: %s",
-			verdictNames[v], trial.manifest.JSON(), trial.faults, trial.pods.Len(), trial.services.Len(), trial.refusal, trial.complaint)
+	if v := trial.verdict(); v == falseRefusal || v == miss || trial.overshot() {
+		t.Errorf("among the %s: %s\nMuster: %v\ncluster: %d of %d pods, %d of %d Jobs, %d of %d Services; refusal: %v; Event: %s",
+			verdictNames[v], trial.Manifest.JSON(), trial.faults,
+			trial.pods.Len(), trial.want.Pods(), trial.jobs.Len(), trial.want.Jobs, trial.services.Len(), trial.want.Services, trial.refusal, trial.complaint)
 	}
 	// The stored object has everyone's defaults, and all that is generated.
 	if trial.refusal == nil {
-		stored := faultsIn(t, trial.manifest.Kind, trial.created)
+		stored := faultsIn(t, trial.Manifest.Kind, trial.created)
 		if !slices.EqualFunc(stored, trial.faults, func(a, b validation.Finding) bool { return a.Rule == b.Rule && a.Field == b.Field }) {
-			t.Errorf("%s\nas written: %v\nas stored: %v", trial.manifest.JSON(), trial.faults, stored)
+			t.Errorf("%s\nas written: %v\nas stored: %v", trial.Manifest.JSON(), trial.faults, stored)
 		}
 	}
 }

@@ -3,34 +3,30 @@ package differential
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/muster-dev/muster/e2e/internal/generator"
 	"github.com/muster-dev/muster/workload"
 )
 
 const (
-	// succeedsAnnotation marks the pods of a staged trial that are to succeed, and not just be Ready.
-	succeedsAnnotation = "e2e.test/succeeds"
-	// nodeLabel is on the one node.
-	nodeLabel = "rack"
-	nodeName  = "node"
+	nodeName = "node"
 
 	// A batch is over when nothing new has appeared for quiet. While a workload that Muster admits is
 	// still incomplete, that time is patience.
@@ -38,63 +34,10 @@ const (
 	patience = 90 * time.Second
 )
 
-// outcome is what the cluster made of a workload.
-type outcome struct {
-	// refusal is the answer of the API server and upstream's webhooks, if it was no.
-	refusal error
-	// created is the API server's answer, if it was yes.
-	created []byte
-	// stored is the workload as it was last read, or nil if it was refused.
-	stored *workload.Workload
-	// pods, jobs and services hold the names of all that were ever seen.
-	pods, jobs, services sets.Set[string]
-	// complaint is a warning Event about the workload or a child, or a controller's log line on an invalid child.
-	complaint string
-	// luckyHash says that a revision label fitted only because its hash came out short.
-	luckyHash bool
-}
-
-// complete says whether the controller has created all the pods, Jobs and Services that the workload asks for.
-func (o *outcome) complete() bool {
-	if o.refusal != nil {
-		return false
-	}
-	var pods, jobs, services int64
-	for _, role := range o.stored.Roles {
-		pods += role.Total()
-		if role.Job != nil {
-			jobs += role.Group.Count
-		}
-	}
-	switch o.stored.Network {
-	case workload.NetworkSubdomain:
-		services = min(pods, 1)
-	case workload.NetworkPerPod:
-		services = pods
-	default:
-	}
-	return len(o.stored.Roles) > 0 && int64(o.pods.Len()) >= pods && int64(o.jobs.Len()) >= jobs && int64(o.services.Len()) >= services
-}
-
-func (o *outcome) ran() bool {
-	return o.complete() && !o.stored.Status.Failed && !strings.Contains(o.complaint, "Validation")
-}
-
-// stray says that a pod or Service belongs to a role of no pods. It must not stand in for a missing one.
-func (o *outcome) stray(name string) bool {
-	return o.stored.Network == workload.NetworkPerPod && slices.ContainsFunc(o.stored.Roles, func(role *workload.Role) bool {
-		return role.Idle() && strings.HasSuffix(name, "-"+strings.ToLower(role.Name)+"-0")
-	})
-}
-
 // batch is trials that are created together, in a namespace of their own.
 type batch struct {
 	namespace string
 	trials    map[string]*trial
-}
-
-func namespaceFor(number int) string {
-	return fmt.Sprintf("batch-%05d", number)
 }
 
 func (b batch) run(ctx context.Context) error {
@@ -125,10 +68,10 @@ func (b batch) run(ctx context.Context) error {
 // silence deletes the workloads that would keep their controller busy: those that fail, and those with a
 // role of no pods, for which one operator makes and deletes a pod without end.
 func (b batch) silence(ctx context.Context, t *trial) error {
-	if t.stored == nil || t.complete() && !slices.ContainsFunc(t.stored.Roles, (*workload.Role).Idle) {
+	if t.refusal != nil || t.complete() && !slices.ContainsFunc(t.want.Roles, isIdle) {
 		return nil
 	}
-	return client.IgnoreNotFound(b.request("DELETE", t.manifest.Kind, t.stored.Meta.Name).Do(ctx).Error())
+	return client.IgnoreNotFound(b.request("DELETE", t.Manifest.Kind, t.name()).Do(ctx).Error())
 }
 
 func (b batch) each(ctx context.Context, do func(context.Context, *trial) error) error {
@@ -147,9 +90,8 @@ func (b batch) request(verb string, kind *workload.Kind, below ...string) *rest.
 }
 
 func (b batch) create(ctx context.Context, t *trial) error {
-	t.pods, t.jobs, t.services = sets.New[string](), sets.New[string](), sets.New[string]()
 	err := retry.OnError(retry.DefaultBackoff, isOverload, func() (err error) {
-		result := b.request("POST", t.manifest.Kind).Body(t.manifest.JSON()).Do(ctx)
+		result := b.request("POST", t.Manifest.Kind).Body(t.Manifest.JSON()).Do(ctx)
 		t.created, _ = result.Raw()
 		return result.Error()
 	})
@@ -159,10 +101,10 @@ func (b batch) create(ctx context.Context, t *trial) error {
 	if t.refusal = err; err != nil {
 		return nil //nolint:nilerr // A refusal is a result.
 	}
-	if t.stored, err = t.manifest.Kind.Decode(t.created); err != nil || t.manifest.Kind.Runs == nil {
-		return err
+	if t.Manifest.Kind.Kind != "CronJob" {
+		return nil
 	}
-	return c.RunNow(ctx, b.namespace, t.stored.Meta.Name)
+	return c.RunNow(ctx, b.namespace, t.name())
 }
 
 // isOverload tells an answer that says nothing about the workload.
@@ -172,19 +114,19 @@ func isOverload(err error) bool {
 }
 
 func (b batch) reread(ctx context.Context, t *trial) error {
-	if t.stored == nil {
+	if t.refusal != nil {
 		return nil
 	}
-	data, err := b.request("GET", t.manifest.Kind, t.stored.Meta.Name).DoRaw(ctx)
+	data, err := b.request("GET", t.Manifest.Kind, t.name()).DoRaw(ctx)
 	if apierrors.IsNotFound(err) {
 		// It has ended, and its time to live is over. No pod of it succeeds, so if it has any, it has failed.
-		t.stored.Status.Failed = slices.ContainsFunc(t.stored.Roles, func(role *workload.Role) bool { return !role.Idle() })
+		t.failed = t.want.Pods() > 0
 		return nil
 	} else if err != nil {
 		return err
 	}
-	t.stored, err = t.manifest.Kind.Decode(data)
-	return err
+	t.failed = gjson.GetBytes(data, `status.conditions.#(type=="Failed").status`).String() == "True"
+	return nil
 }
 
 // watch records pods and Services until the controllers have no more to make. The workloads that Muster
@@ -227,7 +169,7 @@ func (b batch) list(ctx context.Context, apiVersion, kind string, saw func(*tria
 	list := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: apiVersion, Kind: kind}}
 	err := c.Client.List(ctx, list, client.InNamespace(b.namespace))
 	for i := 0; err == nil && i < len(list.Items); i++ {
-		if t := b.trials[trialID.FindString(list.Items[i].Name)]; !t.stray(list.Items[i].Name) {
+		if t := b.trials[generator.IDIn(list.Items[i].Name)]; !t.stray(list.Items[i].Name) {
 			err = saw(t, &list.Items[i])
 		}
 	}
@@ -243,7 +185,7 @@ func (b batch) sawPod(ctx context.Context, t *trial, pod *metav1.PartialObjectMe
 	if label := pod.Labels[appsv1.ControllerRevisionHashLabelKey]; strings.LastIndexByte(label, '-')+1+longestHash > longestLabel {
 		t.luckyHash = true
 	}
-	if !t.staged {
+	if !t.Staged {
 		return nil
 	}
 	return client.IgnoreNotFound(b.start(ctx, pod))
@@ -257,7 +199,7 @@ func (b batch) start(ctx context.Context, pod *metav1.PartialObjectMetadata) err
 		return err
 	}
 	status := `{"status":{"phase":"Running","conditions":[{"type":"Ready","status":"True"}]}}`
-	if pod.Annotations[succeedsAnnotation] != "" {
+	if pod.Annotations[generator.SucceedsAnnotation] != "" {
 		status = `{"status":{"phase":"Succeeded"}}`
 	}
 	_, err := pods.Patch(ctx, pod.Name, types.StrategicMergePatchType, []byte(status), metav1.PatchOptions{}, "status")
@@ -271,7 +213,7 @@ func (b batch) readComplaints(ctx context.Context) error {
 	}
 	for _, event := range events.Items {
 		// One kind of Event is about a setting that is overridden, and stops nothing.
-		if t := b.trials[trialID.FindString(event.InvolvedObject.Name)]; t != nil && !strings.Contains(event.Reason, "RestartPolicy") {
+		if t := b.trials[generator.IDIn(event.InvolvedObject.Name)]; t != nil && !strings.Contains(event.Reason, "RestartPolicy") {
 			t.complaint = event.Reason + ": " + event.Message
 		}
 	}
@@ -290,7 +232,7 @@ func (b batch) readLogs() error {
 			if !strings.Contains(line, " is invalid: ") {
 				continue
 			}
-			if t := b.trials[trialID.FindString(line)]; t != nil && t.complaint == "" {
+			if t := b.trials[generator.IDIn(line)]; t != nil && t.complaint == "" {
 				t.complaint = strings.Clone(line)
 			}
 		}

@@ -44,7 +44,7 @@ func (t *trial) verdict() verdict {
 		return miss
 	case t.refusal != nil:
 		return refusedByCluster
-	case !t.ran() && (t.complaint != "" || t.stored.Status.Failed):
+	case !t.ran() && (t.complaint != "" || t.failed):
 		return failedWithSign
 	case !t.ran():
 		return failedSilently
@@ -67,7 +67,7 @@ func table(trials []*trial) string {
 	counts := map[string]*[verdicts]int{total: {}}
 	var rows []string
 	for _, t := range trials {
-		kind := t.manifest.String()
+		kind := t.Manifest.String()
 		if counts[kind] == nil {
 			counts[kind], rows = &[verdicts]int{}, append(rows, kind)
 		}

@@ -53,10 +53,16 @@ func (s *site) create(manifest string) *unstructured.Unstructured {
 	return s.Create(s.t, s.namespace, manifest).Must(s.t)
 }
 
-// submit creates a workload. A CronJob starts one run at once.
+// submit is [site.start] for a workload that was built.
 func (s *site) submit(b build.Builder) *unstructured.Unstructured {
 	s.t.Helper()
-	workload := s.create(b.String())
+	return s.start(b.String())
+}
+
+// start creates a workload. A CronJob starts one run at once.
+func (s *site) start(manifest string) *unstructured.Unstructured {
+	s.t.Helper()
+	workload := s.create(manifest)
 	if workload.GetKind() == "CronJob" {
 		must(s.t, s.RunNow(s.t.Context(), s.namespace, workload.GetName()))
 	}

@@ -1,4 +1,4 @@
-package differential
+package generator
 
 import (
 	"slices"
@@ -64,7 +64,7 @@ const (
 var (
 	twoJobs     = all(copied("$role", secondJob), vary(secondJob+".name", "then"), inStages)
 	mountsData  = vary("$main.volumeMounts", "[{name: data, mountPath: /data}]", "[{name: data, mountPath: /data}]", "")
-	succeedsNow = vary("$template.metadata.annotations["+succeedsAnnotation+"]", `"true"`)
+	succeedsNow = vary("$template.metadata.annotations["+SucceedsAnnotation+"]", `"true"`)
 
 	jobSetVariations = []variation{
 		vary("$role.replicas", "0", "2", "-1"),
@@ -82,8 +82,8 @@ var (
 			"[{action: RestartJobSet, onJobFailureReasons: [PodFailurePolicy]}]", "[{action: RestartJobSet, onJobFailureReasons: [OOMKilled]}]"),
 		vary("spec.ttlSecondsAfterFinished", "3600", "-1"),
 		vary("spec.managedBy", "jobset.sigs.k8s.io/jobset-controller", "jobset"),
-		all(vary(jobSetExclusive, nodeLabel, nodeLabel, "a b", `""`), vary("$job.completionMode", "", "", "NonIndexed"), inStages),
-		all(vary(jobSetExclusive, nodeLabel), vary("metadata.annotations[alpha.jobset.sigs.k8s.io/node-selector]", `"true"`), around(55-len(namespaceFor(0)))),
+		all(vary(jobSetExclusive, NodeLabel, NodeLabel, "a b", `""`), vary("$job.completionMode", "", "", "NonIndexed"), inStages),
+		all(vary(jobSetExclusive, NodeLabel), vary("metadata.annotations[alpha.jobset.sigs.k8s.io/node-selector]", `"true"`), around(55-len(Namespace(0)))),
 		all(mountsData, vary("spec.volumeClaimPolicies[0].templates[0].metadata", "{name: data}", "{name: data}", "{name: data, namespace: a}", "{name: data, labels: {a: b-}}"),
 			vary("spec.volumeClaimPolicies[0].templates[0].spec", validClaimSpec, validClaimSpec, sizelessClaimSpec), vary("$pod.volumes", "", "", "[{name: data}]")),
 		all(twoJobs, vary(secondJob+".name", "then", "work"), vary("spec.startupPolicy.startupPolicyOrder", "InOrder", "AnyOrder", "Ordered")),
@@ -107,8 +107,8 @@ var (
 		vary("spec.networkConfig", "{}", "{subdomainPolicy: UniquePerReplica}", "{subdomainPolicy: Unique}"),
 		all(vary("spec.rolloutStrategy.rollingUpdateConfiguration", "{}", "{maxUnavailable: 0}", "{maxUnavailable: 0, maxSurge: 1}", "{maxUnavailable: 50%}",
 			"{maxSurge: 100%}", "{maxSurge: 101%}", `{maxSurge: "1"}`, "{partition: -1}"), vary("spec.replicas", "1", "2")),
-		all(vary(lwsExclusive, nodeLabel, nodeLabel, "a b", `""`), vary("$role.size", "1", "2"), inStages),
-		all(vary("metadata.annotations[leaderworkerset.sigs.k8s.io/subgroup-exclusive-topology]", nodeLabel, "a b"), vary("$role.subGroupPolicy", "", "{subGroupSize: 2}")),
+		all(vary(lwsExclusive, NodeLabel, NodeLabel, "a b", `""`), vary("$role.size", "1", "2"), inStages),
+		all(vary("metadata.annotations[leaderworkerset.sigs.k8s.io/subgroup-exclusive-topology]", NodeLabel, "a b"), vary("$role.subGroupPolicy", "", "{subGroupSize: 2}")),
 		all(mountsData, vary("$role.volumeClaimTemplates[0].metadata.name", "data", "data", "Data", ""), vary("$role.volumeClaimTemplates[0].spec", validClaimSpec, validClaimSpec, sizelessClaimSpec)),
 		vary("$role.persistentVolumeClaimRetentionPolicy", "{whenDeleted: Delete, whenScaled: Retain}", "{whenDeleted: Delete}", "{whenDeleted: Keep}"),
 		all(copied("$template", "$role.leaderTemplate"), vary("$role.size", "1", "2"), vary("$main.image", "a", "")),
@@ -138,10 +138,10 @@ var (
 	}
 
 	mapVariations = []variation{
-		func(t *trial) {
-			t.copy("$role", "$roles["+pick(t, "worker", "Workers", "Master", "Server")+"]")
-			if t.oneIn(2) {
-				t.set("$role", "")
+		func(d *draft) {
+			d.copy("$role", "$roles["+pick(d, "worker", "Workers", "Master", "Server")+"]")
+			if d.oneIn(2) {
+				d.set("$role", "")
 			}
 		},
 		vary("$role", "", "null"),
@@ -173,8 +173,8 @@ var (
 	}
 
 	tfVariations = []variation{
-		func(t *trial) {
-			t.copy("$role", "$roles["+pick(t, "PS", "ps", "Evaluator", "param_server", "Master")+"]")
+		func(d *draft) {
+			d.copy("$role", "$roles["+pick(d, "PS", "ps", "Evaluator", "param_server", "Master")+"]")
 		},
 		all(copied("$role", "$roles[Evaluator]"), around(51)),
 	}

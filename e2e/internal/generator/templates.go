@@ -1,4 +1,4 @@
-package differential
+package generator
 
 import "github.com/muster-dev/muster/internal/sample"
 

@@ -1,0 +1,177 @@
+package goodjobs
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/e2e/internal/generator"
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/validation"
+)
+
+var (
+	perKind = flag.Int("per-kind", 1, "how many generated workloads of each kind to play in each setting")
+	seed    = flag.Uint64("seed", 1, "the generator's seed")
+)
+
+func TestGeneratedWorkloadsRun(t *testing.T) {
+	t.Parallel()
+	eachGenerated(t, *seed, func(t *testing.T, w generator.Workload) {
+		offAndOn(t, clusterOf(t, w), func(s *site) {
+			s.withoutGangs()
+			s.addRoomFor(w)
+			s.submitGenerated(w)
+			s.allStart(w)
+		})
+	})
+}
+
+func TestGeneratedWorkloadsRunUnderKueue(t *testing.T) {
+	t.Parallel()
+	eachGenerated(t, *seed+1, func(t *testing.T, w generator.Workload) {
+		metadata := "metadata"
+		if w.Manifest.Kind.Kind == "CronJob" {
+			metadata = "spec.jobTemplate.metadata"
+		}
+		w.Manifest = w.Manifest.With(metadata+".labels["+kueueLabel+"]", localQueue)
+		offAndOn(t, withKueue.get(t), func(s *site) {
+			s.useQueue(corev1.LabelOSStable + ": linux")
+			s.addRoomFor(w)
+			s.submitGenerated(w)
+			s.allStart(w)
+		})
+	}, isMPIJobV1)
+}
+
+func TestGeneratedWorkloadsRunAsRoomFrees(t *testing.T) {
+	t.Parallel()
+	const pace = 500 * time.Millisecond // Long enough for the scheduler to try with each slot.
+	eachGenerated(t, *seed+2, func(t *testing.T, w generator.Workload) {
+		offAndOn(t, clusterOf(t, w), func(s *site) {
+			s.addRoomFor(w)
+			fillers := s.fill(w.Children().Pods())
+			s.submitGenerated(w)
+			s.waitUntilRefused(1)
+			for _, filler := range fillers {
+				time.Sleep(pace)
+				s.succeed(filler)
+			}
+			s.allStart(w)
+		})
+	}, func(w generator.Workload) bool { return w.Children().Pods() < 2 })
+}
+
+// eachGenerated runs a test for the first good workloads of each kind, less those that are to be left out.
+func eachGenerated(t *testing.T, seed uint64, test func(*testing.T, generator.Workload), leaveOut ...func(generator.Workload) bool) {
+	t.Helper()
+	// Some kinds may be left out whole, so the search needs an end. This one is far beyond what the others need.
+	draws, taken := 1000**perKind, map[string]int{}
+	for w := range generator.Workloads(seed) {
+		if draws--; draws < 0 {
+			break
+		}
+		kind := w.Manifest.String()
+		unwanted := slices.ContainsFunc(leaveOut, func(holds func(generator.Workload) bool) bool { return holds(w) })
+		if taken[kind] == *perKind || unwanted || !hasAPlace(w) || !isGood(t, w) {
+			continue
+		}
+		taken[kind]++
+		t.Run(kind+" "+w.ID, func(t *testing.T) {
+			t.Parallel()
+			t.Logf("seed %d: %s", seed, w.Manifest.JSON())
+			test(t, w)
+		})
+	}
+}
+
+// isGood only chooses the sample, and the control then shows that the choice was right. That Muster
+// refuses no good workload offline is for e2e/differential to show.
+func isGood(t *testing.T, w generator.Workload) bool {
+	t.Helper()
+	written, err := w.Manifest.Kind.Decode(w.Manifest.JSON())
+	must(t, err)
+	outcome, err := admission.Offline(written, admission.Facts{})
+	must(t, err)
+	return !slices.ContainsFunc(outcome.Findings, func(f validation.Finding) bool { return f.Severity == v1alpha1.SeverityError })
+}
+
+// hasAPlace says whether a workload has pods in every role, and needs no more than [site.addRoomFor]
+// gives: no storage, no nodes that are labelled for it, and no second domain.
+func hasAPlace(w generator.Workload) bool {
+	children, manifest := w.Children(), string(w.Manifest.JSON())
+	has := func(text string) bool { return strings.Contains(manifest, text) }
+	idle := slices.ContainsFunc(children.Roles, func(role generator.Role) bool { return role.Pods == 0 })
+	return !idle && !has(`"volumeClaim`) && !has("/node-selector") && !has("subgroup-exclusive") && (!has("exclusive-topology") || children.Groups == 1)
+}
+
+func isMPIJobV1(w generator.Workload) bool {
+	return w.Manifest.Kind.Kind == "MPIJob" && w.Manifest.Kind.Version == "v1"
+}
+
+func clusterOf(t *testing.T, w generator.Workload) *cluster.Cluster {
+	t.Helper()
+	if isMPIJobV1(w) {
+		return withMPIJobV1.get(t)
+	}
+	return standard
+}
+
+// addRoomFor adds a host for each pod, with the labels that the workload may select or spread over.
+func (s *site) addRoomFor(w generator.Workload) {
+	s.t.Helper()
+	nodeLabels := map[string]string{generator.NodeLabel: s.namespace, "a": "b"}
+	for _, selector := range gjson.GetBytes(w.Manifest.JSON(), "@dig:nodeSelector").Array() {
+		for key, value := range selector.Map() {
+			nodeLabels[key] = value.String()
+		}
+	}
+	s.addPool(w.Children().Pods(), nodeLabels)
+}
+
+// submitGenerated has each pod take a slot.
+func (s *site) submitGenerated(w generator.Workload) {
+	s.t.Helper()
+	for _, role := range w.Children().Roles {
+		w.Manifest = w.Manifest.With(fmt.Sprintf("%s.spec.containers[0].resources.limits[%s]", role.Template, s.slot()), "1")
+	}
+	s.start(string(w.Manifest.JSON()))
+}
+
+// allStart waits until all the pods that the generator counts have run. It ends those that others wait for.
+func (s *site) allStart(w generator.Workload) {
+	s.t.Helper()
+	var pods []corev1.Pod
+	cluster.WaitFor(s.t, "all pods have started", func(ctx context.Context) (err error) {
+		pods, err = s.Pods(ctx, s.namespace, notFillers)
+		var started int
+		for _, pod := range pods {
+			if cluster.IsReady(pod) || pod.Status.Phase == corev1.PodSucceeded {
+				started++
+			}
+			if cluster.IsReady(pod) && pod.Annotations[generator.SucceedsAnnotation] != "" {
+				s.succeed(pod)
+			}
+		}
+		if want := w.Children().Pods(); err == nil && started != want {
+			return fmt.Errorf("%d of %d have, and %d exist", started, want, len(pods))
+		}
+		return err
+	})
+	var programs []string
+	for _, pod := range pods {
+		for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
+			programs = append(programs, fmt.Sprint(container.Name, " runs ", container.Image, container.Command))
+		}
+	}
+	s.observe("%d pods, in which %q", len(pods), slices.Sorted(slices.Values(programs)))
+}
