@@ -28,7 +28,7 @@ type policySource interface {
 type workloadHandler struct {
 	policies policySource
 	cluster  view.Cluster
-	// reader is uncached. Only /scale needs it.
+	// reader is uncached. Only /scale and a CronJob's manual run need it.
 	reader client.Reader
 	owners ownerFinder
 	kueue  kueueUpdates
@@ -71,9 +71,13 @@ func readReview(kind *workload.Kind, req request) (r review, err error) {
 	return r, err
 }
 
-func (h *workloadHandler) facts(ctx context.Context, namespace string) (admission.Facts, error) {
-	policies, labels, err := h.policies.For(ctx, namespace)
-	return admission.Facts{Policies: policies, NamespaceLabels: labels, Cluster: h.cluster}, err
+func (h *workloadHandler) facts(ctx context.Context, req request, w *workload.Workload) (facts admission.Facts, err error) {
+	facts.Cluster = h.cluster
+	facts.Policies, facts.NamespaceLabels, err = h.policies.For(ctx, req.Namespace)
+	if err == nil && req.Operation == admissionv1.Create {
+		facts.Parents, err = h.parents(ctx, w)
+	}
+	return facts, err
 }
 
 // mutate leaves every fault to validate, so that all of them come in one answer.
@@ -94,7 +98,7 @@ func (h *workloadHandler) mutate(ctx context.Context, req request) (answer, erro
 	if r.old != nil {
 		mutation = admission.Update(request, r.old)
 	} else {
-		facts, err := h.facts(ctx, req.Namespace)
+		facts, err := h.facts(ctx, req, r.workload)
 		if err != nil {
 			return answer{}, err
 		}
@@ -125,7 +129,7 @@ func (h *workloadHandler) validate(ctx context.Context, req request) (answer, er
 }
 
 func (h *workloadHandler) judge(ctx context.Context, req request, input validation.Input) (answer, error) {
-	facts, err := h.facts(ctx, req.Namespace)
+	facts, err := h.facts(ctx, req, input.Workload)
 	if err != nil {
 		return answer{}, err
 	}

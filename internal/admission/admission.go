@@ -23,6 +23,8 @@ type Facts struct {
 	Cluster view.Cluster
 	// Given is empty in the webhook, which sees one object at a time.
 	Given view.Given
+	// Parents holds stored workloads of the namespace, of which a new one may be a run.
+	Parents []*workload.Workload
 }
 
 // Mutation is what the mutating step makes of a workload.
@@ -42,6 +44,9 @@ func (m Mutation) Patch() []jsondoc.Operation {
 
 // Create defaults a new workload.
 func Create(request defaulting.Request, facts Facts) Mutation {
+	if facts.isRun(request.Workload) {
+		return Mutation{}
+	}
 	return create(request, facts.Policies.Select(request.Workload, facts.NamespaceLabels))
 }
 
@@ -76,6 +81,9 @@ func conclude(result defaulting.Result, input validation.Input) Mutation {
 
 // Validate judges a workload that has been through the mutating step. It fills in the input's policies and facts.
 func Validate(input validation.Input, facts Facts) []validation.Finding {
+	if input.Old == nil && facts.isRun(input.Workload) {
+		return nil
+	}
 	input.Policies, input.Cluster, input.Given = facts.Policies.Select(input.Workload, facts.NamespaceLabels), facts.Cluster, facts.Given
 	return validate(input, true)
 }
@@ -104,6 +112,9 @@ type Outcome struct {
 // Offline admits a workload as the user wrote it. The error says that the defaulted object does not decode.
 func Offline(w *workload.Workload, facts Facts) (outcome Outcome, err error) {
 	outcome = Outcome{Object: w.JSON(), Workload: w, Policies: facts.Policies.Select(w, facts.NamespaceLabels)}
+	if facts.isRun(w) {
+		return outcome, nil
+	}
 	mutation := create(defaulting.Request{Workload: w}, outcome.Policies)
 	if mutation.Result != nil {
 		outcome.Object, outcome.Additions = mutation.Result.Object(), mutation.Result.Additions

@@ -8,6 +8,8 @@ const (
 	Prefix = Group + "/"
 	// QueueLabel puts a workload into a LocalQueue.
 	QueueLabel = Prefix + "queue-name"
+	// DefaultQueue is the LocalQueue in which Kueue's webhook puts a workload that names none, if it exists.
+	DefaultQueue = "default"
 	// OwnerLabel holds, on one of Kueue's Workloads, the UID of the object that it stands for.
 	OwnerLabel = Prefix + "job-uid"
 	// AdmissionGate holds a pod until Kueue has admitted it.

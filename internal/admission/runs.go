@@ -1,0 +1,50 @@
+package admission
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/apiserver"
+	"github.com/muster-dev/muster/internal/kueue"
+	"github.com/muster-dev/muster/workload"
+)
+
+// isRun says whether a Job is the very run that its CronJob's schedule would start. Such a Job was admitted
+// as part of the CronJob, whoever creates it. A claim to be one counts for nothing: the content must match.
+func (f Facts) isRun(w *workload.Workload) bool {
+	claimed, found := w.Kind.RunOf(w.Meta)
+	return found && slices.ContainsFunc(f.Parents, func(parent *workload.Workload) bool {
+		return parent.Kind == claimed.Kind && parent.Meta.UID == claimed.Reference.UID && sameRun(runOf(parent), runOf(w))
+	})
+}
+
+// runOf leaves out what a queue's webhook sets on every run.
+func runOf(w *workload.Workload) *batchv1.Job {
+	job := apiserver.ComparableJob(&batchv1.Job{ObjectMeta: *w.Run.ObjectMeta, Spec: *w.Roles[0].Job.JobSpec})
+	job.Spec.Suspend, job.Spec.ManagedBy = nil, nil
+	return job
+}
+
+// sameRun lets a Job have more labels and annotations than the template, but none that Muster reads.
+func sameRun(scheduled, job *batchv1.Job) bool {
+	for key, value := range scheduled.Labels {
+		if job.Labels[key] != value {
+			return false
+		}
+	}
+	return slices.Contains([]string{scheduled.Labels[kueue.QueueLabel], kueue.DefaultQueue}, job.Labels[kueue.QueueLabel]) &&
+		maps.Equal(ownEntries(scheduled.Labels), ownEntries(job.Labels)) &&
+		maps.Equal(ownEntries(scheduled.Annotations), ownEntries(job.Annotations)) &&
+		equality.Semantic.DeepEqual(scheduled.Spec, job.Spec)
+}
+
+func ownEntries(entries map[string]string) map[string]string {
+	own := maps.Clone(entries)
+	maps.DeleteFunc(own, func(key, _ string) bool { return !strings.HasPrefix(key, api.Prefix) })
+	return own
+}
