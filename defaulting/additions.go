@@ -19,6 +19,7 @@ var (
 	metadataPath        = workload.NewPath("metadata")
 	ownerReferencesPath = metadataPath.Child("ownerReferences")
 	managedValue        = json.RawMessage(`"true"`)
+	emptyList           = json.RawMessage("[]")
 )
 
 func managedPath(metadata *workload.Path) *workload.Path {
@@ -101,6 +102,9 @@ func write(document *jsondoc.Document, a plan.Addition) bool {
 func remove(document *jsondoc.Document, a plan.Addition) {
 	if a.Element {
 		document.RemoveElement(a.Path, a.Value)
+		if document.Holds(a.Path, emptyList) { // It would pass for a list of the user's.
+			document.Remove(a.Path)
+		}
 		return
 	}
 	document.Remove(a.Path)

@@ -1,66 +1,81 @@
 package defaulting
 
 import (
-	"encoding/json"
 	"slices"
 
-	"github.com/tidwall/gjson"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/internal/jsondoc"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/workload"
 )
 
-var managedFieldsPath = metadataPath.Child("managedFields").Steps()
+var lastAppliedPath = metadataPath.Child("annotations").Key(corev1.LastAppliedConfigAnnotation).Steps()
 
-// atomicFields returns the fields of a template that Muster may add to, and that a manager owns as a whole.
-func atomicFields(role *workload.Role) (paths [][]string) {
-	if len(role.Template.Spec.NodeSelector) > 0 {
-		paths = append(paths, role.TemplatePath.Child("spec", "nodeSelector").Steps())
-	}
-	if len(role.Template.Spec.Tolerations) > 0 {
-		paths = append(paths, role.TemplatePath.Child("spec", "tolerations").Steps())
-	}
-	return paths
+// sharedField is a field that a manager owns as a whole, and that Muster makes differ from the user's file.
+type sharedField struct {
+	path []string
+	// overwritten says that the request came without Muster's part, as the file has it.
+	overwritten bool
 }
 
-// releaseAtomicFields keeps whoever created or replaced a template from owning an atomic field that Muster
-// has added to. A server-side apply of the very same file would otherwise conflict with them, before any
-// webhook is asked.
-func releaseAtomicFields(document *jsondoc.Document, w *workload.Workload, additions []plan.Addition) {
-	var shared [][]string
-	for _, role := range w.Roles {
-		for _, path := range atomicFields(role) {
-			if slices.ContainsFunc(additions, func(a plan.Addition) bool { return hasPrefix(a.Path, path) }) {
-				shared = append(shared, path)
+// sharedFields finds the fields that some additions lie in: a node selector, a list of tolerations, or a
+// value that the API server had filled in, which the file may spell out.
+func sharedFields(request *jsondoc.Document, additions []plan.Addition) (fields []sharedField) {
+	for _, a := range additions {
+		path, last := a.Path, len(a.Path)-1
+		switch {
+		case last < 1:
+			continue
+		case path[last-1] == "nodeSelector":
+			path = path[:last]
+		case path[last] != "tolerations" && a.ServerDefault == nil:
+			continue
+		}
+		fields = append(fields, sharedField{path: path, overwritten: !holds(request, a)})
+	}
+	return fields
+}
+
+// releaseSharedFields keeps those who write the user's file from owning a field that differs from it. The
+// API server credits each of them with a change, and a server-side apply of the very same file would
+// conflict with them before any webhook is asked. Whoever edits the stored value, such as a queue, has
+// made a change of their own, and keeps the claim. The old workload is nil on create.
+func releaseSharedFields(document *jsondoc.Document, w, old *workload.Workload, additions []plan.Addition) {
+	if len(w.Meta.ManagedFields) == 0 {
+		return
+	}
+	current := readManagers(w.JSON())
+	var released [][]string
+	for _, shared := range sharedFields(jsondoc.New(w.JSON()), additions) {
+		for _, m := range current {
+			if !m.applies() && (shared.overwritten || manages(m.fields, lastAppliedPath)) && m.release(shared.path) {
+				released = append(released, shared.path)
 			}
 		}
 	}
-	if len(shared) == 0 {
+	if len(released) == 0 {
 		return
 	}
-	var entries []json.RawMessage
-	var changed bool
-	for _, entry := range gjson.ParseBytes(document.Get(managedFieldsPath)).Array() {
-		edited := jsondoc.New([]byte(entry.Raw))
-		if entry.Get("operation").Str == string(metav1.ManagedFieldsOperationUpdate) {
-			release(edited, jsondoc.New([]byte(entry.Get("fieldsV1").Raw)), shared)
-		}
-		entries, changed = append(entries, edited.Bytes()), changed || len(edited.Patch()) > 0
+	if old != nil {
+		returnToAppliers(document, current, old, released)
 	}
-	if changed {
-		document.Set(managedFieldsPath, jsondoc.Marshal(entries))
-	}
+	writeManagers(document, current)
 }
 
-// release drops paths from one manager's entry. A manager that did not write the containers too, such
-// as a queue, has made a change of its own, and keeps its claim.
-func release(entry, set *jsondoc.Document, paths [][]string) {
-	for _, path := range paths {
-		containers := append(slices.Clone(path[:len(path)-1]), "containers")
-		if steps := managedSteps(set, path); steps != nil && manages(set, containers) {
-			entry.Remove(append([]string{"fieldsV1"}, steps...))
+// returnToAppliers gives a field that has not changed after all back to the server-side applies that it
+// was taken from. Otherwise they could not remove it.
+func returnToAppliers(document *jsondoc.Document, current []manager, old *workload.Workload, paths [][]string) {
+	stored := jsondoc.New(old.JSON())
+	for _, before := range readManagers(old.JSON()) {
+		i := slices.IndexFunc(current, before.is)
+		if i < 0 || !before.applies() {
+			continue
+		}
+		for _, path := range paths {
+			if steps := managedSteps(before.fields, path); steps != nil && document.Holds(path, stored.Get(path)) {
+				current[i].fields.Set(steps, emptyObject)
+			}
 		}
 	}
 }

@@ -51,21 +51,3 @@ func droppedByApply(w *workload.Workload, path []string) (dropped bool) {
 	}
 	return dropped
 }
-
-func manages(set *jsondoc.Document, path []string) bool {
-	return managedSteps(set, path) != nil
-}
-
-// managedSteps finds a path in a set of managed fields, which marks fields with f: and list elements with k:.
-func managedSteps(set *jsondoc.Document, path []string) []string {
-	steps := make([]string, len(path))
-	for i, step := range path {
-		if steps[i] = "f:" + step; set.Has(steps[:i+1]) {
-			continue
-		}
-		if steps[i] = `k:{"name":"` + step + `"}`; !set.Has(steps[:i+1]) {
-			return nil
-		}
-	}
-	return steps
-}

@@ -1,10 +1,7 @@
 package defaulting
 
 import (
-	"slices"
-
 	batchv1 "k8s.io/api/batch/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/jsondoc"
@@ -52,20 +49,6 @@ func fillFields[T int32 | int64](p *planner, setting string, fields []workload.F
 	for _, f := range fields {
 		p.fill(change{path: f.Path, value: jsondoc.Marshal(value), serverDefault: f.ServerDefault, setting: setting})
 	}
-}
-
-// trackingKeys are the labels and annotations by which Argo CD and Flux know their objects.
-var trackingKeys = []string{
-	"argocd.argoproj.io/tracking-id",
-	"argocd.argoproj.io/instance",
-	"app.kubernetes.io/instance", // Argo CD's default before version 3.
-	"kustomize.toolkit.fluxcd.io/name",
-	"helm.toolkit.fluxcd.io/name",
-}
-
-// tracked says whether a GitOps tool or a controller may create the workload again once it is deleted.
-func tracked(w *workload.Workload) bool {
-	return metav1.GetControllerOfNoCopy(w.Meta) != nil || slices.ContainsFunc(trackingKeys, func(key string) bool { return w.Meta.Labels[key] != "" || w.Meta.Annotations[key] != "" })
 }
 
 // indexJobs gives an index to the pods of a Job that need to know their peers.

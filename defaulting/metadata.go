@@ -28,7 +28,7 @@ func (p *planner) markWorkload() {
 		return
 	}
 	p.fill(change{path: managedPath(p.w.Run.Path), value: managedValue})
-	// A run that someone starts by hand is planned afresh, from what its template gave it.
+	// A Job that someone makes from the template and then edits is planned afresh, from what it was given.
 	for _, key := range intent.ShapingKeys() {
 		if value, found := p.w.Meta.Annotations[key]; found {
 			p.fill(change{path: p.w.Run.Path.Child("annotations").Key(key), value: jsondoc.Marshal(value)})

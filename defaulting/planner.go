@@ -55,6 +55,7 @@ func planWorkload(request Request, without []plan.Addition, defaults *v1alpha1.D
 	p.refresh()
 	p.indexJobs()
 	p.refresh()
+	p.w = withMountedVolumes(p.w, p.policyVolumes)
 	p.writePlans()
 	return p
 }
@@ -122,6 +123,14 @@ func (p *planner) add(steps []string, c change) bool {
 	p.additions = append(p.additions, a)
 	p.reshaped = p.reshaped || c.reshapes
 	return true
+}
+
+// hasOwnList says whether a template has a list at a path, which then stays as the user wrote it: Argo CD
+// would find one more entry out of sync for good. The first plan format appended to it.
+func (p *planner) hasOwnList(path *workload.Path) bool {
+	list := p.document.Get(path.Steps())
+	// Only a custom resource stores an empty list.
+	return p.version > 1 && list != nil && (!p.w.Kind.Builtin || !jsondoc.Equal(list, emptyList))
 }
 
 // skip notes a policy default that does not suit the workload.

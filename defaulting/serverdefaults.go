@@ -4,7 +4,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/internal/apiserver"
-	"github.com/muster-dev/muster/workload"
 )
 
 // defaultPullPolicy returns what the API server chooses for an image.
@@ -14,11 +13,8 @@ func defaultPullPolicy(image string) corev1.PullPolicy {
 	return template.Spec.Containers[0].ImagePullPolicy
 }
 
-// storedVolume returns a volume as the API server will store it, so that an update can find it again.
-func storedVolume(w *workload.Workload, volume corev1.Volume) corev1.Volume {
-	if !w.Kind.Builtin {
-		return volume
-	}
+// storedVolume returns a volume as the API server stores it in a built-in kind, so that an update can find it again.
+func storedVolume(volume corev1.Volume) corev1.Volume {
 	template := corev1.PodTemplateSpec{Spec: corev1.PodSpec{Volumes: []corev1.Volume{*volume.DeepCopy()}}}
 	apiserver.DefaultTemplate(&template)
 	return template.Spec.Volumes[0]

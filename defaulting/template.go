@@ -9,7 +9,6 @@ import (
 
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/jsondoc"
-	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
@@ -23,6 +22,7 @@ func (p *planner) fillTemplate(role *workload.Role) {
 	p.fillEntries("pod.annotations", role.TemplatePath.Child("metadata", "annotations"), pod.Annotations, true)
 	p.fillRestartPolicy(role)
 	p.fillIdentity(role)
+	p.fillTolerations(role)
 	p.fillPlacement(role)
 	if pod.EnableServiceLinks != nil {
 		p.fill(change{path: spec.Child("enableServiceLinks"), value: jsondoc.Marshal(pod.EnableServiceLinks), setting: "pod.enableServiceLinks"})
@@ -72,14 +72,26 @@ func (p *planner) fillIdentity(role *workload.Role) {
 	p.fill(change{path: path.Child("priorityClassName"), value: jsondoc.Marshal(pod.PriorityClassName), setting: "pod.priorityClassName"})
 }
 
-func (p *planner) fillPlacement(role *workload.Role) {
-	pod, spec, path := &p.defaults.Pod, &role.Template.Spec, role.TemplatePath.Child("spec")
-	if p.underKueue() { // Kueue chooses a flavor by the template's tolerations.
-		for _, toleration := range missingTolerations(spec, pod.Tolerations) {
-			setting := policy.Setting("pod.tolerations", policy.TolerationKey(toleration))
-			p.fill(change{path: path.Child("tolerations"), value: jsondoc.Marshal(toleration), element: true, setting: setting})
+// fillTolerations serves Kueue, which chooses a flavor by the template's tolerations. Pods get them from
+// the plan in any case.
+func (p *planner) fillTolerations(role *workload.Role) {
+	if !p.underKueue() {
+		return
+	}
+	spec, path := &role.Template.Spec, role.TemplatePath.Child("spec", "tolerations")
+	hasOwn := p.hasOwnList(path)
+	for _, toleration := range missingTolerations(spec, p.defaults.Pod.Tolerations) {
+		setting := policy.Setting("pod.tolerations", policy.TolerationKey(toleration))
+		if hasOwn {
+			p.skip(path, setting, "pods get it, but Kueue sees only this list; add it here if a flavor has that taint")
+		} else {
+			p.fill(change{path: path, value: jsondoc.Marshal(toleration), element: true, setting: setting})
 		}
 	}
+}
+
+func (p *planner) fillPlacement(role *workload.Role) {
+	pod, spec, path := &p.defaults.Pod, &role.Template.Spec, role.TemplatePath.Child("spec")
 	if spec.NodeName != "" {
 		return // The user has chosen the node, and its kubelet would refuse a pod that does not match.
 	}
@@ -111,21 +123,4 @@ func requiresLabel(affinity *corev1.Affinity, key string) bool {
 	return slices.ContainsFunc(affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms, func(term corev1.NodeSelectorTerm) bool {
 		return slices.ContainsFunc(term.MatchExpressions, func(r corev1.NodeSelectorRequirement) bool { return r.Key == key })
 	})
-}
-
-// fillMountedVolumes writes the policy's volumes that the user's own containers mount. The template
-// would be invalid without them, so they cannot wait for pod admission.
-func (p *planner) fillMountedVolumes(role *workload.Role) {
-	if len(p.defaults.Pod.Volumes) == 0 {
-		return
-	}
-	spec := &p.w.Pod(role.First()).Spec
-	for _, volume := range p.defaults.Pod.Volumes {
-		if !hasVolume(spec, volume.Name) && podspec.Mounts(spec, volume.Name) {
-			p.fill(change{
-				path: role.TemplatePath.Child("spec", "volumes"), value: jsondoc.Marshal(storedVolume(p.w, volume)), element: true,
-				setting: policy.Setting("pod.volumes", volume.Name), reshapes: true,
-			})
-		}
-	}
 }

@@ -46,7 +46,7 @@ func Update(request Request, old *workload.Workload) Result {
 	}
 	result.Additions = u.merge(result.document, before, after)
 	transform(result.document, present, result.Additions)
-	releaseAtomicFields(result.document, w, result.Additions)
+	releaseSharedFields(result.document, w, old, result.Additions)
 
 	text := old.Meta.Annotations[api.AnnotationPlan]
 	if record.Version <= plan.Version && !slices.EqualFunc(recorded(stored), recorded(result.Additions), sameAddition) {
@@ -69,8 +69,12 @@ type update struct {
 // merge returns the additions that the new version is to have.
 func (u update) merge(document *jsondoc.Document, before, after []plan.Addition) []plan.Addition {
 	was, is := byKey(before), byKey(after)
+	stored := byKey(u.stored)
 	replanned := func(a plan.Addition) bool {
 		key := a.Key()
+		if _, found := stored[key]; found && keptEntry(document, a) {
+			return false
+		}
 		return string(was[key].Value) != string(is[key].Value) && editable(u.old, a.Path)
 	}
 	var merged []plan.Addition
@@ -89,6 +93,12 @@ func (u update) merge(document *jsondoc.Document, before, after []plan.Addition)
 		}
 	}
 	return merged
+}
+
+// keptEntry says whether an entry in a template's list is still wanted, whatever the plans say. It gives way
+// to a list that the user brings, and not to entries that others put beside it, as Kueue does.
+func keptEntry(document *jsondoc.Document, a plan.Addition) bool {
+	return a.Element && !hasPrefix(a.Path, metadataPath.Steps()) && holds(document, a)
 }
 
 // restorable says whether an addition can stay or return without overwriting a value of the user's.

@@ -65,7 +65,7 @@ func Create(request Request, defaults *v1alpha1.Defaults) Result {
 		document = jsondoc.New(w.JSON())
 		transform(document, brought, p.additions)
 	}
-	releaseAtomicFields(document, w, p.additions)
+	releaseSharedFields(document, w, nil, p.additions)
 	record := newRecord(plan.Version, defaults, p.additions)
 	writeRecord(document, record)
 	return Result{Additions: p.additions, Skipped: p.skipped, TooLarge: oversized(w, record, p.additions), document: document}

@@ -31,15 +31,12 @@ var injectors = []injector{
 	},
 }
 
-// allowForAddedVolumes excuses each mount of a volume that pod admission adds, and doubts those that it may add.
-func (v *podVerdict) allowForAddedVolumes(s *subject, role *workload.Role) {
+// allowForAddedVolumes excuses each mount of a volume that an injector adds, and doubts those that it may add.
+func (v *podVerdict) allowForAddedVolumes(role *workload.Role) {
 	v.errors = selected(v.errors, func(err *field.Error) bool {
 		volume, lacks := apiserver.LacksVolume(err)
 		if !lacks {
 			return true
-		}
-		if p := s.plan(role); p != nil && slices.ContainsFunc(p.Pod.Volumes, func(added corev1.Volume) bool { return added.Name == volume }) {
-			return false
 		}
 		adder, likely := injectorOf(volume, role.Template)
 		if adder != "" && !likely {

@@ -31,7 +31,7 @@ func judgePod(s *subject, role *workload.Role) podVerdict {
 	if !release.least.JudgesTemplateOf(owner) {
 		written := v.errors
 		pod = v.allowForLimitRanges(s, pod)
-		v.allowForAddedVolumes(s, role)
+		v.allowForAddedVolumes(role)
 		if release.most.JudgesTemplateOf(owner) {
 			for _, mended := range notAmong(slices.Concat(v.errors, v.doubts), written) {
 				v.doubt(mended, "only pod admission mends this, and newer clusters refuse the "+owner.Kind+" before that; fix the template")

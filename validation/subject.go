@@ -43,6 +43,7 @@ type subject struct {
 }
 
 func newSubject(w *workload.Workload, in Input) *subject {
+	w = defaulting.WithMountedVolumes(w)
 	s := &subject{
 		Workload: w, scaled: in.Scaled, owner: in.Owner, rules: allRules(), cluster: in.Cluster, given: in.Given,
 		plans: map[*workload.Role]*plan.Plan{}, pods: map[*workload.Role]*corev1.Pod{},

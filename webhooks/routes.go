@@ -39,6 +39,7 @@ func routes(workloads *workloadHandler) map[string]http.Handler {
 	return map[string]http.Handler{
 		"/mutate/workloads":   route{"mutate-workloads", workloads.mutate},
 		"/validate/workloads": route{"validate-workloads", workloads.validate},
+		"/mutate/children":    route{"mutate-children", mutateChild},
 		"/mutate/pods":        route{"mutate-pods", mutatePod},
 		"/validate/policies":  route{"validate-policies", validatePolicy},
 	}

@@ -448,6 +448,47 @@ webhooks:
           .exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
           authorizer.group(parent.group).resource(parent.resource).subresource(parent.right)
           .namespace(request.namespace).name(owner.?name.orValue('')).check('update').allowed()))
+  # Always fails closed: the API server would refuse these objects as they come.
+  - name: children.workloads.muster.dev
+    failurePolicy: Fail
+    reinvocationPolicy: Never
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        namespace: "muster-system"
+        name: muster
+        port: 443
+        path: /mutate/children
+    namespaceSelector:
+      matchLabels:
+        muster.dev/enabled: "true"
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","muster-system"]
+    rules:
+      - apiGroups: [batch]
+        apiVersions: [v1]
+        resources: [jobs]
+        operations: [CREATE]
+        scope: Namespaced
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        resources: [statefulsets]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+    matchConditions:
+      - name: planned
+        expression: "'muster.dev/plan' in object.?spec.?template.?metadata.?annotations.orValue({})"
+      - name: mounts-a-volume-that-it-lacks
+        expression: >-
+          [object.spec.template.spec.?initContainers.orValue([]), object.spec.template.spec.?containers.orValue([])].exists(containers,
+          containers.exists(c, c.?volumeMounts.orValue([]).exists(mount,
+          !object.spec.template.spec.?volumes.orValue([]).exists(volume, volume.name == mount.name) &&
+          !object.spec.?volumeClaimTemplates.orValue([]).exists(claim, claim.?metadata.?name.orValue('') == mount.name))))
 ---
 # Source: muster/templates/webhooks.yaml
 # This one is last, so that it sees what the workloads' own webhooks added to a pod.

@@ -91,7 +91,7 @@ namespaceSelector:
 {{/*
 A child Job was admitted as part of its parent. Anyone can write an owner reference, so the
 requester must also hold a right that only the parent's controller has.
-"kubectl create job --from" marks its Job.
+"kubectl create job --from" marks its Job, which Muster then compares with the CronJob.
 */}}
 {{- define "muster.condition.notChildJob" -}}
 - name: not-a-controllers-child-job
@@ -103,4 +103,17 @@ requester must also hold a right that only the parent's controller has.
     .exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
     authorizer.group(parent.group).resource(parent.resource).subresource(parent.right)
     .namespace(request.namespace).name(owner.?name.orValue('')).check('update').allowed()))
+{{- end }}
+
+{{/* A Job or StatefulSet with a plan, whose template mounts a volume that it lacks. */}}
+{{- define "muster.condition.lacksVolume" -}}
+- name: planned
+  expression: "'muster.dev/plan' in object.?spec.?template.?metadata.?annotations.orValue({})"
+{{- $spec := "object.spec.template.spec" }}
+- name: mounts-a-volume-that-it-lacks
+  expression: >-
+    [{{ $spec }}.?initContainers.orValue([]), {{ $spec }}.?containers.orValue([])].exists(containers,
+    containers.exists(c, c.?volumeMounts.orValue([]).exists(mount,
+    !{{ $spec }}.?volumes.orValue([]).exists(volume, volume.name == mount.name) &&
+    !object.spec.?volumeClaimTemplates.orValue([]).exists(claim, claim.?metadata.?name.orValue('') == mount.name))))
 {{- end }}

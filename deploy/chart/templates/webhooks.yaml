@@ -29,6 +29,25 @@ webhooks:
       {{- include "muster.condition.notTerminating" . | nindent 6 }}
       {{- include "muster.condition.changed" . | nindent 6 }}
       {{- include "muster.condition.notChildJob" . | nindent 6 }}
+  # Always fails closed: the API server would refuse these objects as they come.
+  - name: children.workloads.muster.dev
+    failurePolicy: Fail
+    reinvocationPolicy: Never
+    {{- include "muster.webhook.call" (list . "/mutate/children") | nindent 4 }}
+    {{- include "muster.webhook.namespaceSelector" . | nindent 4 }}
+    rules:
+      - apiGroups: [batch]
+        apiVersions: [v1]
+        resources: [jobs]
+        operations: [CREATE]
+        scope: Namespaced
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        resources: [statefulsets]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+    matchConditions:
+      {{- include "muster.condition.lacksVolume" . | nindent 6 }}
 ---
 # This one is last, so that it sees what the workloads' own webhooks added to a pod.
 apiVersion: admissionregistration.k8s.io/v1
