@@ -57,14 +57,21 @@ The exit code is 0 without errors, 1 with errors, and 2 if some input could not 
 }
 
 func (o *checkOptions) run(ctx context.Context, streams genericiooptions.IOStreams) error {
-	b, err := readBatch(ctx, &o.inputOptions, streams.In)
+	b, err := openBatch(ctx, &o.inputOptions, streams.In)
 	if err != nil {
 		return err
 	}
 	if err := o.connection.consult(ctx, b); err != nil {
 		return err
 	}
-	if err := b.admit(ctx, nil); err != nil {
+	judgements, err := b.judgements(ctx)
+	if err != nil {
+		return err
+	}
+	for j := range judgements {
+		b.report.Add(j.Result)
+	}
+	if err := ctx.Err(); err != nil {
 		return err
 	}
 	b.checkStrayPolicies()

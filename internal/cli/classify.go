@@ -5,7 +5,6 @@ import (
 
 	"github.com/tidwall/gjson"
 	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
@@ -14,25 +13,23 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-var (
-	policyKind    = v1alpha1.GroupVersion.WithKind("WorkloadPolicy")
-	namespaceKind = corev1.SchemeGroupVersion.WithKind("Namespace")
-)
+var policyKind = v1alpha1.GroupVersion.WithKind("WorkloadPolicy")
 
-// classify files a document where it belongs, and says whether it is a Kubernetes object.
+// kindToJudge returns nil unless a document holds a workload that is judged by itself.
+func kindToJudge(d *manifest.Document) *workload.Kind {
+	if kind := workload.KindFor(d.GroupVersionKind()); kind != nil && !isChild(d) {
+		return kind
+	}
+	return nil
+}
+
+// classify takes note of a document that is not judged, and says whether it is a Kubernetes object.
 func (b *batch) classify(d *manifest.Document) bool {
-	gvk := d.GroupVersionKind()
-	kind, skipped := workload.KindFor(gvk), b.report.Summary.Skipped
-	switch {
-	case kind != nil && isChild(d):
-		skipped["child "+d.Kind]++
-	case kind != nil:
-		b.workloads = append(b.workloads, candidate{Document: d, kind: kind})
+	switch gvk := d.GroupVersionKind(); {
+	case workload.KindFor(gvk) != nil:
+		b.report.Summary.Skipped["child "+d.Kind]++
 	case gvk == policyKind:
 		b.strayPolicies = append(b.strayPolicies, d)
-	case gvk == namespaceKind:
-		b.addNamespace(d)
-		skipped[d.Kind]++
 	default:
 		return b.classifyOther(d)
 	}
@@ -65,16 +62,6 @@ func isChild(d *manifest.Document) bool {
 	gvk := schema.FromAPIVersionAndKind(owner.Get("apiVersion").Str, owner.Get("kind").Str)
 	kind := workload.KindFor(gvk)
 	return kind != nil && kind.MakesJobs()
-}
-
-func (b *batch) addNamespace(d *manifest.Document) {
-	var namespace corev1.Namespace
-	if faults := d.Decode(&namespace); len(faults.Malformed) > 0 {
-		first := faults.Malformed[0]
-		b.unreadable(d.Layout().Find(first.Field), fmt.Sprintf("%s: %s: %s", subjectOf(d, ""), first.Field, first.Detail))
-		return
-	}
-	b.namespaces[namespace.Name] = namespace.Labels
 }
 
 func subjectOf(d *manifest.Document, namespace string) report.Subject {

@@ -89,7 +89,7 @@ func (b *batch) readCluster(ctx context.Context, config *rest.Config) error {
 		return err
 	}
 	// A name that is no namespace's cannot go into a URL. A rule reports it.
-	namespaces := slices.DeleteFunc(b.namespacesInUse(), func(name string) bool { return len(content.IsDNS1123Label(name)) > 0 })
+	namespaces := slices.DeleteFunc(b.namespacesInUse(ctx), func(name string) bool { return len(content.IsDNS1123Label(name)) > 0 })
 	for _, name := range namespaces {
 		if err := b.readClusterNamespace(ctx, client, name); err != nil {
 			return err

@@ -25,24 +25,27 @@ const (
 type candidate struct {
 	*manifest.Document
 	kind *workload.Kind
+	// namespace is the one that the workload would be created in.
+	namespace string
+	facts     *admission.Facts
 }
 
 // judge does what the API server and the webhooks would. The outcome is empty for a malformed workload.
-func (c candidate) judge(namespace string, facts admission.Facts) (report.Result, admission.Outcome) {
+func (c candidate) judge() (report.Result, admission.Outcome) {
 	object := c.kind.NewObject()
 	faults := c.Decode(object)
 	if len(faults.Malformed) > 0 {
-		return resultOf(c.Document, namespace, malformed(faults.Malformed)), admission.Outcome{}
+		return resultOf(c.Document, c.namespace, malformed(faults.Malformed)), admission.Outcome{}
 	}
-	w := c.kind.Translate(object, c.in(namespace))
-	w.Meta.Namespace = namespace
-	outcome, err := admission.Offline(w, facts)
+	w := c.kind.Translate(object, c.in(c.namespace))
+	w.Meta.Namespace = c.namespace
+	outcome, err := admission.Offline(w, *c.facts)
 	if err != nil {
-		return resultOf(c.Document, namespace, malformed(field.ErrorList{field.InternalError(field.NewPath("spec"), err)})), outcome
+		return resultOf(c.Document, c.namespace, malformed(field.ErrorList{field.InternalError(field.NewPath("spec"), err)})), outcome
 	}
 	input := validation.Input{Workload: outcome.Workload, Policies: outcome.Policies}
 	// The form comes first: a misspelled field is often the cause of another finding at the same place.
-	return resultOf(c.Document, namespace, slices.Concat(
+	return resultOf(c.Document, c.namespace, slices.Concat(
 		validation.Report(ruleUnknownField, input, faults.Unknown),
 		validation.Report(ruleDuplicateField, input, faults.Duplicate),
 		outcome.Findings,

@@ -13,7 +13,7 @@ import (
 	"github.com/muster-dev/muster/validation"
 )
 
-// readPolicies reads one path of --policy. Namespaces in it count, and other kinds are passed over.
+// readPolicies reads one path of --policy. Objects of factKinds in it count, and other kinds are passed over.
 func (b *batch) readPolicies(ctx context.Context, reader manifest.Reader, path string) error {
 	input := reader.Read(ctx, []string{path})
 	if len(input.Problems) > 0 {
@@ -26,8 +26,8 @@ func (b *batch) readPolicies(ctx context.Context, reader manifest.Reader, path s
 			if err := b.addPolicy(d); err != nil {
 				return err
 			}
-		case gvk == namespaceKind:
-			b.addNamespace(d)
+		case factKinds[gvk] != nil:
+			factKinds[gvk](b, d)
 		case gvk.Group == policyKind.Group || manifest.Resembles(d.Kind, policyKind.Kind):
 			return policyError(d.Layout().Find("apiVersion"),
 				fmt.Sprintf("a policy has the apiVersion %s and the kind %s", policyKind.GroupVersion(), policyKind.Kind))
@@ -82,7 +82,7 @@ func (b *batch) checkStrayPolicies() {
 // noteStrayPolicies keeps a user from taking a verdict for one that those policies had a say in.
 func (b *batch) noteStrayPolicies() {
 	i := slices.IndexFunc(b.strayPolicies, func(d *manifest.Document) bool { return b.policies[d.Name] == nil })
-	if i >= 0 && len(b.workloads) > 0 {
+	if i >= 0 && b.report.Summary.Workloads > 0 {
 		d := b.strayPolicies[i]
 		b.notice(report.Note, d.Layout().Find("kind"), subjectOf(d, "").String()+" is not applied, since only --policy applies one")
 	}

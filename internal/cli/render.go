@@ -1,15 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
-	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/manifest"
 	"github.com/muster-dev/muster/internal/render"
 	"github.com/muster-dev/muster/internal/report"
@@ -59,23 +60,15 @@ error. A workload that would be refused is left out, and the exit code is then 1
 }
 
 func (o *renderOptions) run(ctx context.Context, streams genericiooptions.IOStreams) error {
-	b, err := readBatch(ctx, &o.inputOptions, streams.In)
+	b, err := openBatch(ctx, &o.inputOptions, streams.In)
 	if err != nil {
 		return err
 	}
-	rendered, failures := make([]render.Rendering, len(b.workloads)), make([]error, len(b.workloads))
-	err = b.admit(ctx, func(i int, subject report.Subject, outcome admission.Outcome) {
-		rendered[i], failures[i] = o.render(subject, outcome)
-	})
+	judgements, err := b.judgements(ctx)
 	if err != nil {
 		return err
 	}
-	var objects []render.Object
-	for i, c := range b.workloads {
-		objects = append(objects, rendered[i].Objects...)
-		b.noteRendering(c, rendered[i], failures[i])
-	}
-	if err := o.write(streams.Out, objects); err != nil {
+	if err := cmp.Or(o.write(ctx, streams.Out, o.objects(b, judgements)), ctx.Err()); err != nil {
 		return fmt.Errorf("write the objects: %w", err)
 	}
 	_ = report.Text(streams.ErrOut, &b.report)
@@ -83,29 +76,41 @@ func (o *renderOptions) run(ctx context.Context, streams genericiooptions.IOStre
 	return b.verdict(false)
 }
 
-func (b *batch) noteRendering(c candidate, rendering render.Rendering, failure error) {
-	at, subject := manifest.Position{File: c.File()}, subjectOf(c.Document, "")
-	if failure != nil {
-		b.notice(report.Error, at, fmt.Sprintf("%s: %v", subject, failure))
-	}
-	if rendering.OmittedPods != nil {
-		b.notice(report.Warning, at, fmt.Sprintf("%s: %d more pods are not shown; raise --max-pods to see them", subject, rendering.OmittedPods))
+// objects yields what comes of the workloads that are admitted, and adds all findings to the report.
+func (o *renderOptions) objects(b *batch, judgements iter.Seq[judgement]) iter.Seq[render.Object] {
+	return func(yield func(render.Object) bool) {
+		for j := range judgements {
+			if b.report.Add(j.Result); j.Refused() {
+				continue
+			}
+			at := manifest.Position{File: j.File}
+			for object, err := range o.render(j) {
+				if err != nil {
+					b.notice(report.Error, at, fmt.Sprintf("%s: %v", j.Subject, err))
+				} else if !yield(object) {
+					return
+				}
+			}
+			if omitted := render.OmittedPods(j.outcome.Workload, o.maxPods); o.pods && omitted.Sign() > 0 {
+				b.notice(report.Warning, at, fmt.Sprintf("%s: %d more pods are not shown; raise --max-pods to see them", j.Subject, omitted))
+			}
+		}
 	}
 }
 
-func (o *renderOptions) render(subject report.Subject, outcome admission.Outcome) (render.Rendering, error) {
+func (o *renderOptions) render(j judgement) render.Rendering {
 	switch {
 	case o.pods:
-		return render.WithPods(subject, outcome, o.maxPods)
+		return render.WithPods(j.Subject, j.outcome, o.maxPods)
 	case o.diff:
 		// Much of a policy is added only to pods, and a diff without it would mislead.
-		return render.WithSamples(subject, outcome)
+		return render.WithSamples(j.Subject, j.outcome)
 	default:
-		return render.Alone(subject, outcome), nil
+		return render.Alone(j.Subject, j.outcome)
 	}
 }
 
-func (o *renderOptions) write(to io.Writer, objects []render.Object) error {
+func (o *renderOptions) write(ctx context.Context, to io.Writer, objects iter.Seq[render.Object]) error {
 	switch asJSON := o.output.value == "json"; {
 	case o.diff && asJSON:
 		return render.DiffJSON(to, objects)
@@ -114,6 +119,6 @@ func (o *renderOptions) write(to io.Writer, objects []render.Object) error {
 	case asJSON:
 		return render.JSON(to, objects)
 	default:
-		return render.YAML(to, objects)
+		return render.YAML(ctx, to, objects)
 	}
 }

@@ -120,7 +120,8 @@ func (p *page) paragraph(label, labelColour, text, colour string) {
 	}
 	lead := p.paint(labelColour, label)
 	for line := range strings.SplitSeq(text, "\n") {
-		p.WriteString(lead + p.paint(colour, line) + "\n")
+		// Wrapping may have put a workflow command at the start of a line.
+		p.WriteString(lead + p.paint(colour, report.Plain(line)) + "\n")
 		lead = strings.Repeat(" ", len(label))
 	}
 }

@@ -98,6 +98,16 @@ func TestText(t *testing.T) {
 	}
 }
 
+func TestWrappingStartsNoLineWithAWorkflowCommand(t *testing.T) {
+	r := withCauses(sample(1, 1, oneFailure(0, 0)), 1)
+	r.Causes[0].Remedy = strings.Repeat("a ::error::forged ", 20)
+	for line := range strings.Lines(text(r, screen)) {
+		if strings.HasPrefix(strings.TrimSpace(line), "::") {
+			t.Errorf("got the line %q", line)
+		}
+	}
+}
+
 func TestUsersTextStaysText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		hostile := rapid.StringOf(rapid.RuneFrom([]rune("a \n\r\x1b[\u009b\u202e\a"))).Draw(t, "text")

@@ -22,7 +22,11 @@ func (s *section) read() Input {
 		return Input{Problems: []Problem{*problem}}
 	}
 	var input Input
-	input.add(s, gjson.ParseBytes(data), "", Header{})
+	if value := gjson.ParseBytes(data); s.dashed {
+		input.add(s, value.Get("0"), "[0]", s.implied)
+	} else {
+		input.add(s, value, "", s.implied)
+	}
 	if len(input.Documents) > 1 {
 		s.tree = sync.OnceValue(s.parseTree) // The items of a List share one parse.
 	}
@@ -31,6 +35,9 @@ func (s *section) read() Input {
 
 // convert gives the JSON that kubectl would send.
 func (s *section) convert() ([]byte, *Problem) {
+	if len(s.text) > maxDocumentBytes {
+		return s.convertOversize()
+	}
 	toJSON := s.fromJSON
 	if !s.isJSON {
 		if problem := s.checkAliases(); problem != nil {
@@ -71,7 +78,10 @@ func (s *section) fromJSON() ([]byte, error) {
 // surrogate starts an escape that JSON has and YAML lacks.
 var surrogate = regexp.MustCompile(`\\u[dD]`)
 
-func (s *section) parseTree() *yaml.Node {
+func (s *section) parseTree() *tree {
+	if len(s.text) > maxDocumentBytes {
+		return nil
+	}
 	text := s.text
 	if s.isJSON {
 		text = surrogate.ReplaceAll(text, []byte(`\u0`))
@@ -80,7 +90,7 @@ func (s *section) parseTree() *yaml.Node {
 	if err := yaml.Unmarshal(text, &document); err != nil || len(document.Content) == 0 {
 		return nil
 	}
-	return document.Content[0]
+	return &tree{root: document.Content[0]}
 }
 
 // checkSeparator finds two objects that run into each other. The second would hide the first.
@@ -88,9 +98,13 @@ func (s *section) checkSeparator() *Problem {
 	if !s.repeatsKeys {
 		return nil
 	}
-	repeats := repeatedKeys(s.tree())
+	parsed := s.parseTree()
+	if parsed == nil {
+		return nil
+	}
+	repeats := repeatedKeys(parsed.root)
 	isRepeated := func(key string) bool {
-		return slices.ContainsFunc(repeats, func(r repeat) bool { return r.lost.Value == key && r.winner.Value == key })
+		return slices.ContainsFunc(repeats, func(r repeat) bool { return r.lost.key.Value == key && r.winner.Value == key })
 	}
 	if !isRepeated("kind") || !isRepeated("metadata") {
 		return nil

@@ -35,8 +35,8 @@ func (d *Document) Decode(into runtime.Object) Faults {
 	top := &place{goType: indirect(reflect.TypeOf(into))}
 	faults.decode(d.JSON, into, top)
 	if d.section.repeatsKeys {
-		if node := d.Layout().top; node != nil {
-			duplicates := d.section.duplicates(node, top)
+		if layout := d.Layout(); layout.top != nil {
+			duplicates := layout.duplicates(layout.top, top)
 			faults.Duplicate = duplicates[:min(len(duplicates), maxFaults)]
 		}
 	}

@@ -81,8 +81,38 @@ func TestTheValueReportedAsLostIsLost(t *testing.T) {
 	}
 }
 
+func TestADuplicateIsAFaultOnlyIfAValueIsLost(t *testing.T) {
+	for text, lost := range map[string]int{
+		"a: x\na: x":                        0,
+		"a: x\na: 'x'":                      0,
+		"a: 0x10\na: 16":                    0,
+		"a: yes\na: true":                   0,
+		"a:\na: x":                          0,
+		"a: &v {b: 1}\na: *v":               0,
+		"a: {b: 1}\na: {c: 2, b: 1}":        0,
+		"a: [x]\na: [x, z]":                 0,
+		"a: x\n<<: {a: x}":                  0,
+		`{"a": {"b": 1}, "a": {"b": 1}}`:    0,
+		"a: x\na: z\na: x":                  1,
+		"a: x\na: x\na: z":                  2,
+		"a: x\na:":                          1,
+		"a: 1\na: '1'":                      1,
+		"a: yes\na: 'yes'":                  1,
+		"a: |\n  x\na: x":                   1,
+		"a: {b: 1, c: 2}\na: {b: 1}":        1,
+		"a: {<<: {b: 1}}\na: {c: 1}":        1,
+		"a: [x, z]\na: [x]":                 1,
+		"a: [x]\na: x":                      1,
+		`{"a": {"b": 1}, "a": {"b": true}}`: 1,
+	} {
+		if got := readOne(t, text).Decode(&batchv1.Job{}).Duplicate; len(got) != lost {
+			t.Errorf("%q has the faults %v, want %d", text, got, lost)
+		}
+	}
+}
+
 func TestADuplicateBelongsToItsOwnItem(t *testing.T) {
-	documents := read(t, "kind: List\nitems:\n- spec: {}\n- spec: {}\n  spec: {}\n").Documents
+	documents := read(t, "kind: List\nitems:\n- spec: {}\n- spec: {parallelism: 1}\n  spec: {}\n").Documents
 	for i, d := range documents {
 		if got := d.Decode(&batchv1.Job{}).Duplicate; len(got) != i {
 			t.Errorf("item %d has the duplicates %v", i, got)

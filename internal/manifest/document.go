@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"strings"
+
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -41,6 +43,7 @@ func (d *Document) Source() string {
 	return d.section.source
 }
 
+// readHeader copies, since a header outlives its document in a report, and a substring would keep all of that.
 func readHeader(value gjson.Result) Header {
 	metadata := value.Get("metadata")
 	header := Header{
@@ -49,6 +52,9 @@ func readHeader(value gjson.Result) Header {
 	}
 	if header.Name == "" {
 		header.Name = metadata.Get("generateName").Str
+	}
+	for _, text := range []*string{&header.APIVersion, &header.Kind, &header.Name, &header.Namespace} {
+		*text = strings.Clone(*text)
 	}
 	return header
 }

@@ -1,18 +1,12 @@
 package manifest
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // StdinPath is the path that stands for standard input.
@@ -22,8 +16,6 @@ const stdinName = "<stdin>"
 
 // Extensions are those of the files that are read from a folder.
 var Extensions = []string{"yaml", "yml", "json"}
-
-var errTooLarge = fmt.Errorf("larger than the limit of %d MiB; split it", maxFileBytes>>20)
 
 // expand replaces each folder by the manifests below it, and drops files that are named twice.
 func (r Reader) expand(paths []string) (files []string, problems []Problem) {
@@ -84,37 +76,6 @@ func isManifest(path string) bool {
 	}
 	info, err := os.Stat(path)
 	return err != nil || info.Mode().IsRegular()
-}
-
-func (r Reader) text(path string) ([]byte, error) {
-	if path == StdinPath {
-		return readText(r.Stdin)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
-		return nil, errTooLarge
-	}
-	return readText(file)
-}
-
-// readText decodes as kubectl does, and ends every line with a line feed.
-func readText(from io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(from, maxFileBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxFileBytes {
-		return nil, errTooLarge
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if bytes.ContainsRune(text, '\r') {
-		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), newline), []byte("\r"), newline)
-	}
-	return text, err
 }
 
 func displayName(path string) string {

@@ -12,15 +12,16 @@ import (
 // Layout says where a document's fields were written.
 type Layout struct {
 	section *section
+	tree    *tree
 	// top is nil where the text could not be parsed for positions.
 	top *yaml.Node
 }
 
 // Layout parses the document's text again, so ask once for all fields.
 func (d *Document) Layout() Layout {
-	layout := Layout{section: d.section}
-	if tree := d.section.tree(); tree != nil {
-		_, layout.top, _ = descend(tree, d.path)
+	layout := Layout{section: d.section, tree: d.section.tree()}
+	if layout.tree != nil {
+		_, layout.top, _ = layout.tree.descend(layout.tree.root, d.path)
 	}
 	return layout
 }
@@ -31,7 +32,7 @@ func (l Layout) Find(field string) Position {
 	if l.top == nil {
 		return l.section.at(1, 1)
 	}
-	mark, _, _ := descend(l.top, "."+field)
+	mark, _, _ := l.tree.descend(l.top, "."+field)
 	return l.section.at(mark.Line, mark.Column)
 }
 
@@ -40,15 +41,15 @@ func (l Layout) Templated(field string) bool {
 	if l.top == nil {
 		return false
 	}
-	_, value, rest := descend(l.top, "."+field)
+	_, value, rest := l.tree.descend(l.top, "."+field)
 	return rest == "" && strings.Contains(value.Value, string(templateAction))
 }
 
 // descend follows a path as far as it leads. It returns the key or list item reached, and its value.
-func descend(from *yaml.Node, path string) (mark, value *yaml.Node, rest string) {
+func (t *tree) descend(from *yaml.Node, path string) (mark, value *yaml.Node, rest string) {
 	mark, value = from, resolve(from)
 	for path != "" {
-		step := stepIntoMapping
+		step := t.stepIntoMapping
 		if value.Kind == yaml.SequenceNode {
 			step = stepIntoSequence
 		}
@@ -70,20 +71,23 @@ func stepIntoSequence(sequence *yaml.Node, path string) (mark, value *yaml.Node,
 	return sequence.Content[i], sequence.Content[i], rest
 }
 
-// stepIntoMapping tries the keys against the path, since a key may itself hold dots and brackets.
-// The longest match wins and, as in decoding, the last among equals.
-func stepIntoMapping(mapping *yaml.Node, path string) (mark, value *yaml.Node, rest string) {
-	rest = path
-	for key, entry := range entries(mapping) {
-		after, found := strings.CutPrefix(path[1:], key.Value)
-		if found && path[0] == '[' {
-			after, found = strings.CutPrefix(after, "]")
+// stepIntoMapping tries each place at which a key could end, since a key may itself hold dots and
+// brackets. The longest match wins.
+func (t *tree) stepIntoMapping(mapping *yaml.Node, path string) (mark, value *yaml.Node, rest string) {
+	keys := t.keysOf(mapping)
+	for end := min(len(path), 1+keys.longest); end > 0; end-- {
+		after, closed := path[end:], true
+		if path[0] == '[' {
+			after, closed = strings.CutPrefix(after, "]")
 		}
-		if found && (after == "" || after[0] == '.' || after[0] == '[') && len(after) <= len(rest) {
-			mark, value, rest = key, entry, after
+		if !closed || after != "" && after[0] != '.' && after[0] != '[' {
+			continue
+		}
+		if e, found := keys.entries[path[1:end]]; found {
+			return e.key, e.value, after
 		}
 	}
-	return mark, value, rest
+	return nil, nil, path
 }
 
 func resolve(node *yaml.Node) *yaml.Node {

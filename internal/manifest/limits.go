@@ -10,6 +10,8 @@ import (
 const (
 	// maxFileBytes leaves room for the workloads of a large cluster in one List.
 	maxFileBytes = 256 << 20
+	// maxDocumentBytes bounds what is parsed at once. It leaves the largest object room for indentation and comments.
+	maxDocumentBytes = 8 << 20
 	// maxObjectBytes is the largest request that the API server reads.
 	maxObjectBytes = 3 << 20
 	// maxAliasBytes bounds what aliases add to one document. The parser itself counts only nodes, so
@@ -22,7 +24,21 @@ const (
 var (
 	tooDeep     = fmt.Sprintf("the document is nested deeper than the limit of %d levels", maxDepth)
 	tooManyUses = fmt.Sprintf("aliases expand the document beyond the limit of %d MiB, or 100 times its size", maxAliasBytes>>20)
+	tooLong     = fmt.Sprintf("the document is larger than the limit of %d MiB; only a List may be, "+
+		"in JSON or in block-style YAML whose items share no anchors", maxDocumentBytes>>20)
 )
+
+// convertOversize refuses a document without parsing it. Data that cannot be a Kubernetes object is
+// passed over at any size, so it reads as an empty map.
+func (s *section) convertOversize() ([]byte, *Problem) {
+	if s.implied.Kind == "" && !bytes.Contains(s.text, []byte("apiVersion")) {
+		return []byte("{}"), nil
+	}
+	if problem := s.findBadJSON(0, ""); problem != nil {
+		return nil, problem
+	}
+	return nil, &Problem{Position: s.at(1, 0), Message: tooLong}
+}
 
 // checkAliases measures what aliases add, before anything expands them.
 func (s *section) checkAliases() *Problem {

@@ -5,10 +5,6 @@ package manifest
 import (
 	"context"
 	"io"
-	"runtime"
-	"slices"
-
-	"k8s.io/client-go/util/workqueue"
 )
 
 // Position is a place in an input. Lines and columns count from 1, and zero means unknown.
@@ -39,25 +35,11 @@ type Reader struct {
 	Exclude []string
 }
 
-// Read reads every path, on all cores. A problem with one document does not keep the others from being read.
+// Read reads every path, and holds all documents at once.
 func (r Reader) Read(ctx context.Context, paths []string) Input {
-	files, problems := r.expand(paths)
-	input := Input{Files: len(files), Problems: problems}
-
-	sections, failures := make([][]*section, len(files)), make([][]Problem, len(files))
-	workqueue.ParallelizeUntil(ctx, runtime.GOMAXPROCS(0), len(files), func(i int) {
-		text, err := r.text(files[i])
-		if err != nil {
-			failures[i] = []Problem{fileProblem(files[i], err)}
-		}
-		sections[i] = split(displayName(files[i]), text)
-	})
-	input.Problems = append(input.Problems, slices.Concat(failures...)...)
-
-	all := slices.Concat(sections...)
-	parts := make([]Input, len(all))
-	workqueue.ParallelizeUntil(ctx, runtime.GOMAXPROCS(0), len(all), func(i int) { parts[i] = all[i].read() })
-	for _, part := range parts {
+	stream := r.Open(ctx, paths)
+	input := Input{Files: stream.Files()}
+	for part := range stream.All(ctx) {
 		input.Documents = append(input.Documents, part.Documents...)
 		input.Problems = append(input.Problems, part.Problems...)
 		input.Lists += part.Lists

@@ -95,6 +95,21 @@ func TestEveryFormReadsLikeACleanFile(t *testing.T) {
 	}
 }
 
+func TestTextThatIsNotUTF8IsRefusedAtItsFirstBadByte(t *testing.T) {
+	for text, want := range map[string][2]int{
+		"a: 1\r\nb: é Zo\xeb\r\n":                   {2, 8},
+		byteOrderMark + "a: \xe9\n":                 {1, 4},
+		"a: \xc3":                                   {1, 4},
+		strings.Repeat("# é\n", 10_000) + "a: \x80": {10_001, 4},
+	} {
+		input := read(t, text)
+		problem := Problem{Position{stdinName, want[0], want[1]}, "the file is not UTF-8; save it as UTF-8"}
+		if diff := cmp.Diff([]Problem{problem}, input.Problems); diff != "" || len(input.Documents) > 0 {
+			t.Errorf("%.20q gives %d documents, and the problems (-want +got):\n%s", text, len(input.Documents), diff)
+		}
+	}
+}
+
 func TestScalarsMeanWhatTheyDoToKubectl(t *testing.T) {
 	got := readOne(t, "a: yes\nb: 0644\nc: 1e3\nd: 2030-01-31\ne: |\n  ---x\n  ...\n").JSON
 	if want := `{"a":true,"b":420,"c":1000,"d":"2030-01-31","e":"---x\n...\n"}`; string(got) != want {

@@ -2,11 +2,11 @@ package manifest
 
 import (
 	"bytes"
-	"encoding/json"
+	"iter"
 	"regexp"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v3"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const byteOrderMark = "\ufeff"
@@ -16,7 +16,7 @@ var newline = []byte("\n")
 // helmSource matches a file in a chart, but not the web page that people credit in a comment of the same form.
 var helmSource = regexp.MustCompile(`^[^:]+/(templates|crds)/[^:]+$`)
 
-// section is the text of one YAML document or one JSON value.
+// section is the text of one YAML document, one JSON value or one item of a large List.
 type section struct {
 	// start is the place of the text's first character.
 	start Position
@@ -24,31 +24,39 @@ type section struct {
 	source string
 	text   []byte
 	isJSON bool
+	// implied is the type of an item that names none.
+	implied Header
+	// dashed says that the text is an item with its "- ", and so parses as a list of one.
+	dashed bool
 	// repeatsKeys says that the parser saw a key set twice, be it only through a merge key.
 	repeatsKeys bool
 	// tree parses the text for positions. It gives nil where that fails.
-	tree func() *yaml.Node
+	tree func() *tree
 }
 
 // split cuts text at YAML's document markers, which cannot occur inside a value, and leaves out what is empty.
-func split(file string, text []byte) (sections []*section) {
-	begin, beginLine, offset, number := 0, 1, 0, 0
-	cut := func(end int) {
-		sections = append(sections, newSections(Position{File: file, Line: beginLine, Column: 1}, text[begin:end])...)
-	}
-	for line := range bytes.Lines(text) {
-		number++
-		if rest, found := cutMarker(line); found {
-			cut(offset)
-			begin, beginLine = offset+len(line), number+1
-			if !isBlank(rest) {
-				begin, beginLine = offset, number
-			}
+func split(file string, text []byte) iter.Seq[*section] {
+	return func(yield func(*section) bool) {
+		begin, beginLine, offset, number := 0, 1, 0, 0
+		cut := func(end int) bool {
+			s := newSection(Position{File: file, Line: beginLine, Column: 1}, text[begin:end])
+			return s == nil || s.splitJSON(yield)
 		}
-		offset += len(line)
+		for line := range bytes.Lines(text) {
+			number++
+			if rest, found := cutMarker(line); found {
+				if !cut(offset) {
+					return
+				}
+				begin, beginLine = offset+len(line), number+1
+				if !isBlank(rest) {
+					begin, beginLine = offset, number
+				}
+			}
+			offset += len(line)
+		}
+		cut(len(text))
 	}
-	cut(len(text))
-	return sections
 }
 
 // cutMarker returns what follows "---" or "...". Joining files leaves byte-order marks in front of those.
@@ -66,7 +74,8 @@ func isBlank(line []byte) bool {
 	return len(line) == 0 || line[0] == '#'
 }
 
-func newSections(start Position, text []byte) []*section {
+// newSection returns nil for text that holds nothing.
+func newSection(start Position, text []byte) *section {
 	s := &section{start: start, text: bytes.TrimPrefix(text, []byte(byteOrderMark))}
 	number := 0
 	for line := range bytes.Lines(s.text) {
@@ -75,7 +84,7 @@ func newSections(start Position, text []byte) []*section {
 			s.setSource(string(bytes.TrimSpace(source)), number)
 		}
 		if !isBlank(line) && !isDirective(line) {
-			return s.splitJSON()
+			return s
 		}
 	}
 	return nil
@@ -98,26 +107,38 @@ func (s *section) setSource(source string, commentLine int) {
 }
 
 // splitJSON cuts a stream of JSON values, as jq prints it. YAML in flow style starts alike, and stays whole.
-func (s *section) splitJSON() (values []*section) {
-	decoder := json.NewDecoder(bytes.NewReader(s.text))
-	start := s.start
+func (s *section) splitJSON(yield func(*section) bool) bool {
+	if !startsLikeJSON(s.text) {
+		return s.pieces(yield)
+	}
+	decoder, start := newJSONDecoder(s.text), s.start
 	for begin := 0; startsLikeJSON(s.text[begin:]); {
-		var value json.RawMessage
-		err := decoder.Decode(&value)
-		if err != nil && len(values) == 0 {
-			break
+		at, err := nextValue(decoder)
+		if err != nil && begin == 0 {
+			return yield(s)
 		}
-		end := int(decoder.InputOffset())
 		if err != nil {
-			end = len(s.text) // Reading this last section reports the fault.
+			// Reading this last section reports the fault.
+			return yield(&section{start: start, source: s.source, text: s.text[begin:], isJSON: true})
 		}
-		values = append(values, &section{start: start, source: s.source, text: s.text[begin:end], isJSON: true})
-		start, begin = start.after(s.text[begin:end]), end
+		value := &section{start: start, source: s.source, text: s.text[begin:at.end], isJSON: true}
+		if !value.pieces(yield) {
+			return false
+		}
+		start, begin = start.after(value.text), at.end
 	}
-	if len(values) == 0 {
-		return []*section{s}
-	}
-	return values
+	return true
+}
+
+// newJSONDecoder reads text in place, which the decoder does only for a bytes.Buffer.
+func newJSONDecoder(text []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+func nextValue(decoder *jsontext.Decoder) (span, error) {
+	value, err := decoder.ReadValue()
+	end := int(decoder.InputOffset())
+	return span{end - len(value), end}, err
 }
 
 func startsLikeJSON(text []byte) bool {

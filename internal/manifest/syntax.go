@@ -163,6 +163,9 @@ func (s *section) findBadJSON(int, string) *Problem {
 	if !s.isJSON && !jsonStart.Match(s.text) {
 		return nil
 	}
+	if len(s.text) > maxDocumentBytes && json.Valid(s.text) {
+		return nil // Decoding it would take too much memory.
+	}
 	var value any
 	err := json.Unmarshal(bytes.TrimRight(s.text, " \t\n"), &value)
 	if err == nil {

@@ -63,12 +63,20 @@ func TestGangSizes(t *testing.T) {
 					stored = append(stored, fmt.Sprint(o.Name, w.get(p.resource, o.Name).Object["spec"]))
 				}
 			}
-			for _, o := range Objects(w.workload, pods) {
+			for _, o := range preview(pods).Objects(w.workload) {
 				rendered = append(rendered, fmt.Sprint(o.GetName(), parse(string(must(json.Marshal(o)))).Object["spec"]))
 			}
 			expectEqual(t, "what Objects returns", stored, rendered)
 		})
 	}
+}
+
+func preview(pods []*corev1.Pod) *Preview {
+	var p Preview
+	for _, pod := range pods {
+		p.Add(pod)
+	}
+	return &p
 }
 
 func TestRunOfACronJobOwnsItsObjects(t *testing.T) {
@@ -81,7 +89,7 @@ func TestRunOfACronJobOwnsItsObjects(t *testing.T) {
 
 	w.expectGangs(2)
 	expectEqual(t, "owner", run.UID, w.made(w.podGroups())[0].controller.UID)
-	expectEqual(t, "rendered owner", run.Name, Objects(w.workload, pods)[0].GetOwnerReferences()[0].Name)
+	expectEqual(t, "rendered owner", run.Name, preview(pods).Objects(w.workload)[0].GetOwnerReferences()[0].Name)
 }
 
 func TestPodGroupHasWhatTheSchedulerWillCharge(t *testing.T) {

@@ -47,9 +47,15 @@ func (r *revisit) within(wait time.Duration) {
 	}
 }
 
-// Objects returns what the reconciler creates for a workload once the given pods of it have been
+// Preview takes a workload's admitted pods, and keeps only as much of each as the reconciler does.
+type Preview struct{ pods []*pod }
+
+// Add takes one pod.
+func (v *Preview) Add(source *corev1.Pod) { v.pods = append(v.pods, newPod(source, time.Time{})) }
+
+// Objects returns what the reconciler creates for a workload once those pods of it have been
 // admitted. It knows no cluster, so no priority class has a value and no runtime class an overhead.
-func Objects(w *workload.Workload, pods []*corev1.Pod) []client.Object {
+func (v *Preview) Objects(w *workload.Workload) []client.Object {
 	s := situation{owner: newOwner(w), revisit: new(revisit)}
 	if len(s.owner.roles) == 0 {
 		return nil
@@ -58,8 +64,8 @@ func Objects(w *workload.Workload, pods []*corev1.Pod) []client.Object {
 	if run := s.owner.roles[0].controller; w.Kind.Runs != nil {
 		s.owner.key, s.owner.UID = key{w.Kind.Runs, w.Meta.Namespace, run.Name}, run.UID
 	}
-	for _, source := range pods {
-		if p := newPod(source, s.now); p.key.kind != nil && s.owner.roleOf(p.member) != nil {
+	for _, p := range v.pods {
+		if p.key.kind != nil && s.owner.roleOf(p.member) != nil {
 			s.members = append(s.members, p)
 		}
 	}

@@ -1,8 +1,10 @@
 package render
 
 import (
+	"bufio"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 
 	"github.com/muster-dev/muster/api"
@@ -10,17 +12,18 @@ import (
 )
 
 // Diff writes a heading for each object, and a line for each addition.
-func Diff(w io.Writer, objects []Object) error {
-	sections := make([]string, len(objects))
-	for i, object := range objects {
-		lines := []string{report.Plain(object.heading())}
-		for _, addition := range object.Additions {
-			lines = append(lines, report.Plain(addition.line()))
+func Diff(w io.Writer, objects iter.Seq[Object]) error {
+	out, separator := bufio.NewWriter(w), ""
+	for object := range objects {
+		if _, err := fmt.Fprintln(out, separator+report.Plain(object.heading())); err != nil {
+			return err
 		}
-		sections[i] = strings.Join(lines, "\n") + "\n"
+		for _, addition := range object.Additions {
+			fmt.Fprintln(out, report.Plain(addition.line()))
+		}
+		separator = "\n"
 	}
-	_, err := io.WriteString(w, strings.Join(sections, "\n"))
-	return err
+	return out.Flush()
 }
 
 func (o Object) heading() string {
@@ -52,6 +55,6 @@ type diff struct {
 }
 
 // DiffJSON writes the same for scripts.
-func DiffJSON(w io.Writer, objects []Object) error {
-	return report.WriteJSON(w, diff{Objects: append([]Object{}, objects...)})
+func DiffJSON(w io.Writer, objects iter.Seq[Object]) error {
+	return report.WriteJSONList(w, diff{Objects: []Object{}}, "objects", objects)
 }

@@ -6,9 +6,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"math/big"
 
-	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/admission"
@@ -19,12 +20,8 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// Rendering is one workload and what comes of it.
-type Rendering struct {
-	Objects []Object
-	// OmittedPods is nil unless pods were left out for their number.
-	OmittedPods *big.Int
-}
+// Rendering yields a workload and what comes of it, and holds one pod at a time. An error ends it.
+type Rendering = iter.Seq2[Object, error]
 
 // Object is a workload, a pod or something that Muster creates. Its JSON form is that of a diff.
 type Object struct {
@@ -49,75 +46,97 @@ type Addition struct {
 
 // Alone renders the workload as it would be stored.
 func Alone(subject report.Subject, outcome admission.Outcome) Rendering {
-	return newRenderer(subject, outcome).Rendering
+	return func(yield func(Object, error) bool) {
+		yield(newRenderer(subject, outcome).stored(), nil)
+	}
 }
 
 // WithSamples adds the first pod of each role.
-func WithSamples(subject report.Subject, outcome admission.Outcome) (Rendering, error) {
-	r := newRenderer(subject, outcome)
-	for _, role := range outcome.Workload.Roles {
-		if role.Total() == 0 {
-			continue
+func WithSamples(subject report.Subject, outcome admission.Outcome) Rendering {
+	return func(yield func(Object, error) bool) {
+		r := newRenderer(subject, outcome)
+		if !yield(r.stored(), nil) {
+			return
 		}
-		if err := r.addPod(role.First(), role.Name); err != nil {
-			return Rendering{}, err
+		for _, role := range outcome.Workload.Roles {
+			if role.Total() == 0 {
+				continue
+			}
+			object, err := r.pod(role.First())
+			if object.Role = role.Name; !yield(object, err) || err != nil {
+				return
+			}
 		}
 	}
-	return r.Rendering, nil
 }
 
 // WithPods adds the pods that exist at first in each group, up to a number, and the reconciler's objects for those.
-func WithPods(subject report.Subject, outcome admission.Outcome, maxPods int) (Rendering, error) {
-	r := newRenderer(subject, outcome)
-	for position := range r.workload.Positions() {
-		if len(r.pods) == maxPods {
-			r.OmittedPods = big.NewInt(int64(-maxPods))
-			for _, role := range r.workload.Roles {
-				r.OmittedPods.Add(r.OmittedPods, big.NewInt(role.Total()))
+func WithPods(subject report.Subject, outcome admission.Outcome, maxPods int) Rendering {
+	return func(yield func(Object, error) bool) {
+		r, shown := newRenderer(subject, outcome), 0
+		if !yield(r.stored(), nil) {
+			return
+		}
+		for position := range outcome.Workload.Positions() {
+			if shown++; shown > maxPods {
+				break
 			}
-			break
+			if object, err := r.pod(position); !yield(object, err) || err != nil {
+				return
+			}
 		}
-		if err := r.addPod(position, ""); err != nil {
-			return Rendering{}, err
+		for _, created := range r.preview.Objects(outcome.Workload) {
+			if !yield(r.created(created), nil) {
+				return
+			}
 		}
 	}
-	for _, created := range reconciler.Objects(r.workload, r.pods) {
-		whole := jsondoc.Marshal(created)
-		r.Objects = append(r.Objects, Object{
-			Subject: r.beside(created.GetObjectKind().GroupVersionKind().Kind, created.GetName()), Created: true, whole: whole,
-			Additions: []Addition{{Field: "spec", Value: jsondoc.New(whole).Get([]string{"spec"})}},
-		})
+}
+
+// OmittedPods returns how many pods WithPods leaves out. It is not positive if there are none.
+func OmittedPods(w *workload.Workload, maxPods int) *big.Int {
+	omitted := big.NewInt(int64(-maxPods))
+	for _, role := range w.Roles {
+		omitted.Add(omitted, big.NewInt(role.Total()))
 	}
-	return r.Rendering, nil
+	return omitted
 }
 
 type renderer struct {
-	Rendering
-	subject  report.Subject
-	workload *workload.Workload
+	subject report.Subject
+	outcome admission.Outcome
 	// sources maps each setting to its policy.
 	sources map[string]string
-	pods    []*corev1.Pod
+	preview reconciler.Preview
 }
 
 func newRenderer(subject report.Subject, outcome admission.Outcome) *renderer {
-	r := &renderer{subject: subject, workload: outcome.Workload, sources: outcome.Policies.InForce().Sources()}
-	r.Objects = []Object{{Subject: subject, Additions: r.attribute(outcome.Additions), whole: outcome.Object}}
-	return r
+	return &renderer{subject: subject, outcome: outcome, sources: outcome.Policies.InForce().Sources()}
 }
 
-func (r *renderer) addPod(position workload.Position, standsFor string) error {
-	pod := r.workload.Pod(position)
+func (r *renderer) stored() Object {
+	return Object{Subject: r.subject, Additions: r.attribute(r.outcome.Additions), whole: r.outcome.Object}
+}
+
+func (r *renderer) pod(position workload.Position) (Object, error) {
+	pod := r.outcome.Workload.Pod(position)
 	result, err := defaulting.Pod(pod)
 	if err != nil {
-		return fmt.Errorf("admit a pod of the role %q: %w", position.Role.Name, err)
+		return Object{}, fmt.Errorf("admit a pod of the role %q: %w", position.Role.Name, err)
 	}
-	r.pods = append(r.pods, pod)
-	r.Objects = append(r.Objects, Object{
-		Subject: r.beside(pod.Kind, cmp.Or(pod.Name, pod.GenerateName)), Role: standsFor,
+	r.preview.Add(pod)
+	return Object{
+		Subject:   r.beside(pod.Kind, cmp.Or(pod.Name, pod.GenerateName)),
 		Additions: r.attribute(renumbered(result.Additions)), whole: jsondoc.Marshal(pod),
-	})
-	return nil
+	}, nil
+}
+
+func (r *renderer) created(object client.Object) Object {
+	whole := jsondoc.Marshal(object)
+	return Object{
+		Subject: r.beside(object.GetObjectKind().GroupVersionKind().Kind, object.GetName()), Created: true, whole: whole,
+		Additions: []Addition{{Field: "spec", Value: jsondoc.New(whole).Get([]string{"spec"})}},
+	}
 }
 
 // beside names an object that comes of the workload.

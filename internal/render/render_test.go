@@ -54,11 +54,17 @@ func TestEveryAdditionIsWhereTheDiffSaysAndNamesItsPolicy(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			rendering, err := WithPods(report.Subject{}, outcome, 100)
-			if err != nil || len(rendering.Objects) < 2 {
-				t.Fatalf("got %d objects, %v", len(rendering.Objects), err)
+			var objects []Object
+			for object, err := range WithPods(report.Subject{}, outcome, 100) {
+				if err != nil {
+					t.Fatal(err)
+				}
+				objects = append(objects, object)
 			}
-			for _, object := range rendering.Objects {
+			if len(objects) < 2 {
+				t.Fatalf("got %d objects", len(objects))
+			}
+			for _, object := range objects {
 				for _, a := range object.Additions {
 					if got := valueAt(object.whole, a.Field); !jsondoc.Equal([]byte(got), a.Value) {
 						t.Errorf("%s has %s at %s, but the diff says %s", object, got, a.Field, a.Value)

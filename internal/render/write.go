@@ -2,35 +2,38 @@ package render
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
-	"errors"
 	"io"
+	"iter"
 
-	"go.yaml.in/yaml/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	kjson "sigs.k8s.io/json"
 
+	"github.com/muster-dev/muster/internal/parallel"
 	"github.com/muster-dev/muster/internal/report"
 )
 
 // YAML writes one document for each object.
-func YAML(w io.Writer, objects []Object) error {
-	if len(objects) == 0 {
-		return nil
+func YAML(ctx context.Context, w io.Writer, objects iter.Seq[Object]) error {
+	type document struct {
+		text []byte
+		err  error
 	}
-	buffered := bufio.NewWriter(w)
-	encoder := yaml.NewEncoder(buffered)
-	for _, object := range objects {
-		// Not JSONToYAML, which parses JSON as YAML and so fails on characters that only JSON allows.
-		var value any
-		if err := kjson.UnmarshalCaseSensitivePreserveInts(object.whole, &value); err != nil {
+	documents := parallel.Map(ctx, objects, func(o Object) int { return len(o.whole) }, func(o Object) document {
+		text, err := toYAML(o.whole)
+		return document{text, err}
+	})
+	out, separator := bufio.NewWriter(w), ""
+	for d := range documents {
+		if d.err != nil {
+			return d.err
+		}
+		if _, err := out.WriteString(separator + string(d.text)); err != nil {
 			return err
 		}
-		if err := encoder.Encode(value); err != nil {
-			return err
-		}
+		separator = "---\n"
 	}
-	return errors.Join(encoder.Close(), buffered.Flush())
+	return out.Flush()
 }
 
 type list struct {
@@ -39,10 +42,9 @@ type list struct {
 }
 
 // JSON writes one List.
-func JSON(w io.Writer, objects []Object) error {
-	items := make([]json.RawMessage, len(objects))
-	for i, object := range objects {
-		items[i] = object.whole
-	}
-	return report.WriteJSON(w, list{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, Items: items})
+func JSON(w io.Writer, objects iter.Seq[Object]) error {
+	shell := list{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, Items: []json.RawMessage{}}
+	return report.WriteJSONList(w, shell, "items", func(yield func(json.RawMessage) bool) {
+		objects(func(o Object) bool { return yield(o.whole) })
+	})
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -9,18 +10,17 @@ import (
 
 // GitHub writes workflow commands, which GitHub Actions shows beside the lines of a pull request.
 func GitHub(w io.Writer, r *Report) error {
-	var commands strings.Builder
+	commands := bufio.NewWriter(w)
 	for _, result := range r.Results {
 		for _, f := range result.Findings {
 			at := Notice{Severity: f.Severity, File: result.File, Line: f.Line, Column: f.Column, Message: result.sentence(f)}
-			commands.WriteString(annotation(at, "muster: "+f.Rule))
+			fmt.Fprint(commands, annotation(at, "muster: "+f.Rule))
 		}
 	}
 	for _, notice := range r.Notices {
-		commands.WriteString(annotation(notice, "muster"))
+		fmt.Fprint(commands, annotation(notice, "muster"))
 	}
-	_, err := io.WriteString(w, commands.String())
-	return err
+	return commands.Flush()
 }
 
 var (

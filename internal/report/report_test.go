@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"flag"
@@ -82,7 +83,7 @@ func saying(text string) *Report {
 }
 
 var awkward = []string{
-	"\x1b[2J\x1b]0;title\a", "a\n::error::forged", "a\r::stop-commands::x", " ::add-mask::x", "a%0A::error::x", "a ##[error]x",
+	"\x1b[2J\x1b]0;title\a", "a\n::error::forged", "a\r::stop-commands::x", " ::add-mask::x", "a%0A::error::x", "a ##[error]x", "##vso[task.complete]", ":::error:::",
 	"\u009b31m\u202egnp\u2028\U000e0041", "a,line=9::b", "[click](https://example.com)", "c:/a b/#?.yaml", "/root/é.yaml", "\xff",
 }
 
@@ -121,6 +122,11 @@ func FuzzTextStaysText(f *testing.F) {
 		if len(commands) != 2 || !command.MatchString(commands[0]) || !command.MatchString(commands[1]) {
 			t.Errorf("github does not hold just our two commands: %q", commands)
 		}
+		for _, format := range []string{"json", "sarif"} {
+			if out := written(t, format, r); strings.Contains(out, "::error::") || strings.Contains(out, "##[") || strings.Contains(out, "##vso[") {
+				t.Errorf("%s holds a workflow command: %q", format, out)
+			}
+		}
 		var decoded Report
 		if err := json.Unmarshal([]byte(written(t, "json", r)), &decoded); err != nil || decoded.Results[0].Name != string([]rune(text)) {
 			t.Errorf("json gives back %+v, %v", decoded.Results, err)
@@ -152,9 +158,9 @@ func TestSummary(t *testing.T) {
 
 func TestColourMarksOnlyTheSeverity(t *testing.T) {
 	var out bytes.Buffer
-	l := &lines{to: &out, coloured: true}
+	l := &lines{to: bufio.NewWriter(&out), coloured: true}
 	l.add("a:1: ", Error, "\x1b[0mb")
-	if want := "a:1: \x1b[1;31merror\x1b[0m: \\x1b[0mb\n"; l.flush() != nil || out.String() != want {
+	if want := "a:1: \x1b[1;31merror\x1b[0m: \\x1b[0mb\n"; l.to.Flush() != nil || out.String() != want {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}
 }

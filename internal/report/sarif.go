@@ -23,14 +23,6 @@ func SARIF(w io.Writer, r *Report) error {
 			WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(string(rule.Severity))))
 	}
 	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver)).WithColumnKind("unicodeCodePoints")
-	for _, result := range r.Results {
-		for _, f := range result.Findings {
-			run.Results = append(run.Results, sarif.NewResult().WithRuleID(f.Rule).
-				WithRuleIndex(slices.IndexFunc(r.Rules, func(rule Rule) bool { return rule.ID == f.Rule })).
-				WithLevel(string(f.Severity)).WithMessage(sarifMessage(result.sentence(f))).
-				WithLocations(sarifLocations(result.File, f.Line, f.Column)))
-		}
-	}
 	invocation := sarif.NewInvocation().WithExecutionSuccessful(!r.Noticed(Error))
 	for _, n := range r.Notices {
 		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(string(n.Severity)).
@@ -38,7 +30,20 @@ func SARIF(w io.Writer, r *Report) error {
 	}
 	log := sarif.NewReport()
 	log.AddRun(run.AddInvocation(invocation))
-	return WriteJSON(w, log)
+	return WriteJSONList(w, log, "results", r.sarifResults)
+}
+
+func (r *Report) sarifResults(yield func(*sarif.Result) bool) {
+	for _, result := range r.Results {
+		for _, f := range result.Findings {
+			if !yield(sarif.NewResult().WithRuleID(f.Rule).
+				WithRuleIndex(slices.IndexFunc(r.Rules, func(rule Rule) bool { return rule.ID == f.Rule })).
+				WithLevel(string(f.Severity)).WithMessage(sarifMessage(result.sentence(f))).
+				WithLocations(sarifLocations(result.File, f.Line, f.Column))) {
+				return
+			}
+		}
+	}
 }
 
 // sarifMessage breaks up [text](target), which viewers show as a link even in plain text.

@@ -1,11 +1,11 @@
 package report
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"os"
 	"strconv"
-	"strings"
 
 	"golang.org/x/term"
 )
@@ -18,7 +18,7 @@ func Text(w io.Writer, r *Report) error {
 			lines.add(location(result.File, f.Line, f.Column), f.Severity, result.sentence(f)+" ["+f.Rule+"]")
 		}
 	}
-	return lines.flush()
+	return lines.to.Flush()
 }
 
 // Notices writes one line for each notice.
@@ -27,7 +27,7 @@ func Notices(w io.Writer, notices ...Notice) error {
 	for _, n := range notices {
 		lines.add(location(n.File, n.Line, n.Column), n.Severity, n.Message)
 	}
-	return lines.flush()
+	return lines.to.Flush()
 }
 
 // location leaves out what is not known.
@@ -46,13 +46,12 @@ func location(file string, line, column int) string {
 var colours = map[Severity]string{Error: "1;31", Warning: "1;33", Note: "1;36"}
 
 type lines struct {
-	to       io.Writer
+	to       *bufio.Writer
 	coloured bool
-	text     strings.Builder
 }
 
 func newLines(w io.Writer) *lines {
-	return &lines{to: w, coloured: Coloured(w)}
+	return &lines{to: bufio.NewWriter(w), coloured: Coloured(w)}
 }
 
 // Coloured says whether w is a terminal whose user has not turned colour off.
@@ -66,10 +65,5 @@ func (l *lines) add(location string, severity Severity, message string) {
 	if l.coloured {
 		label = "\x1b[" + colours[severity] + "m" + label + "\x1b[0m"
 	}
-	fmt.Fprintf(&l.text, "%s%s: %s\n", Plain(location), label, Plain(message))
-}
-
-func (l *lines) flush() error {
-	_, err := io.WriteString(l.to, l.text.String())
-	return err
+	fmt.Fprintf(l.to, "%s%s: %s\n", Plain(location), label, Plain(message))
 }

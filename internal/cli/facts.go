@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/facts/view"
+	"github.com/muster-dev/muster/internal/manifest"
+	"github.com/muster-dev/muster/internal/policy"
+	"github.com/muster-dev/muster/internal/report"
+)
+
+// factKinds are the kinds that tell about a workload's namespace, wherever they stand among the inputs.
+var factKinds = map[schema.GroupVersionKind]func(*batch, *manifest.Document){
+	corev1.SchemeGroupVersion.WithKind("Namespace"):  (*batch).addNamespace,
+	corev1.SchemeGroupVersion.WithKind("LimitRange"): givenIn(func(g *view.Given) *[]*corev1.LimitRange { return &g.LimitRanges }),
+}
+
+// givenObject is an object for view.Given. Its namespace is as written, since --cluster may yet change the default.
+type givenObject struct {
+	namespace string
+	addTo     func(*view.Given)
+}
+
+// givenIn reads a kind into one list of view.Given.
+func givenIn[T any, Object interface {
+	*T
+	runtime.Object
+}](list func(*view.Given) *[]Object) func(*batch, *manifest.Document) {
+	return func(b *batch, d *manifest.Document) {
+		if object := Object(new(T)); b.decodeFact(d, object) {
+			b.given = append(b.given, givenObject{d.Namespace, func(g *view.Given) { *list(g) = append(*list(g), object) }})
+		}
+	}
+}
+
+func (b *batch) addNamespace(d *manifest.Document) {
+	var namespace corev1.Namespace
+	if b.decodeFact(d, &namespace) {
+		b.namespaces[namespace.Name] = namespace.Labels
+	}
+}
+
+func (b *batch) decodeFact(d *manifest.Document, into runtime.Object) bool {
+	malformed := d.Decode(into).Malformed
+	if len(malformed) > 0 {
+		first := malformed[0]
+		b.unreadable(d.Layout().Find(first.Field), fmt.Sprintf("%s: %s: %s", subjectOf(d, ""), first.Field, first.Detail))
+	}
+	return len(malformed) == 0
+}
+
+// readFacts takes a pass of its own over the input, so that no workload has to be kept until its end.
+func (b *batch) readFacts(ctx context.Context) {
+	var kinds []string
+	for gvk := range factKinds {
+		kinds = append(kinds, gvk.Kind)
+	}
+	for d := range b.input.OfKinds(ctx, kinds) {
+		if add := factKinds[d.GroupVersionKind()]; add != nil {
+			add(b, d)
+		}
+	}
+}
+
+// factsByNamespace returns a function that tells what admission would know in a namespace.
+func (b *batch) factsByNamespace(policies policy.Set) func(namespace string) *admission.Facts {
+	given := map[string]view.Given{}
+	for _, object := range b.given {
+		namespace := b.orDefault(object.namespace)
+		objects := given[namespace]
+		object.addTo(&objects)
+		given[namespace] = objects
+	}
+	known := map[string]*admission.Facts{}
+	return func(namespace string) *admission.Facts {
+		if known[namespace] == nil {
+			known[namespace] = &admission.Facts{
+				Policies: policies, Cluster: b.cluster, Given: given[namespace], NamespaceLabels: b.labelsOf(namespace, policies),
+			}
+		}
+		return known[namespace]
+	}
+}
+
+func (b *batch) labelsOf(namespace string, policies policy.Set) labels.Set {
+	read, found := b.namespaces[namespace]
+	if !found && len(b.options.namespaceLabels) == 0 && policies.NeedsNamespace() {
+		b.notice(report.Note, manifest.Position{}, fmt.Sprintf(
+			"a policy selects namespaces by label, and those of %q are not known; pass --namespace-labels or its Namespace", namespace))
+	}
+	// Admission sees only enabled namespaces, and the API server labels each with its name.
+	certain := labels.Set{api.LabelEnabled: "true", corev1.LabelMetadataName: namespace}
+	return labels.Merge(labels.Merge(read, b.options.namespaceLabels), certain)
+}

@@ -1,0 +1,34 @@
+package manifest
+
+import (
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// tree is a section parsed for positions. The items of a List share one, on any goroutine.
+type tree struct {
+	root *yaml.Node
+	// indexes leads from a mapping to its *keys, so that a look-up does not cost the mapping's length.
+	indexes sync.Map
+}
+
+type entry struct{ key, value *yaml.Node }
+
+// keys holds the entries that decoding would leave in a mapping.
+type keys struct {
+	entries map[string]entry
+	longest int
+}
+
+func (t *tree) keysOf(mapping *yaml.Node) *keys {
+	if known, found := t.indexes.Load(mapping); found {
+		return known.(*keys)
+	}
+	index := &keys{entries: make(map[string]entry, len(mapping.Content)/2)}
+	for key, value := range entries(mapping) {
+		index.entries[key.Value], index.longest = entry{key, value}, max(index.longest, len(key.Value))
+	}
+	t.indexes.Store(mapping, index)
+	return index
+}
