@@ -75,14 +75,15 @@ func (s *site) patch(object client.Object, patch string) {
 	must(s.t, s.Client.Patch(s.t.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
 }
 
-// usePolicy gives the namespace a policy whose spec is the YAML, and waits until it is in force.
+// usePolicy gives the namespace one more policy whose spec is the YAML, and waits until it is in force.
 // Where Muster is off, it does nothing.
 func (s *site) usePolicy(spec string) {
 	s.t.Helper()
 	if !s.muster {
 		return
 	}
-	policy := build.Policy(s.namespace, spec)
+	policy := build.Policy("", spec)
+	policy.GenerateName = s.namespace + "-"
 	policy.Spec.Match.NamespaceSelector = &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: s.namespace}}
 	must(s.t, s.Client.Create(s.t.Context(), policy))
 	s.t.Cleanup(func() { must(s.t, s.Client.Delete(context.Background(), policy)) })
