@@ -54,6 +54,8 @@ const (
 	// AnnotationMadeFor marks an object that the reconciler has made, and names its workload. LabelManaged
 	// cannot do that: operators copy a workload's labels to PodGroups of their own.
 	AnnotationMadeFor = Prefix + "made-for"
+	// AnnotationRetriedAt is a time on a PodGroup. Changing it has coscheduling try waiting gangs again.
+	AnnotationRetriedAt = Prefix + "retried-at"
 )
 
 // Labels that Muster writes. All are on pods; LabelManaged is on workloads too.

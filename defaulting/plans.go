@@ -23,7 +23,7 @@ func (p *planner) writePlans() {
 			rolePlan.Role = strings.ToLower(role.Name)
 			rolePlan.RankOffset = max(role.FirstRank-role.FirstIndex, 0)
 			rolePlan.TPU = tpus[role]
-			rolePlan.Gang = p.joinGang(role, gang.PlanRole(shared, role, common.Gate))
+			rolePlan.Gang = p.joinGang(role, gang.PlanRole(shared, p.w, p.intent, role, common.Gate))
 			rolePlan.Pod = p.planPodDefaults(role)
 
 			metadata := role.TemplatePath.Child("metadata")

@@ -21,6 +21,8 @@ type cohort struct {
 	parts []cohortPart
 	// minimum is how many of the pods are enough. Any may be the ones that wait.
 	minimum float64
+	// wayOut ends a message that the pods do not fit. It is set for a gang that nobody asked for.
+	wayOut string
 }
 
 type cohortPart struct {
@@ -35,15 +37,12 @@ func (p cohortPart) pods() float64 {
 
 // cohorts divides the pods that must run together. Of equal cohorts it returns one.
 func (o *outlook) cohorts(s *subject) []cohort {
-	if !gang.Wanted(s.Workload, s.intent) {
-		return nil
-	}
 	var cohorts []cohort
 	stages := map[string]int{}
 	for _, group := range s.Groups {
 		parts := o.partsOf(s, group)
 		switch {
-		case len(parts) == 0:
+		case len(parts) == 0, !gang.WantedOf(s.Workload, group, s.intent):
 		case !getsGang(s, group) || parts[0].assigned:
 			// Such groups may take turns, or do not compete for nodes.
 			cohorts = append(cohorts, cohort{noun: "group", parts: parts})
@@ -62,6 +61,9 @@ func (o *outlook) cohorts(s *subject) []cohort {
 	enough := enoughPods(s)
 	for i := range cohorts {
 		cohorts[i].minimum = min(cohorts[i].size(), enough)
+		if cohorts[i].noun == "gang" && !gang.Asked(s.Workload, s.intent) {
+			cohorts[i].wayOut = "; if its pods can run apart, set " + gang.OptOut
+		}
 	}
 	return cohorts
 }
@@ -83,19 +85,10 @@ func getsGang(s *subject, group *workload.Group) bool {
 
 // enoughPods returns the fewest pods that the user is willing to start with.
 func enoughPods(s *subject) float64 {
-	enough := math.Inf(1)
-	if s.intent.MinAvailable > 0 {
-		enough = float64(s.intent.MinAvailable)
-	}
-	if s.Scheduling != nil && s.Scheduling.MinAvailable != nil {
-		enough = min(enough, float64(*s.Scheduling.MinAvailable))
-	}
+	enough := cmp.Or(float64(gang.Minimum(s.Workload, s.intent.MinAvailable)), math.Inf(1))
+	// Kueue may shrink the workload before it starts, and the gang follows.
 	if least, err := strconv.Atoi(s.Run.Annotations[kueue.MinParallelismAnnotation]); err == nil {
 		enough = min(enough, float64(least))
-	}
-	// An elastic job starts with part of its pods, unless a gang holds those back for the rest.
-	if planned, _ := plannedBackend(s); planned == nil && s.constraints().Elastic != nil {
-		enough = min(enough, float64(s.constraints().Elastic.Min))
 	}
 	return max(enough, 1)
 }

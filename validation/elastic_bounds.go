@@ -17,19 +17,19 @@ func checkElasticBounds(s *subject) field.ErrorList {
 }
 
 func unmeetableRange(s *subject) *field.Error {
-	elastic := s.constraints().Elastic
-	if elastic == nil {
+	elastic := s.Elastic
+	if elastic == nil || elastic.Path == nil {
 		return nil
 	}
 	switch pods := s.Groups[0].Size(); {
 	case elastic.Max < 1:
-		return field.Invalid(elastic.MaxPath, elastic.Max, "the range must allow a pod; make this 1 or more")
+		return field.Invalid(elastic.MaxPath.Field(), elastic.Max, "the range must allow a pod; make this 1 or more")
 	case elastic.Min < 1:
-		return field.Invalid(elastic.MinPath, elastic.Min, "the processes need a minimum of 1 or more; raise this")
+		return field.Invalid(elastic.MinPath.Field(), elastic.Min, "the processes need a minimum of 1 or more; raise this")
 	case elastic.Min > elastic.Max:
-		return field.Invalid(elastic.MinPath, elastic.Min, fmt.Sprintf("the minimum is above the maximum of %d; lower it, or raise that", elastic.Max))
+		return field.Invalid(elastic.MinPath.Field(), elastic.Min, fmt.Sprintf("the minimum is above the maximum of %d; lower it, or raise that", elastic.Max))
 	case elastic.Min > pods && pods > 0 && !elastic.Autoscaled:
-		return field.Invalid(elastic.MinPath, elastic.Min,
+		return field.Invalid(elastic.MinPath.Field(), elastic.Min,
 			fmt.Sprintf("the rendezvous waits for %d pods, and the workload has %d; lower this or add replicas", elastic.Min, pods))
 	}
 	return nil
@@ -37,7 +37,7 @@ func unmeetableRange(s *subject) *field.Error {
 
 // rangeBinds says whether anything is sure to act on the range. A launcher's own flag beats the controller's variable.
 func rangeBinds(s *subject) bool {
-	elastic := s.constraints().Elastic
+	elastic := s.Elastic
 	overrides := func(word string) bool {
 		return strings.Contains(word, "--nnodes") || strings.Contains(word, "--standalone")
 	}

@@ -12,8 +12,8 @@ import (
 func checkGangFit(s *subject, o *outlook) (errs field.ErrorList) {
 	for _, c := range o.cohorts(s) {
 		if need, room, short := o.shortfall(c); short {
-			errs = append(errs, clusterFault(countPathOf(need.role), fmt.Sprintf("the %s needs room for %s, but %s can hold only %.0f",
-				c.noun, counted(need.Pods, "such pod"), counted(need.Among.Count(), "suitable node"), room)))
+			errs = append(errs, clusterFault(countPathOf(need.role), fmt.Sprintf("the %s needs room for %s, but %s can hold only %.0f%s",
+				c.noun, counted(need.Pods, "such pod"), counted(need.Among.Count(), "suitable node"), room, c.wayOut)))
 		}
 	}
 	return errs

@@ -8,6 +8,8 @@ import (
 	"pgregory.net/rapid"
 )
 
+const wayOut = `; if its pods can run apart, set muster.dev/gang: "false"`
+
 func TestGangFit(t *testing.T) {
 	c := clusterOf(nodePool{count: 4, has: wholeHost}, nodePool{count: 2})
 	host, half := podAsking(wholeHost), podAsking("nvidia.com/gpu: 4")
@@ -40,23 +42,24 @@ func TestGangFit(t *testing.T) {
 			manifest: jobRunning(5, "{spec: {hostNetwork: true, containers: [{name: m, ports: [{containerPort: 80}], resources: {limits: {nvidia.com/gpu: 1}}}]}}", asGang),
 			want:     "spec.parallelism" + short("gang", 5, 4),
 		},
-		"the leader takes a host too":  {manifest: torchRunning(host, 4, host, ""), want: workers + short("gang", 5, 4)},
-		"the leader takes part of one": {manifest: torchRunning(half, 4, host, ""), want: "spec.pytorchReplicaSpecs[Master].replicas" + short("gang", 9, 8)},
+		"the leader takes a host too":  {manifest: torchRunning(host, 4, host, ""), want: workers + short("gang", 5, 4) + wayOut},
+		"the leader takes part of one": {manifest: torchRunning(half, 4, host, ""), want: "spec.pytorchReplicaSpecs[Master].replicas" + short("gang", 9, 8) + wayOut},
 		"the leader runs elsewhere":    {manifest: torchRunning(podAsking("cpu: 64"), 4, host, "")},
 		"the kind's own minimum":       {manifest: torchRunning(host, 4, host, "runPolicy: {schedulingPolicy: {minAvailable: 4}}")},
 		"one stage": {
 			manifest: jobSetRunning("", replicatedRunning("a", 1, 3, host, ""), replicatedRunning("b", 2, 1, host, "")),
-			want:     "spec.replicatedJobs[0].template.spec.parallelism" + short("gang", 5, 4),
+			want:     "spec.replicatedJobs[0].template.spec.parallelism" + short("gang", 5, 4) + wayOut,
 		},
-		"jobs of one pod": {manifest: jobSetRunning("", replicatedRunning("a", 5, 1, host, "")), want: "spec.replicatedJobs[0].replicas" + short("gang", 5, 4)},
+		"jobs of one pod":     {manifest: jobSetRunning(asGang, replicatedRunning("a", 5, 1, host, "")), want: "spec.replicatedJobs[0].replicas" + short("gang", 5, 4)},
+		"a sweep takes turns": {manifest: jobSetRunning("", replicatedRunning("a", 5, 1, host, ""))},
 		"stages that never overlap": {
 			manifest: jobSetRunning("", replicatedRunning("a", 1, 4, host, ""), replicatedRunning("b", 1, 4, host, "dependsOn: [{name: a, status: Complete}]")),
 		},
 		"each group is its own gang": {manifest: lwsRunning(3, 4, host, "", "")},
-		"one such group":             {manifest: lwsRunning(3, 5, host, "", ""), want: "spec.leaderWorkerTemplate.size" + short("gang", 5, 4)},
+		"one such group":             {manifest: lwsRunning(3, 5, host, "", ""), want: "spec.leaderWorkerTemplate.size" + short("gang", 5, 4) + wayOut},
 		"the largest counts": {
 			manifest: jobSetRunning("", replicatedRunning("a", 1<<30, 1<<30, host, "")),
-			want:     "spec.replicatedJobs[0].template.spec.parallelism" + short("gang", 1<<60, 4),
+			want:     "spec.replicatedJobs[0].template.spec.parallelism" + short("gang", 1<<60, 4) + wayOut,
 		},
 	}
 	for name, each := range cases {
@@ -78,7 +81,7 @@ func TestGangFit(t *testing.T) {
 	cases["and too few of them"] = assigned(5, "spec.replicatedJobs[0].template.spec.parallelism"+short("group", 5, 4))
 	elastic := torchRunning(host, 6, host, "elasticPolicy: {minReplicas: 2, maxReplicas: 7}")
 	cases["an elastic job starts with a part"] = clusterCase{cluster: c, manifest: elastic}
-	cases["but not in a whole gang"] = clusterCase{cluster: c, manifest: elastic, policy: gangPolicy, want: workers + short("gang", 7, 4)}
+	cases["and so does its gang"] = clusterCase{cluster: c, manifest: elastic, policy: gangPolicy}
 	runClusterCases(t, "gang-fit", cases)
 }
 

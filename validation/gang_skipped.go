@@ -33,7 +33,7 @@ func checkGangSkipped(s *subject) field.ErrorList {
 	var errs field.ErrorList
 	for _, role := range s.Roles {
 		spec := &role.Template.Spec
-		if role.Total() > 0 && spec.SchedulerName != shared.Scheduler && gang.PlanRole(shared, role, false) != nil {
+		if role.Total() > 0 && spec.SchedulerName != shared.Scheduler && gang.PlanRole(shared, s.Workload, s.intent, role, false) != nil {
 			errs = append(errs, field.Forbidden(role.TemplatePath.Child("spec", "schedulerName").Field(),
 				fmt.Sprintf("these pods are left out of the gang, which %s schedules; remove this to join it", shared.Scheduler)))
 		}

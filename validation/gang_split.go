@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -12,7 +13,7 @@ import (
 func checkGangSplit(s *subject) field.ErrorList {
 	var errs field.ErrorList
 	for _, role := range s.Roles {
-		if planned := plannedGang(s, role); planned == nil || planned.MinAvailable == 1 || role.Total() == 0 {
+		if planned := plannedGang(s, role); planned == nil || gang.Minimum(s.Workload, planned.MinAvailable) == 1 || role.Total() == 0 {
 			continue
 		}
 		if path, why := splitCause(s, role); why != "" {
@@ -33,7 +34,7 @@ func splitCause(s *subject, role *workload.Role) (*workload.Path, string) {
 		return role.TemplatePath.Child("spec", "schedulingGates"), "the gang does not count gated pods"
 	case slices.ContainsFunc(group.After, func(d workload.Dependency) bool { return !d.Complete }):
 		return role.Path, "these pods are a gang of their own, which waits for room while earlier ones run"
-	case role.Job != nil && role.Job.Completions != nil && int64(*role.Job.Completions) > role.Pods && role.Pods > 1:
+	case role.InWaves() && role.Pods > 1:
 		return role.Job.Path.Child("completions"), "only the first pods start together; later ones start as others succeed"
 	}
 	return nil, ""

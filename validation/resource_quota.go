@@ -40,7 +40,7 @@ func checkResourceQuota(s *subject) (errs field.ErrorList) {
 				return c.least(func(p *prospect) float64 { return charges[p][name] })
 			}
 			if excess := quotaExcess(quota, need); excess != "" {
-				errs = append(errs, clusterFault(countPathOf(c.largestFirst()[0].role), "the "+c.noun+" "+excess))
+				errs = append(errs, clusterFault(countPathOf(c.largestFirst()[0].role), "the "+c.noun+" "+excess+c.wayOut))
 			}
 		}
 	}

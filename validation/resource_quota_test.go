@@ -20,7 +20,7 @@ func TestResourceQuota(t *testing.T) {
 		"shards take turns":      {cluster: gpus, manifest: jobRunning(3, host, ""), policy: gangPolicy},
 		"a smaller gang":         {cluster: gpus, manifest: jobRunning(3, host, `annotations: {muster.dev/min-available: "2"}`), policy: gangPolicy},
 		"roles add up": {
-			cluster: gpus, manifest: torchRunning(host, 2, host, ""), policy: gangPolicy, want: "spec.pytorchReplicaSpecs[Worker].replicas" + tooMany,
+			cluster: gpus, manifest: torchRunning(host, 2, host, ""), policy: gangPolicy, want: "spec.pytorchReplicaSpecs[Worker].replicas" + tooMany + wayOut,
 		},
 		"stages that never overlap": {
 			cluster: gpus, policy: gangPolicy,

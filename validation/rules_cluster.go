@@ -18,7 +18,7 @@ func clusterRules() []Rule {
 		{
 			ID: "gang-fit", Severity: v1alpha1.SeverityWarning, check: onNodes(checkGangFit),
 			Summary: "The matching nodes, even if empty, are too few for the pods that must run together.",
-			Remedy:  "Ask for fewer or smaller pods, set muster.dev/min-available, or add nodes.",
+			Remedy:  "Ask for fewer or smaller pods, set muster.dev/min-available, turn the gang off, or add nodes.",
 		},
 		{
 			ID: "node-selector", Severity: v1alpha1.SeverityWarning, check: onNodes(checkNodeSelector),

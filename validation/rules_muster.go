@@ -45,7 +45,12 @@ func musterRules() []Rule {
 		},
 		{
 			ID: "gang-size", Severity: refuse, check: checkGangSize,
-			Summary: "A gang waits for more pods than the workload creates.",
+			Summary: "muster.dev/min-available, or the minimum of a gang that is left to the operator, asks for more pods than the workload creates.",
+			Remedy:  "Lower the minimum, or add replicas.",
+		},
+		{
+			ID: "gang-minimum", Severity: warn, check: checkGangMinimum,
+			Summary: "A minimum is above the pods that the workload creates, but no gang is known to wait for it.",
 			Remedy:  "Lower the minimum, or add replicas.",
 		},
 		{

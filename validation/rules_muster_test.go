@@ -66,6 +66,8 @@ func musterRuleCases() []neighbours {
 	}
 	at := func(key string) string { return "metadata.annotations[" + key + "]" }
 	const ganged, minimum = "gang: {backend: volcano}", "spec.runPolicy.schedulingPolicy.minAvailable"
+	onVolcano := mpi.Template(func(t *corev1.PodTemplateSpec) { t.Spec.SchedulerName = "volcano" })
+	ofFour := torch.Annotate(api.AnnotationMinAvailable, "4")
 	late := mpi.Set("spec.launcherCreationPolicy", `"WaitForWorkersReady"`)
 	owned, leaderReady := job.Annotate(api.AnnotationOwner, "pods/a"), func(b build.Builder) build.Builder { return b.Annotate(api.AnnotationStart, "leader-ready") }
 	probe := func(t *corev1.PodTemplateSpec) { t.Spec.Containers[0].ReadinessProbe = &corev1.Probe{} }
@@ -98,7 +100,13 @@ func musterRuleCases() []neighbours {
 		{"reserved-name", at(api.AnnotationPlan), admitted{workload: lws.Annotate(api.AnnotationPlan, `{"v":1}`), old: &lws, unplanned: true}, of(lws.Annotate(api.AnnotationPlan, `{"v":1}`))},
 		{"owner", at(api.AnnotationOwner), admitted{workload: owned, owner: OwnerState{Problem: "gone"}}, admitted{workload: owned, owner: OwnerState{Problem: "gone", Tentative: true}}},
 		{"owner-dry-run", at(api.AnnotationOwner), admitted{workload: owned, owner: OwnerState{Problem: "gone", Tentative: true}}, of(owned)},
-		{"gang-size", minimum, of(mpi.Set(minimum, "6")), of(mpi.Set(minimum, "5"))},
+		{"gang-size", minimum, of(onVolcano.Set(minimum, "6")), of(onVolcano.Set(minimum, "5"))},
+		{"gang-size", minimum, of(onVolcano.Set(minimum, "6")), of(mpi.Set(minimum, "6"))},
+		{"gang-size", minimum, of(onVolcano.Set(minimum, "6")), under(ganged, onVolcano.Set(minimum, "6"))},
+		{"gang-size", at(api.AnnotationMinAvailable), from(torch, ofFour, ganged), from(ofFour.Pods(4), ofFour, ganged)},
+		{"gang-size", at(api.AnnotationMinAvailable), of(ofFour), of(ofFour.Annotate(api.AnnotationGang, "false"))},
+		{"gang-minimum", minimum, of(mpi.Set(minimum, "6")), of(mpi.Set(minimum, "5"))},
+		{"gang-minimum", at(api.AnnotationMinAvailable), from(ofFour.Pods(4), ofFour, ganged), from(ofFour.Pods(5), ofFour.Pods(4), ganged)},
 		{"gang-size", at(api.AnnotationMinAvailable), of(lws.Groups(9).Annotate(api.AnnotationMinAvailable, "3")), of(jobSet.Groups(2).Annotate(api.AnnotationMinAvailable, "4"))},
 		{"gang-counts-late-pods", minimum, of(late.Set(minimum, "5")), of(late.Set(minimum, "4"))},
 		{"gang-split", "spec.leaderWorkerTemplate.leaderTemplate", under(ganged, leaderReady(lws)), under(ganged, lws)},

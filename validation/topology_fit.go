@@ -92,7 +92,7 @@ func (o *outlook) crowding(confined confinedGroups, whole cohort) string {
 		return ""
 	}
 	if held := o.nodes.GroupRoom(groups); held < groups.Count {
-		return fmt.Sprintf("the %s has %s; %s domains hold only %.0f", whole.noun, counted(groups.Count, "group"), confined.key, held)
+		return fmt.Sprintf("the %s has %s; %s domains hold only %.0f%s", whole.noun, counted(groups.Count, "group"), confined.key, held, whole.wayOut)
 	}
 	return ""
 }

@@ -22,11 +22,11 @@ func TestTopologyFit(t *testing.T) {
 		"a label that none has":                    {manifest: jobSetRunning("annotations: {muster.dev/same-topology: row}", replicatedRunning("a", 1, 4, host, ""))},
 		"the leader counts":                        {manifest: lwsRunning(1, 4, host, same, "leaderTemplate: "+host), want: atSame + tooLarge},
 		"groups share racks":                       {manifest: jobSetRunning(same, replicatedRunning("a", 4, 3, half, ""))},
-		"what is left over in each rack is no use": {manifest: jobSetRunning(same, replicatedRunning("a", 3, 2, host, "")), want: atSame + tooMany},
+		"what is left over in each rack is no use": {manifest: jobSetRunning(same, replicatedRunning("a", 3, 2, host, "")), want: atSame + tooMany + wayOut},
 		"a rack for each group":                    {manifest: jobSetRunning(exclusive, replicatedRunning("a", 2, 2, half, ""))},
-		"more groups than racks":                   {manifest: jobSetRunning(exclusive, replicatedRunning("a", 3, 2, half, "")), want: atExclusive + tooMany},
+		"more groups than racks":                   {manifest: jobSetRunning(exclusive, replicatedRunning("a", 3, 2, half, "")), want: atExclusive + tooMany + wayOut},
 		"groups of two roles": {
-			manifest: jobSetRunning(exclusive, replicatedRunning("a", 2, 2, half, ""), replicatedRunning("b", 1, 2, half, "")), want: atExclusive + tooMany,
+			manifest: jobSetRunning(exclusive, replicatedRunning("a", 2, 2, half, ""), replicatedRunning("b", 1, 2, half, "")), want: atExclusive + tooMany + wayOut,
 		},
 		"groups of two stages": {
 			manifest: jobSetRunning(exclusive, replicatedRunning("a", 2, 2, half, ""), replicatedRunning("b", 1, 2, half, "dependsOn: [{name: a, status: Complete}]")),

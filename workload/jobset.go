@@ -43,6 +43,7 @@ func (jobSetAdapter) translate(w *Workload) {
 	if !jobSetHasDNS(set) {
 		w.Network = NetworkOff
 	}
+	w.HasCoordinator = set.Spec.Coordinator != nil
 	w.HidesUnready = set.Spec.Network != nil && !ptr.Deref(set.Spec.Network.PublishNotReadyAddresses, true)
 	w.Fields.TTL = []Field{{Path: specPath.Child("ttlSecondsAfterFinished"), Value: widen(set.Spec.TTLSecondsAfterFinished)}}
 	w.Fields.MaxRestarts = &Field{Path: specPath.Child("failurePolicy", "maxRestarts")}

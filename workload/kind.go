@@ -133,6 +133,9 @@ func (k *Kind) Translate(object runtime.Object, data []byte) *Workload {
 	w := &Workload{Kind: k, Meta: metaOf(object), object: object, raw: data}
 	w.Run = Metadata{ObjectMeta: w.Meta, Path: metadataPath}
 	k.adapter.translate(w)
+	if w.Elastic == nil {
+		w.Elastic = elasticTorchrun(w)
+	}
 	return w
 }
 

@@ -37,7 +37,7 @@ func (a kubeflowAdapter) constrain(w *Workload, c *constraints) {
 		c.oneMaster(w, job.Spec.XGBReplicaSpecs)
 	case *kubeflow.PaddleJob:
 		port = corev1.ServicePort{Name: kubeflow.PaddleJobDefaultPortName, Port: kubeflow.PaddleJobDefaultPort}
-		constrainPaddleJob(w, c, &job.Spec)
+		constrainPaddleJob(c, &job.Spec)
 	case *kubeflow.JAXJob:
 		port, checksManager = corev1.ServicePort{Name: kubeflow.JAXJobDefaultPortName, Port: kubeflow.JAXJobDefaultPort}, false
 	}

@@ -1,7 +1,6 @@
 package workload
 
 import (
-	"cmp"
 	"strconv"
 
 	kubeflow "github.com/kubeflow/training-operator/pkg/apis/kubeflow.org/v1"
@@ -41,11 +40,7 @@ func constrainTorchElastic(w *Workload, c *constraints, spec *kubeflow.PyTorchJo
 	if policy.RDZVConf != nil && len(policy.RDZVConf) == 0 {
 		c.forbid(elasticField.Child("rdzvConf"), "the controller fails on an empty list; remove it")
 	}
-	if c.Elastic = elasticRange(w, policy.MinReplicas, policy.MaxReplicas); c.Elastic == nil {
-		return
-	}
-	c.Elastic.Binding, c.Elastic.Autoscaled = policy.Standalone == nil || !*policy.Standalone, policy.Metrics != nil
-	if c.Elastic.Autoscaled {
+	if w.Elastic != nil && w.Elastic.Autoscaled {
 		c.Children = append(c.Children, constraint.Child{
 			Object:  &autoscalingv2.HorizontalPodAutoscaler{Spec: autoscalingv2.HorizontalPodAutoscalerSpec{Metrics: policy.Metrics}},
 			Context: "in the autoscaler made from this",
@@ -54,33 +49,8 @@ func constrainTorchElastic(w *Workload, c *constraints, spec *kubeflow.PyTorchJo
 	}
 }
 
-func constrainPaddleJob(w *Workload, c *constraints, spec *kubeflow.PaddleJobSpec) {
-	policy := spec.ElasticPolicy
-	if policy == nil {
-		return
-	}
-	if policy.MinReplicas == nil && policy.MaxReplicas == nil {
+func constrainPaddleJob(c *constraints, spec *kubeflow.PaddleJobSpec) {
+	if policy := spec.ElasticPolicy; policy != nil && policy.MinReplicas == nil && policy.MaxReplicas == nil {
 		c.needRole(string(kubeflow.PaddleJobReplicaTypeWorker), elasticNeedsWorkers)
-		return
 	}
-	c.Elastic = elasticRange(w, policy.MinReplicas, policy.MaxReplicas)
-}
-
-// elasticRange takes a missing bound from the other, and both from the number of workers.
-func elasticRange(w *Workload, least, most *int32) *constraint.Elastic {
-	elastic := &constraint.Elastic{Path: elasticField, MinPath: elasticField.Child("minReplicas"), MaxPath: elasticField.Child("maxReplicas")}
-	switch {
-	case least == nil && most == nil:
-		worker := w.Role("worker")
-		if worker == nil || worker.Pods == 0 {
-			return nil
-		}
-		return &constraint.Elastic{Path: elasticField, Min: worker.Pods, Max: worker.Pods, MinPath: elasticField, MaxPath: elasticField}
-	case least == nil:
-		elastic.MinPath = elastic.MaxPath
-	case most == nil:
-		elastic.MaxPath = elastic.MinPath
-	}
-	elastic.Min, elastic.Max = int64(*cmp.Or(least, most)), int64(*cmp.Or(most, least))
-	return elastic
 }

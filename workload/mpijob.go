@@ -37,6 +37,7 @@ func (mpiAdapter) translate(w *Workload) {
 	job := w.object.(*mpi.MPIJob)
 	w.addGroup(1, nil, mpiRoles(job)...)
 	w.Network, w.HidesUnready = NetworkSubdomain, !ptr.Deref(job.Spec.RunLauncherAsWorker, false)
+	w.Elastic = elasticHorovod(w, job.Spec.SlotsPerWorker)
 	run := &job.Spec.RunPolicy
 	w.setRunPolicy(run.BackoffLimit, run.TTLSecondsAfterFinished, run.ActiveDeadlineSeconds)
 	if p := run.SchedulingPolicy; p != nil {

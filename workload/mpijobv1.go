@@ -24,6 +24,7 @@ type mpiV1Adapter struct{ kubeflowAdapter }
 func (a mpiV1Adapter) translate(w *Workload) {
 	a.kubeflowAdapter.translate(w)
 	w.Network, w.HidesUnready = NetworkNone, false
+	w.Elastic = elasticHorovod(w, w.object.(*kubeflow.MPIJob).Spec.SlotsPerWorker)
 	if launcher := w.Role(mpiLauncher); launcher != nil {
 		launcher.WaitsForPeers = true // In an init container that the controller adds.
 		launcher.OwnServiceAccount = true

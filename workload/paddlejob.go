@@ -5,7 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-var paddleJobKind = kubeflowKind(kubeflow.PaddleJobKind, kubeflow.PaddleJobPlural, true, kubeflowAdapter{
+var paddleJobKind = kubeflowKind(kubeflow.PaddleJobKind, kubeflow.PaddleJobPlural, true, paddleAdapter{kubeflowAdapter{
 	object: func() runtime.Object { return &kubeflow.PaddleJob{} },
 	parts: func(object runtime.Object) kubeflowJob {
 		job := object.(*kubeflow.PaddleJob)
@@ -15,4 +15,13 @@ var paddleJobKind = kubeflowKind(kubeflow.PaddleJobKind, kubeflow.PaddleJobPlura
 	roles:         []kubeflow.ReplicaType{kubeflow.PaddleJobReplicaTypeMaster, kubeflow.PaddleJobReplicaTypeWorker},
 	container:     kubeflow.PaddleJobDefaultContainerName,
 	restartPolicy: kubeflow.PaddleJobDefaultRestartPolicy,
-})
+}})
+
+type paddleAdapter struct{ kubeflowAdapter }
+
+func (a paddleAdapter) translate(w *Workload) {
+	a.kubeflowAdapter.translate(w)
+	if policy := w.object.(*kubeflow.PaddleJob).Spec.ElasticPolicy; policy != nil && (policy.MinReplicas != nil || policy.MaxReplicas != nil) {
+		w.Elastic = elasticPolicy(w, policy.MinReplicas, policy.MaxReplicas)
+	}
+}

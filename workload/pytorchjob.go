@@ -25,8 +25,15 @@ type pyTorchAdapter struct{ kubeflowAdapter }
 
 func (a pyTorchAdapter) translate(w *Workload) {
 	a.kubeflowAdapter.translate(w)
-	if w.object.(*kubeflow.PyTorchJob).Spec.ElasticPolicy != nil || w.Role(string(kubeflow.PyTorchJobReplicaTypeMaster)) != nil {
+	policy := w.object.(*kubeflow.PyTorchJob).Spec.ElasticPolicy
+	if policy != nil || w.Role(string(kubeflow.PyTorchJobReplicaTypeMaster)) != nil {
 		w.Framework = api.FrameworkTorch
+	}
+	if policy == nil {
+		return
+	}
+	if w.Elastic = elasticPolicy(w, policy.MinReplicas, policy.MaxReplicas); w.Elastic != nil {
+		w.Elastic.Binding, w.Elastic.Autoscaled = !ptr.Deref(policy.Standalone, false), policy.Metrics != nil
 	}
 }
 

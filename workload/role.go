@@ -121,6 +121,11 @@ func (r *Role) Total() int64 {
 	return r.Pods * r.Group.Count
 }
 
+// InWaves says whether later pods of the role start only as earlier ones succeed.
+func (r *Role) InWaves() bool {
+	return r.Job != nil && r.Job.Completions != nil && int64(*r.Job.Completions) > r.Pods
+}
+
 // Containers yields the template's init containers and then its containers, each with its place.
 func (r *Role) Containers() iter.Seq2[*Path, *corev1.Container] {
 	return func(yield func(*Path, *corev1.Container) bool) {

@@ -30,12 +30,16 @@ type Workload struct {
 	Network Network
 	// HidesUnready says that the controller's Service has names only for the pods that are Ready.
 	HidesUnready bool
+	// HasCoordinator says that the workload names a pod for the others to call.
+	HasCoordinator bool
 	// Framework is the framework whose rendezvous variables the controller sets in full, if any.
 	Framework string
 	// Scheduling is the kind's own gang settings. It is nil for a kind that has none.
 	Scheduling *Scheduling
-	Fields     Fields
-	Status     Status
+	// Elastic is nil unless the processes can run with part of the pods.
+	Elastic *Elastic
+	Fields  Fields
+	Status  Status
 
 	object runtime.Object
 	raw    []byte

@@ -35,8 +35,8 @@ type GangDefaults struct {
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	TimeoutSeconds *int32 `json:"timeoutSeconds,omitempty"`
-	// Whether a PodGroup states the resources that its gang needs. The default is true. With false, coscheduling
-	// lets a gang preempt other pods, and no longer refuses at once one that cannot fit.
+	// Whether a PodGroup states the resources that its gang needs. The default is true. Coscheduling is never told
+	// those of a gang that may preempt, since it would refuse that gang first.
 	// +optional
 	MinResources *bool `json:"minResources,omitempty"`
 	// Gives each gang a PodDisruptionBudget, so that a node drain cannot take one pod out of it.

@@ -351,8 +351,8 @@ spec:
                     type: boolean
                   minResources:
                     description: |-
-                      Whether a PodGroup states the resources that its gang needs. The default is true. With false, coscheduling
-                      lets a gang preempt other pods, and no longer refuses at once one that cannot fit.
+                      Whether a PodGroup states the resources that its gang needs. The default is true. Coscheduling is never told
+                      those of a gang that may preempt, since it would refuse that gang first.
                     type: boolean
                   schedulerName:
                     description: The name that the scheduler runs under, if it is

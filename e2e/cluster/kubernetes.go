@@ -83,7 +83,7 @@ func startScheduler(ctx context.Context, l *launch) error {
 	if err != nil {
 		return err
 	}
-	if _, err := l.main(ctx, "--config="+config, "--secure-port=0", "--pod-max-in-unschedulable-pods-duration=1s"); err != nil {
+	if _, err := l.main(ctx, "--config="+config, "--secure-port=0"); err != nil {
 		return err
 	}
 	podStages, err := l.writeConfig("kwok.yaml")

@@ -21,24 +21,23 @@ func TestGangOfFourWaitsForItsFourthNode(t *testing.T) {
 	s.waitForRefusal(4)
 
 	s.addNodes(1, 1)
-	s.waitForRoom(4)
+	s.WaitForReadyPods(t, s.namespace, 4)
 	s.waitForEvent(workload, "CreatedPodGroup", "Created PodGroup train-")
 
 	s.remove(workload)
 	s.waitForNothingLeft()
 }
 
-func TestGangWithoutMinResourcesPreempts(t *testing.T) {
+func TestUrgentGangPreempts(t *testing.T) {
 	t.Parallel()
 	s := &site{standard, t, standard.Namespace(t)}
 	s.addNodes(2, 1)
-	s.usePolicy("gang: {minResources: false}")
 	s.submit("filler", header("batch/v1", "Job", "")+"spec: {"+jobSpec(2, 2)+"}")
 	s.WaitForReadyPods(t, s.namespace, 2)
 
 	s.Create(t, "", "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: "+s.namespace+"}, value: 1000}").Must(t)
 	s.Create(t, s.namespace, strings.Replace(s.fill("urgent", job(2, 2)), "restartPolicy:", "priorityClassName: "+s.namespace+", restartPolicy:", 1)).Must(t)
-	s.waitForRoom(2, of("urgent"))
+	s.WaitForReadyPods(t, s.namespace, 2, of("urgent"))
 }
 
 func TestTwoGangsTakeTurns(t *testing.T) {
@@ -56,7 +55,7 @@ func TestTwoGangsTakeTurns(t *testing.T) {
 		s.waitForRefusal(3, of(waiting))
 
 		s.remove(workloads[first])
-		s.waitForRoom(3, of(waiting))
+		s.WaitForReadyPods(t, s.namespace, 3, of(waiting))
 		s.remove(workloads[waiting])
 		s.waitForNothingLeft()
 	})

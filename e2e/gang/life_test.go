@@ -194,7 +194,7 @@ func TestElasticResize(t *testing.T) {
 	s.waitForRunning(3)
 	s.waitForGangs(2)
 	s.addNodes(1, 1)
-	s.waitForRoom(4)
+	s.WaitForReadyPods(t, s.namespace, 4)
 	s.waitForGangs(4)
 
 	s.remove(workload)

@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/e2e/cluster"
@@ -94,29 +92,18 @@ func (s *site) waitForRefusal(count int, options ...client.ListOption) {
 	s.waitFor("the scheduler has refused the gang", func(ctx context.Context) error {
 		pods, err := s.Pods(ctx, s.namespace, options...)
 		refused := slices.DeleteFunc(pods, func(pod corev1.Pod) bool { return !strings.Contains(refusal(pod), "resource gap") })
-		return cmp.Or(err, expect("refused pods", len(refused), count), s.wakeScheduler(ctx))
+		return cmp.Or(err, expect("refused pods", len(refused), count))
 	})
 }
 
-// waitForRoom waits until a gang that was refused for want of room runs.
-func (s *site) waitForRoom(count int, options ...client.ListOption) {
+// waitForRetry waits until Muster has had the scheduler try the namespace's one gang again.
+func (s *site) waitForRetry() {
 	s.t.Helper()
-	s.waitFor("the waiting gang runs", func(ctx context.Context) error {
-		pods, err := s.Pods(ctx, s.namespace, options...)
-		return cmp.Or(err, expect("bound pods", bound(pods), count), s.wakeScheduler(ctx))
+	s.waitFor("Muster has touched the PodGroup", func(ctx context.Context) error {
+		podGroups, err := s.list(ctx, podGroupKind)
+		touched := len(podGroups) == 1 && podGroups[0].GetAnnotations()["muster.dev/retried-at"] != ""
+		return cmp.Or(err, expect("touched", touched, true))
 	})
-	s.WaitForReadyPods(s.t, s.namespace, count, options...)
-}
-
-// wakeScheduler touches the PodGroups once a second. Coscheduling does not notice new room, and the
-// scheduler's own retry comes only every 30 seconds.
-func (s *site) wakeScheduler(ctx context.Context) error {
-	podGroups, err := s.list(ctx, podGroupKind)
-	touch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"metadata":{"annotations":{"touched":"%d"}}}`, time.Now().Unix()))
-	for i := range podGroups {
-		err = cmp.Or(err, client.IgnoreNotFound(s.Client.Patch(ctx, &podGroups[i], touch)))
-	}
-	return err
 }
 
 func bound(pods []corev1.Pod) (count int) {

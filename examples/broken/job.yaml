@@ -1,4 +1,4 @@
-# The gang waits for eight pods, and the Job has four. A gang scheduler would never bind them.
+# It asks for a gang of eight pods, and the Job has four.
 apiVersion: batch/v1
 kind: Job
 metadata:

@@ -42,7 +42,6 @@ type Set struct {
 	Metadata []Metadata
 	Children []Child
 
-	Elastic   *Elastic
 	Subgroups *Subgroups
 	Finish    *Finish
 }
@@ -163,18 +162,6 @@ type Child struct {
 type Origin struct {
 	Field string
 	Path  *field.Path
-}
-
-// Elastic is the range of pods with which a group's processes agree to start.
-type Elastic struct {
-	Path *field.Path
-	// Min and Max have the controller's defaults, and the paths of the fields that they come from.
-	Min, Max         int64
-	MinPath, MaxPath *field.Path
-	// Binding says that the controller hands the range to the processes.
-	Binding bool
-	// Autoscaled says that the controller moves the number of pods into the range.
-	Autoscaled bool
 }
 
 // Subgroups says how each group is divided.

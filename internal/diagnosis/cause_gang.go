@@ -8,7 +8,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/intent"
 )
 
 // gangState is a gang that has yet to be placed.
@@ -129,6 +131,22 @@ func findIncompleteGangs(s *subject) (causes []Cause) {
 		causes = append(causes, cause)
 	}
 	return fold(causes)
+}
+
+// offerOptOut tells the owner of a gang that is Muster's own idea, and that cannot fit, how to do without it.
+func (s *subject) offerOptOut(causes []Cause) {
+	misfit := first(causes, func(c *Cause) bool { return slices.Contains([]string{"quota", "gang-no-room", "gang-short"}, c.ID) })
+	in, _ := intent.Parse(s.Workload)
+	if misfit == nil || gang.Asked(s.Workload, in) || !slices.ContainsFunc(s.gangs(), (*gangState).imposed) {
+		return
+	}
+	// It comes first, since a remedy may end in a command.
+	misfit.Remedy = "If its pods can run apart, create it again with the annotation " + gang.OptOut + ". " + misfit.Remedy
+}
+
+// imposed says whether Muster has made the gang, and it holds pods back for each other.
+func (g *gangState) imposed() bool {
+	return len(g.members) > 0 && g.members[0].Labels[api.LabelPodGroup] == g.name && (g.podGroup == nil || g.podGroup.MinMember > 1)
 }
 
 func (s *subject) missingGang(g *gangState) Cause {

@@ -60,5 +60,6 @@ func (s *subject) causes() []Cause {
 	if len(causes) == 0 {
 		causes = append(causes, findNothing(s)...)
 	}
+	s.offerOptOut(causes)
 	return causes
 }

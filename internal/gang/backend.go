@@ -51,7 +51,11 @@ type Traits struct {
 	CountsSucceeded bool
 	// EvictsBelowMinimum says that a running gang which stays below its minimum loses its other pods too.
 	EvictsBelowMinimum bool
-	Wording            Wording
+	// MissesRoom says that a refused gang is not tried again when room frees, but when any PodGroup changes.
+	MissesRoom bool
+	// ResourcesBarPreemption says that a gang whose stated resources are not free is refused before it can preempt.
+	ResourcesBarPreemption bool
+	Wording                Wording
 }
 
 // Wording holds a regular expression for each thing that a scheduler writes on pods in words of its own.

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/intent"
 	"github.com/muster-dev/muster/internal/kueue"
@@ -18,12 +19,28 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// Wanted says whether a workload's pods are to start together, whether or not a back end is set.
+// OptOut is what a user writes to have no gang.
+const OptOut = api.AnnotationGang + `: "false"`
+
+// Asked says whether the user has asked for a gang, which is otherwise Muster's own idea.
+func Asked(w *workload.Workload, in intent.Intent) bool {
+	return ptr.Deref(in.Gang, in.MinAvailable > 0 || statesMinimum(w))
+}
+
+// Wanted says whether any of a workload's pods are to start together, whether or not a back end is set.
 func Wanted(w *workload.Workload, in intent.Intent) bool {
-	if in.Gang != nil {
+	return slices.ContainsFunc(w.Groups, func(group *workload.Group) bool { return WantedOf(w, group, in) })
+}
+
+// WantedOf is Wanted for the pods of one group.
+func WantedOf(w *workload.Workload, group *workload.Group, in intent.Intent) bool {
+	switch {
+	case in.Gang != nil:
 		return *in.Gang
+	case w.Kind.Gangs == workload.GangsOnRequest:
+		return Asked(w, in) || tpu.MultiHost(group)
 	}
-	return w.Kind.Gangs != workload.GangsOnRequest || in.MinAvailable > 0 || slices.ContainsFunc(w.Groups, tpu.MultiHost)
+	return !Shards(w, group, in)
 }
 
 // QueueProvider returns who holds a workload's queue.
@@ -54,15 +71,20 @@ func Plan(w *workload.Workload, in intent.Intent, defaults *v1alpha1.Defaults) *
 			gang.Queue = cmp.Or(in.Queue, gang.Queue, defaults.Queue.Name)
 		}
 	}
-	switch {
-	case Wanted(w, in):
-		return gang
-	case gang.Queue != "" && in.Gang == nil:
-		// Only a PodGroup can be queued. With a minimum of one, independent shards do not wait for each other.
-		gang.MinAvailable, gang.Budget = 1, false
+	if Wanted(w, in) {
 		return gang
 	}
-	return nil
+	return onlyQueued(*gang, in)
+}
+
+// onlyQueued returns the settings for pods that are no gang, or nil if they have no queue. Only a PodGroup
+// can be queued, and with a minimum of one its pods do not wait for each other.
+func onlyQueued(gang plan.Gang, in intent.Intent) *plan.Gang {
+	if gang.Queue == "" || in.Gang != nil {
+		return nil
+	}
+	gang.MinAvailable, gang.Budget = 1, false
+	return &gang
 }
 
 // namedBy returns the queue that a workload names in the scheduler's own way, which the scheduler
@@ -75,9 +97,9 @@ func (q *Queues) namedBy(w *workload.Workload) string {
 	return queue
 }
 
-// PlanRole returns a role's part in the workload's gangs, or nil for a role that someone else schedules.
+// PlanRole returns a role's part in the workload's gangs, or nil for a role that is in none.
 // Gated says that Muster holds the group's other pods until the leader is Ready.
-func PlanRole(shared *plan.Gang, role *workload.Role, gated bool) *plan.Gang {
+func PlanRole(shared *plan.Gang, w *workload.Workload, in intent.Intent, role *workload.Role, gated bool) *plan.Gang {
 	if shared == nil || role.Group.OwnGang || Claimed(&role.Template.ObjectMeta, &role.Template.Spec) {
 		return nil
 	}
@@ -85,6 +107,10 @@ func PlanRole(shared *plan.Gang, role *workload.Role, gated bool) *plan.Gang {
 	gang.Stage = role.Group.Stage
 	gang.LeaderFirst = role.Group.LeaderFirst || gated
 	gang.Uncounted = role.Late || slices.ContainsFunc(role.Template.Spec.SchedulingGates, mayWaitForPeers)
+	if Shards(w, role.Group, in) {
+		gang.Stage += "+shards" // Apart from the gang that starts beside them.
+		return onlyQueued(gang, in)
+	}
 	return &gang
 }
 

@@ -28,7 +28,7 @@ func (schedulerPlugins) SchedulerName() string { return "scheduler-plugins-sched
 func (schedulerPlugins) Queues() *Queues       { return nil }
 
 func (schedulerPlugins) Traits() Traits {
-	return Traits{Wording: Wording{
+	return Traits{MissesRoom: true, ResourcesBarPreemption: true, Wording: Wording{
 		Fallen:  `rejection in (?:PostFilter|Unreserve)|rejected due to timeout|failed recently`,
 		NoRoom:  `resource gap`,
 		Short:   `cannot find enough sibling pods|due to gated pods`,

@@ -54,15 +54,19 @@ type informer struct {
 
 func (c *caches) start(term context.Context, changed func(key)) {
 	c.term, c.changed, c.running = term, changed, map[place]*informer{}
-	namespaces := c.namespaces
-	if len(namespaces) == 0 {
-		namespaces = []string{metav1.NamespaceAll}
-	}
-	for _, namespace := range namespaces {
+	for _, namespace := range c.watched() {
 		for _, f := range standingFeeds() {
 			c.ensure(place{f, namespace})
 		}
 	}
+}
+
+// watched returns the namespaces that each need a watch of their own.
+func (c *caches) watched() []string {
+	if len(c.namespaces) == 0 {
+		return []string{metav1.NamespaceAll}
+	}
+	return c.namespaces
 }
 
 func (c *caches) placeOf(f *feed, namespace string) place {

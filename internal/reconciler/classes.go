@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
@@ -21,23 +20,23 @@ import (
 // missing adds nothing, and no pod can name it.
 type classes struct {
 	priorities map[string]int32
-	overheads  map[string]corev1.ResourceList
+	// lowest is the lowest priority that a pod can have. One without a class may have zero.
+	lowest    int32
+	overheads map[string]corev1.ResourceList
 	// fromDrivers are the resources that no node lists, so that a gang which stated them would never fit.
 	fromDrivers []corev1.ResourceName
 }
 
 func loadClasses(ctx context.Context, reader client.Reader, roles []*role) (classes, error) {
 	c := classes{priorities: map[string]int32{}, overheads: map[string]corev1.ResourceList{}}
-	if slices.ContainsFunc(roles, func(r *role) bool { return r.priorityClass != "" }) {
-		var list schedulingv1.PriorityClassList
-		if err := reader.List(ctx, &list); err != nil {
-			return c, fmt.Errorf("list PriorityClasses: %w", err)
-		}
-		for _, class := range list.Items {
-			c.priorities[class.Name] = class.Value
-			if class.GlobalDefault {
-				c.priorities[""] = class.Value
-			}
+	var list schedulingv1.PriorityClassList
+	if err := reader.List(ctx, &list); err != nil {
+		return c, fmt.Errorf("list PriorityClasses: %w", err)
+	}
+	for _, class := range list.Items {
+		c.priorities[class.Name], c.lowest = class.Value, min(c.lowest, class.Value)
+		if class.GlobalDefault {
+			c.priorities[""] = class.Value
 		}
 	}
 	for _, r := range roles {
@@ -53,6 +52,12 @@ func loadClasses(ctx context.Context, reader client.Reader, roles []*role) (clas
 		}
 	}
 	return c, nil
+}
+
+// outranks says whether a share's pods may find others of a lower priority. An unknown class may have any value.
+func (c classes) outranks(share gang.Share) bool {
+	_, known := c.priorities[share.PriorityClass]
+	return share.Priority > c.lowest || !known && share.PriorityClass != ""
 }
 
 // share describes so many pods of a role as the scheduler will see them.

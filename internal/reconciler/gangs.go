@@ -28,6 +28,8 @@ type gangPlan struct {
 	succeeded bool
 	// whole says that no pod of the scope is in another gang, or is over.
 	whole bool
+	// mayPreempt says that pods of a lower priority can exist.
+	mayPreempt bool
 	// limit caps the minimum. Zero means no cap.
 	limit int64
 }
@@ -44,11 +46,11 @@ func (s *situation) gangsOf(sc *scope) []*gangPlan {
 		name := gang.Name(r.plan, m)
 		i := slices.IndexFunc(gangs, func(g *gangPlan) bool { return g.name == name })
 		if i < 0 {
-			i, gangs = len(gangs), append(gangs, &gangPlan{name: name, settings: r.plan.Gang, extras: r.extras, held: gang.Held(r.plan, m)})
+			i, gangs = len(gangs), append(gangs, &gangPlan{name: name, settings: r.plan.Gang, extras: r.extras, held: gang.Held(r.plan, m), limit: r.minimum})
 		}
 		g, rank := gangs[i], r.plan.Rank(m)
 		// The workload may hold pods back that an older plan has put into their leader's gang.
-		if r.late || r.plan.Gang.Uncounted || r.leaderFirst && rank > 0 && !g.held {
+		if r.late || r.shards || r.plan.Gang.Uncounted || r.leaderFirst && rank > 0 && !g.held {
 			counted = 0
 		}
 		g.size, g.left = g.size+size, g.left+left
@@ -70,8 +72,11 @@ func (s *situation) gangsOf(sc *scope) []*gangPlan {
 			g.succeeded = g.succeeded || c.succeeded(r)
 		}
 	}
+	// A webhook may give pods a priority that no template shows.
+	outranks := slices.ContainsFunc(sc.pods, func(p *pod) bool { return p.priority > s.classes.lowest })
 	for _, g := range gangs {
-		g.whole, g.limit = len(gangs) == 1 && g.left == g.size, s.limit(g, gangs)
+		g.mayPreempt = outranks || slices.ContainsFunc(g.shares, s.classes.outranks)
+		g.whole, g.limit = len(gangs) == 1 && g.left == g.size, g.limitAmong(gangs)
 	}
 	return gangs
 }
@@ -84,14 +89,13 @@ func (r *role) followersAtOnce() int64 {
 	return r.pods - r.leads()
 }
 
-// limit returns the minimum that the user asked for, less the pods of the stage that have started ahead.
-func (s *situation) limit(g *gangPlan, all []*gangPlan) int64 {
-	limit := int64(cmp.Or(g.settings.MinAvailable, ptr.Deref(s.owner.scheduling.MinAvailable, 0)))
+// limitAmong returns a gang's limit, less the pods of its stage that have started ahead.
+func (g *gangPlan) limitAmong(all []*gangPlan) int64 {
 	ahead := slices.IndexFunc(all, func(other *gangPlan) bool { return !other.held && other.settings.Stage == g.settings.Stage })
-	if limit > 0 && g.held && ahead >= 0 {
-		return max(limit-all[ahead].size, 1)
+	if g.limit > 0 && g.held && ahead >= 0 {
+		return max(g.limit-all[ahead].size, 1)
 	}
-	return limit
+	return g.limit
 }
 
 // spec returns a gang's PodGroup. Current is the one that exists, or is zero.
@@ -104,10 +108,11 @@ func (s *situation) spec(g *gangPlan, backend gang.Backend, current gang.Spec, p
 		spec = gang.Size(within(g.shares, current.Roles), int64(current.Min))
 	case g.succeeded && !backend.Traits().EvictsBelowMinimum && pods.waiting == 0 && spec.Min > largeGang && spec.Min < current.Min && spec.Min > current.Min/2:
 		return current // No pod needs the lower minimum yet, and each step would cost a write.
-	case g.whole && len(own.MinResources) > 0:
+	case g.whole && len(own.MinResources) > 0 && (own.MinAvailable != nil || g.limit == 0 || g.limit >= g.size):
+		// They are stated for the kind's own minimum, which is the whole unless it says otherwise.
 		spec.Resources = own.MinResources
 	}
-	if g.settings.NoResources && len(own.MinResources) == 0 {
+	if g.settings.NoResources && len(own.MinResources) == 0 || backend.Traits().ResourcesBarPreemption && g.mayPreempt {
 		spec.Resources = nil
 	}
 	// A scheduler may fill in a queue of its own choice.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/intent"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/workload"
@@ -45,6 +46,10 @@ type role struct {
 	groups, pods, completions int64
 	// late and leaderFirst say what the controller does now, whatever the plan says.
 	late, leaderFirst bool
+	// shards says that the pods need not wait for each other, though an earlier release has planned a gang of them.
+	shards bool
+	// minimum is how many pods are enough for the role's gang. Zero means all.
+	minimum int64
 
 	// ceiling, if set, is what a pod of an older revision requests.
 	requests, ceiling           corev1.ResourceList
@@ -79,9 +84,10 @@ func newOwner(w *workload.Workload) *owner {
 	if w.Scheduling != nil {
 		o.scheduling = *w.Scheduling
 	}
+	in, _ := intent.Parse(w) // Admission has reported what is wrong.
 	for _, group := range w.Groups {
 		for _, source := range group.Roles {
-			if r := newRole(w, source); r != nil {
+			if r := newRole(w, source, in); r != nil {
 				o.roles = append(o.roles, r)
 			}
 		}
@@ -90,7 +96,7 @@ func newOwner(w *workload.Workload) *owner {
 }
 
 // newRole returns nil for a template that has no plan.
-func newRole(w *workload.Workload, source *workload.Role) *role {
+func newRole(w *workload.Workload, source *workload.Role, in intent.Intent) *role {
 	p, err := readPlan(source.Template.Annotations)
 	if err != nil {
 		return nil
@@ -112,6 +118,8 @@ func newRole(w *workload.Workload, source *workload.Role) *role {
 		return r
 	}
 	if p.Gang != nil {
+		r.minimum = gang.Minimum(w, p.Gang.MinAvailable)
+		r.shards = r.minimum != 1 && gang.Shards(w, source.Group, in)
 		written := &metav1.ObjectMeta{
 			Labels:      labels.Merge(source.Template.Labels, w.Meta.Labels),
 			Annotations: labels.Merge(source.Template.Annotations, w.Meta.Annotations),

@@ -22,6 +22,8 @@ type pass struct {
 	pods     []*pod
 	existing map[objectID]*object
 	revisit  revisit
+	// refused holds the gangs that wait for the waker.
+	refused map[objectID]attendance
 }
 
 func (p *pass) run(ctx context.Context) error {
@@ -42,6 +44,9 @@ func (p *pass) run(ctx context.Context) error {
 	s, err := p.assess(ctx)
 	if err != nil {
 		return err
+	}
+	if p.refused = s.refusedGangs(); len(p.refused) > 0 {
+		p.revisit.within(slowestRetry) // A new PriorityClass may give them something to preempt.
 	}
 	// The PodGroup comes first, so that the scheduler has no reason to refuse a released pod.
 	return errors.Join(p.apply(ctx, s.wishes()), p.liftGates(ctx, s))

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/gang"
@@ -20,7 +21,8 @@ type pod struct {
 	plan   *plan.Plan
 	member workload.Member
 	// service is the name of the Service that the pod's plan asks for, if any.
-	service string
+	service  string
+	priority int32
 	// requests is set where a group can outlive the template that it was made from.
 	requests corev1.ResourceList
 	// nodeSelector is set while the pod is gated.
@@ -35,6 +37,8 @@ type podState struct {
 	node              string
 	succeeded, failed bool
 	gated             bool
+	// refused says that the scheduler has tried to place the pod, and could not.
+	refused bool
 	// ready is kept for leaders alone.
 	ready bool
 }
@@ -50,12 +54,13 @@ func newPod(source *corev1.Pod, now time.Time) *pod {
 	if !found {
 		return p
 	}
-	p.key, p.member = keyOf(kind, source.Namespace, member), member
+	p.key, p.member, p.priority = keyOf(kind, source.Namespace, member), member, ptr.Deref(source.Spec.Priority, 0)
 	p.podState = podState{
 		node:      source.Spec.NodeName,
 		succeeded: source.Status.Phase == corev1.PodSucceeded,
 		failed:    source.Status.Phase == corev1.PodFailed,
 		gated:     slices.Contains(source.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: api.GateLeaderReady}),
+		refused:   slices.ContainsFunc(source.Status.Conditions, saysRefused),
 		ready:     p.plan.Rank(member) == 0 && slices.ContainsFunc(source.Status.Conditions, saysReady),
 	}
 	if name := source.Labels[api.LabelPodGroup]; p.plan.Gang != nil && name == gang.Name(p.plan, member) {
@@ -88,6 +93,10 @@ func readPlan(annotations map[string]string) (*plan.Plan, error) {
 
 func saysReady(condition corev1.PodCondition) bool {
 	return condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue
+}
+
+func saysRefused(condition corev1.PodCondition) bool {
+	return condition.Type == corev1.PodScheduled && condition.Reason == corev1.PodReasonUnschedulable
 }
 
 func (p *pod) finished() bool { return p.succeeded || p.failed }

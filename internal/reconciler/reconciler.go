@@ -1,5 +1,5 @@
 // Package reconciler creates what Muster's pods need beside them: PodGroups, budgets and Services. It also
-// lifts the gate of pods that wait for their leader.
+// lifts the gate of pods that wait for their leader, and has the scheduler try waiting gangs when room frees.
 //
 // One pass looks at one workload. It sorts the workload's own pods from those that only say so, works out
 // from the live workload which objects they need, and writes the difference.
@@ -8,13 +8,16 @@ package reconciler
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
@@ -45,8 +48,9 @@ type Options struct {
 
 // clients is all that the reconciler knows of the world.
 type clients struct {
-	core    corev1client.PodsGetter
-	objects dynamic.Interface
+	core     corev1client.CoreV1Interface
+	objects  dynamic.Interface
+	metadata metadata.Interface
 	// cluster reads namespaces and classes from a cache, and direct reads from the API server.
 	cluster, direct client.Reader
 	events          events.EventRecorder
@@ -58,6 +62,7 @@ type reconciler struct {
 	clients
 	caches   *caches
 	memories memories
+	waker    *waker
 }
 
 // Setup adds the reconciler to a manager. It runs only on the leader.
@@ -93,16 +98,24 @@ func connect(mgr manager.Manager) (c clients, err error) {
 	if c.core, err = corev1client.NewForConfigAndClient(config, mgr.GetHTTPClient()); err != nil {
 		return c, err
 	}
+	if c.metadata, err = metadata.NewForConfigAndClient(config, mgr.GetHTTPClient()); err != nil {
+		return c, err
+	}
 	c.objects, err = dynamic.NewForConfigAndClient(config, mgr.GetHTTPClient())
 	return c, err
 }
 
 func newReconciler(c clients, namespaces []string) *reconciler {
-	return &reconciler{clients: c, caches: &caches{clients: c, namespaces: namespaces}, memories: memories{byKey: map[key]remembered{}}}
+	return &reconciler{
+		clients: c, caches: &caches{clients: c, namespaces: namespaces},
+		memories: memories{byKey: map[key]remembered{}}, waker: newWaker(c, namespaces),
+	}
 }
 
 func (r *reconciler) start(term context.Context, queue workqueue.TypedRateLimitingInterface[key]) error {
 	r.caches.start(term, func(k key) { queue.AddAfter(k, r.memories.delay(k)) })
+	r.waker.watchRoom = sync.OnceFunc(func() { r.watchRoom(term, r.caches.watched(), r.waker.stir) })
+	go wait.UntilWithContext(term, r.waker.tick, wakeTick)
 	return nil
 }
 
@@ -111,6 +124,7 @@ func (r *reconciler) Reconcile(ctx context.Context, k key) (reconcile.Result, er
 	p := pass{reconciler: r, key: k, memory: r.memories.recall(k)}
 	err := p.run(ctx)
 	r.memories.keep(k, p.memory, len(p.pods))
+	r.waker.note(k, p.refused)
 	if err != nil {
 		return reconcile.Result{}, err
 	}

@@ -58,6 +58,10 @@ func resultOf(err error) string {
 	return "success"
 }
 
+func countWrite(p *product, act action, err error) {
+	writes.WithLabelValues(p.kind, strings.ToLower(act.verb), resultOf(err)).Inc()
+}
+
 // report remembers, counts and announces the outcome of a write. It returns an error that calls for a retry.
 func (p *pass) report(ctx context.Context, id objectID, act action, err error) error {
 	overtaken := errors.Is(err, errOvertaken)
@@ -69,7 +73,7 @@ func (p *pass) report(ctx context.Context, id objectID, act action, err error) e
 		return nil
 	}
 	verb, related := strings.ToLower(act.verb), p.refer(id.product.resource.GroupVersion().WithKind(id.product.kind), id.name)
-	writes.WithLabelValues(id.product.kind, verb, resultOf(err)).Inc()
+	countWrite(id.product, act, err)
 	if err != nil {
 		p.announce(related, corev1.EventTypeWarning, "Failed"+act.verb, act.verb, fmt.Sprintf("Cannot %s %s: %v", verb, id, err))
 		return fmt.Errorf("%s %s: %w", verb, id, err)
