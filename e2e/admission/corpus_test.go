@@ -3,25 +3,16 @@ package admission
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/e2e/tools"
 )
 
-// corpus holds the upstream projects' own examples, a folder for each project. It is not part of
-// the checkout.
-const corpus = checkout + "/../shared/corpus"
-
-// cannotRun lists the files of the corpus that Muster is right to refuse, each with the field at fault.
-var cannotRun = map[string]string{
-	// A scaffold whose spec is empty.
-	"jobset/config-samples-batch_v1alpha2_jobset.yaml": "spec.replicatedJobs",
-	// Its workers request a GPU with no limit, which the API server refuses in a StatefulSet.
-	"kueue/site-static-examples-serving-workloads-sample-leaderworkerset-tas.yaml": "workerTemplate.spec.containers[0].resources.limits",
-}
+// scaffold is the one example that Muster is right to refuse: its spec is empty.
+const scaffold = "batch_v1alpha2_jobset.yaml"
 
 func TestCorpus(t *testing.T) {
 	t.Parallel()
@@ -34,18 +25,14 @@ func isMPIJobV1(object *unstructured.Unstructured) bool {
 	return object.GetKind() == mpiJobV1.name && object.GetAPIVersion() == "kubeflow.org/v1"
 }
 
-// testCorpus sends the chosen workloads through a server dry run.
+// testCorpus sends the chosen workloads of upstream's examples through a server dry run.
 func testCorpus(t *testing.T, chosen func(*unstructured.Unstructured) bool) {
-	files, err := filepath.Glob(corpus + "/*/*.yaml")
+	files, err := tools.Examples(t.Context())
 	must(t, err)
-	if len(files) == 0 {
-		t.Skip("there is no corpus in", corpus)
-	}
 	ns, control := c.Namespace(t), c.PlainNamespace(t)
 	sent := 0
-	for _, path := range files {
-		file := strings.TrimPrefix(path, corpus+"/")
-		for _, object := range cluster.Parse(t, read(t, path)) {
+	for _, file := range files {
+		for _, object := range cluster.Parse(t, read(t, file)) {
 			if !chosen(object) {
 				continue
 			}
@@ -53,9 +40,9 @@ func testCorpus(t *testing.T, chosen func(*unstructured.Unstructured) bool) {
 			object.SetNamespace("")
 			manifest := toYAML(t, object)
 			err := c.Create(t, ns, manifest, cluster.DryRun).Err
-			switch fault, broken := cannotRun[file]; {
-			case broken:
-				wantRefusal(t, err, fault)
+			switch {
+			case filepath.Base(file) == scaffold:
+				wantRefusal(t, err, "spec.replicatedJobs")
 			case err == nil:
 			case !byMuster(err) && c.Create(t, control, manifest, cluster.DryRun).Err != nil:
 				t.Logf("%s is refused without Muster too: %v", file, err)
@@ -64,5 +51,7 @@ func testCorpus(t *testing.T, chosen func(*unstructured.Unstructured) bool) {
 			}
 		}
 	}
-	t.Logf("sent %d workloads from %d files", sent, len(files))
+	if sent == 0 {
+		t.Errorf("none of %d files has such a workload", len(files))
+	}
 }

@@ -22,7 +22,7 @@ import (
 
 const (
 	examples    = "../../examples"
-	shared      = "../../../shared"
+	cases       = "../../internal/cli/testdata/cases"
 	gangBackend = "--gang-backend=scheduler-plugins"
 )
 
@@ -72,7 +72,7 @@ func glob(t testing.TB, patterns ...string) (files []string) {
 	for _, pattern := range patterns {
 		matches, _ := filepath.Glob(pattern)
 		if len(matches) == 0 {
-			t.Log("there are no files at", pattern)
+			t.Fatal("there are no files at", pattern)
 		}
 		files = append(files, matches...)
 	}

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/e2e/tools"
 	"github.com/muster-dev/muster/internal/jsondoc"
 	"github.com/muster-dev/muster/internal/report"
 	"github.com/muster-dev/muster/workload"
@@ -25,7 +26,9 @@ func TestTheWebhookAgreesWithCheck(t *testing.T) {
 
 // testVerdicts sends each workload through a server dry run, in the namespace that its file names.
 func testVerdicts(t *testing.T, mpiJobV1 bool) {
-	files := glob(t, examples+"/*.yaml", examples+"/broken/*.yaml", shared+"/cases/*.yaml", shared+"/corpus/*/*.yaml")
+	files, err := tools.Examples(t.Context())
+	must(t, err)
+	files = append(files, glob(t, examples+"/*.yaml", examples+"/broken/*.yaml", cases+"/*.yaml")...)
 	slices.Sort(files) // As check reports them.
 	var objects []*unstructured.Unstructured
 	for _, file := range files {

@@ -1,11 +1,10 @@
 package facts_test
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/e2e/tools"
 )
 
 const gpuQuota = "{apiVersion: v1, kind: ResourceQuota, metadata: {name: gpus}, spec: {hard: {requests.nvidia.com/gpu: 8}}}"
@@ -67,14 +66,14 @@ func TestKueueQueues(t *testing.T) {
 // Volcano itself does not run here, so the test writes the queue's state and no pod is placed.
 func TestVolcanoQueues(t *testing.T) {
 	t.Parallel()
-	crds := filepath.Join("..", "..", "..", "shared", "crds", "volcano")
-	if _, err := os.Stat(crds); err != nil {
-		t.Skipf("Volcano's CRDs are not at hand: %v", err)
+	crds, err := tools.VolcanoCRDs(t.Context())
+	if err != nil {
+		t.Fatal(err)
 	}
 	s := newSite(t)
 	s.addHosts(1, "a")
 	s.setPolicy("gang: {backend: volcano}")
-	c.InstallCRDs(t, crds)
+	c.InstallCRDs(t, crds...)
 	queued := job{annotations: "muster.dev/queue: NAME"}.alone()
 	const at = "metadata.annotations[muster.dev/queue]: "
 	s.warns(queued, at+`there is no volcano queue "NAME"; create it, or name another [queue-state]`)

@@ -1,10 +1,9 @@
 package gang_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -19,31 +18,28 @@ import (
 // The schedulers themselves do not run here, so the pods stay Pending.
 func TestPodGroupsFitTheirRealCRDs(t *testing.T) {
 	t.Parallel()
-	root, err := tools.Root()
-	must(t, err)
-	crds := filepath.Join(root, "..", "shared", "crds")
-	if _, err := os.Stat(crds); err != nil {
-		t.Skipf("Volcano's and KAI's CRDs are not in %s", crds)
-	}
 	for backend, test := range map[string]struct {
-		crds, groupKey, spec, status string
-		kind                         schema.GroupVersionKind
+		crds                   func(context.Context) ([]string, error)
+		groupKey, spec, status string
+		kind                   schema.GroupVersionKind
 	}{
 		"volcano": {
-			crds: "volcano", groupKey: "scheduling.k8s.io/group-name",
+			crds: tools.VolcanoCRDs, groupKey: "scheduling.k8s.io/group-name",
 			kind:   schema.GroupVersionKind{Group: "scheduling.volcano.sh", Version: "v1beta1", Kind: "PodGroup"},
 			spec:   `{"minMember":2,"minResources":{"SLOT":"2"},"minTaskMember":{"worker":2},"priorityClassName":"urgent","queue":"research"}`,
 			status: "Inqueue",
 		},
 		"kai": {
-			crds: "kai/v0.17", groupKey: "pod-group-name",
+			crds: tools.KAICRDs, groupKey: "pod-group-name",
 			kind: schema.GroupVersionKind{Group: "scheduling.run.ai", Version: "v2alpha2", Kind: "PodGroup"},
 			spec: `{"minMember":2,"priorityClassName":"urgent","queue":"research","subGroups":[{"minMember":0,"name":"launcher"},{"minMember":2,"name":"worker"}]}`,
 		},
 	} {
 		t.Run(backend, func(t *testing.T) {
 			t.Parallel()
-			standard.InstallCRDs(t, filepath.Join(crds, test.crds)) // Muster is running by now.
+			crds, err := test.crds(t.Context())
+			must(t, err)
+			standard.InstallCRDs(t, crds...) // Muster is running by now.
 			s := &site{standard, t, standard.Namespace(t)}
 			s.usePolicy(fmt.Sprintf("gang: {backend: %s, timeoutSeconds: 30}, queue: {name: research}", backend))
 			manifest := mpiJob("v2beta1", "launcherCreationPolicy: WaitForWorkersReady, runPolicy: {schedulingPolicy: {priorityClass: urgent}}")

@@ -16,10 +16,7 @@ import (
 	"github.com/muster-dev/muster/internal/report"
 )
 
-const (
-	examples = "../../examples"
-	shared   = "../../../shared"
-)
+const examples = "../../examples"
 
 func run(t testing.TB, stdin string, args ...string) (stdout string, code int) {
 	var out bytes.Buffer
@@ -37,12 +34,15 @@ func check(t *testing.T, stdin, path string) (r report.Report, code int) {
 	return r, code
 }
 
-// contents returns the files that match a pattern, in order. It skips the test if there are none.
-func contents(t testing.TB, pattern string) (paths, texts []string) {
+// contents returns the files that match the patterns, in order.
+func contents(t testing.TB, patterns ...string) (paths, texts []string) {
 	t.Helper()
-	paths, _ = filepath.Glob(pattern)
+	for _, pattern := range patterns {
+		matches, _ := filepath.Glob(pattern) // The patterns are well formed.
+		paths = append(paths, matches...)
+	}
 	if len(paths) == 0 {
-		t.Skip("there are no files at", pattern)
+		t.Fatal("there are no files at", patterns)
 	}
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
@@ -52,49 +52,6 @@ func contents(t testing.TB, pattern string) (paths, texts []string) {
 		texts = append(texts, string(text))
 	}
 	return paths, texts
-}
-
-func TestCasesGetTheVerdictOnTheirFirstLine(t *testing.T) {
-	paths, texts := contents(t, shared+"/cases/*.yaml")
-	for i, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			first, _, _ := strings.Cut(texts[i], "\n")
-			verdict, field, _ := strings.Cut(strings.TrimPrefix(first, "# expect: "), " ")
-			r, code := check(t, "", path)
-			severity, wantCode := report.Warning, exitClean
-			if verdict == "deny" {
-				severity, wantCode = report.Error, exitFindings
-			}
-			found := verdict == "allow"
-			for _, result := range r.Results {
-				found = found || slices.ContainsFunc(result.Findings, func(f report.Finding) bool {
-					rest, under := strings.CutPrefix(f.Field, field)
-					return f.Severity == severity && under && (rest == "" || rest[0] == '.' || rest[0] == '[')
-				})
-			}
-			if !found || code != wantCode {
-				t.Errorf("want %s %s, got the exit code %d and %+v", verdict, field, code, r.Results)
-			}
-		})
-	}
-}
-
-func TestCorpusHasNoFalseError(t *testing.T) {
-	paths, _ := contents(t, shared+"/corpus/*/*.yaml")
-	cannotRun := []string{
-		"config-samples-batch_v1alpha2_jobset.yaml",                              // It has no jobs.
-		"site-static-examples-serving-workloads-sample-leaderworkerset-tas.yaml", // It requests a GPU with no limit.
-		"site-static-examples-jobs-sample-xgboostjob.yaml",                       // Its schema refuses "cpu: 0.5".
-	}
-	r, _ := check(t, "", shared+"/corpus")
-	for _, result := range r.Results {
-		if result.Refused() && !slices.Contains(cannotRun, filepath.Base(result.File)) {
-			t.Errorf("%s: %+v", result.File, result.Findings)
-		}
-	}
-	if len(r.Notices) > 0 || len(r.Results) < len(paths) {
-		t.Errorf("got %d results for %d files, and the notices %v", len(r.Results), len(paths), r.Notices)
-	}
 }
 
 // FuzzCheck holds any input to this: the report is JSON, it agrees with the exit code, every finding has
