@@ -12,11 +12,12 @@ checksums = find . -type f ! -path './.git/*' ! -path './.cluster/*' ! -path './
 # Go's test cache cannot see that the muster binary has changed. Two clusters fit on two cores.
 E2E_FLAGS := -vet=off -count=1 -p 2 -parallel 8 -timeout 30m
 E2E ?= ./e2e/...
+SEED ?= 2
 unit_packages = $$(go list ./... | grep -v /e2e/)
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo up down test lint check-generated test-unit test-race test-e2e test-frameworks stress bench generate image dist
+.PHONY: help demo up down test test-full lint check-generated test-unit test-race test-e2e test-generated test-frameworks stress bench generate image dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -33,6 +34,8 @@ down: ## Stop the local cluster
 	@go run ./e2e/cmd/localcluster down
 
 test: lint check-generated test-race test-e2e ## Run everything that CI runs
+
+test-full: test test-generated stress ## The same, and all that does not fit CI's time
 
 lint: ## Run go vet and golangci-lint
 	go vet ./...
@@ -56,6 +59,10 @@ test-race: ## The same under the race detector, if there is the C compiler that 
 test-e2e: ## Run the end-to-end tests; E2E=./e2e/gang picks a package
 	@$(call tool) >/dev/null
 	go test $(E2E_FLAGS) $(E2E)
+
+test-generated: ## Run large samples of generated workloads; SEED=7 draws others
+	go test $(E2E_FLAGS) -v ./e2e/differential -workloads 2100 -seed $(SEED)
+	go test $(E2E_FLAGS) ./e2e/goodjobs -run Generated -per-kind 10 -seed $(SEED)
 
 test-frameworks: ## Check the rendezvous variables against PyTorch and JAX, which you install
 	MUSTER_TEST_FRAMEWORKS=1 go test $(E2E_FLAGS) ./e2e/frameworks
