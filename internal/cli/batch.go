@@ -10,6 +10,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
@@ -34,6 +35,7 @@ type batch struct {
 	// namespaces holds the labels of the namespaces that were read.
 	namespaces map[string]labels.Set
 	given      []givenObject
+	parents    map[types.NamespacedName]*parent
 	cluster    view.Cluster
 }
 
@@ -50,6 +52,7 @@ func openBatch(ctx context.Context, options *inputOptions, stdin io.Reader) (*ba
 	b.input = reader.Open(ctx, options.paths)
 	b.report.Summary.Files, b.report.Summary.Skipped = b.input.Files(), map[string]int{}
 	b.readFacts(ctx)
+	b.readParents(ctx)
 	return b, ctx.Err()
 }
 

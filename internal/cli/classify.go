@@ -3,10 +3,6 @@ package cli
 import (
 	"fmt"
 
-	"github.com/tidwall/gjson"
-	batchv1 "k8s.io/api/batch/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/manifest"
 	"github.com/muster-dev/muster/internal/report"
@@ -17,7 +13,7 @@ var policyKind = v1alpha1.GroupVersion.WithKind("WorkloadPolicy")
 
 // kindToJudge returns nil unless a document holds a workload that is judged by itself.
 func kindToJudge(d *manifest.Document) *workload.Kind {
-	if kind := workload.KindFor(d.GroupVersionKind()); kind != nil && !isChild(d) {
+	if kind := workload.KindFor(d.GroupVersionKind()); kind != nil && !kind.IsChild(ownedMeta(d)) {
 		return kind
 	}
 	return nil
@@ -51,17 +47,6 @@ func (b *batch) classifyOther(d *manifest.Document) bool {
 	}
 	b.report.Summary.Skipped[d.Kind]++
 	return true
-}
-
-// isChild says whether a Job was made by the controller of another workload, and so judged as part of that.
-func isChild(d *manifest.Document) bool {
-	if d.GroupVersionKind().Group != batchv1.GroupName {
-		return false
-	}
-	owner := gjson.GetBytes(d.JSON, "metadata.ownerReferences.#(controller==true)")
-	gvk := schema.FromAPIVersionAndKind(owner.Get("apiVersion").Str, owner.Get("kind").Str)
-	kind := workload.KindFor(gvk)
-	return kind != nil && kind.MakesJobs()
 }
 
 func subjectOf(d *manifest.Document, namespace string) report.Subject {

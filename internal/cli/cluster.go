@@ -98,6 +98,9 @@ func (b *batch) readCluster(ctx context.Context, config *rest.Config) error {
 	if len(namespaces) == 0 {
 		return nil
 	}
+	if err := b.readClusterParents(ctx, client, namespaces); err != nil {
+		return err
+	}
 	var forbidden []string
 	if b.cluster, forbidden, err = facts.Load(ctx, config, namespaces); len(forbidden) > 0 {
 		b.notice(report.Note, manifest.Position{}, "the rules that need these are silent, since you may not list them: "+strings.Join(forbidden, ", "))

@@ -84,6 +84,7 @@ func (b *batch) factsByNamespace(policies policy.Set) func(namespace string) *ad
 		if known[namespace] == nil {
 			known[namespace] = &admission.Facts{
 				Policies: policies, Cluster: b.cluster, Given: given[namespace], NamespaceLabels: b.labelsOf(namespace, policies),
+				Parents: b.parentsIn(namespace),
 			}
 		}
 		return known[namespace]

@@ -76,6 +76,19 @@ func (s *Stream) OfKinds(ctx context.Context, kinds []string) iter.Seq[*Document
 	}
 }
 
+// Mentioning yields at least the documents that hold a text, and is as quick.
+func (s *Stream) Mentioning(ctx context.Context, word string) iter.Seq[*Document] {
+	return func(yield func(*Document) bool) {
+		for part := range s.parts(ctx, func(_ string, text []byte) bool { return bytes.Contains(text, []byte(word)) }) {
+			for _, d := range part.Documents {
+				if !yield(d) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // filter says whether a file or a section is worth parsing.
 type filter func(impliedKind string, text []byte) bool
 
