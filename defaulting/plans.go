@@ -1,30 +1,35 @@
 package defaulting
 
 import (
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
+	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/jsondoc"
 	"github.com/muster-dev/muster/internal/peers"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/workload"
 )
 
 // writePlans puts Muster's label and a plan into each template.
 func (p *planner) writePlans() {
 	shared := gang.Plan(p.w, p.intent, p.defaults)
-	tpus := p.planTPUs()
+	tpus, frameworks := p.planTPUs(), p.planFrameworks()
 	for _, group := range p.w.Groups {
 		common := p.planGroup(group)
 		for _, role := range group.Roles {
 			rolePlan := common
 			rolePlan.Role = strings.ToLower(role.Name)
 			rolePlan.RankOffset = max(role.FirstRank-role.FirstIndex, 0)
-			rolePlan.TPU = tpus[role]
+			rolePlan.TPU, rolePlan.Framework = tpus[role], frameworks[role]
 			rolePlan.Gang = p.joinGang(role, gang.PlanRole(shared, p.w, p.intent, role, common.Gate))
 			rolePlan.Pod = p.planPodDefaults(role)
+			rolePlan.HeedEnvFrom = !p.firstFormat() && setsVariables(&rolePlan)
 
 			metadata := role.TemplatePath.Child("metadata")
 			p.fill(change{path: managedPath(metadata), value: managedValue})
@@ -53,21 +58,32 @@ func (p *planner) planGroup(group *workload.Group) plan.Plan {
 	if ranked || peers.NeedNames(p.w, group, p.intent) {
 		common.Address = peers.Address(p.w, group)
 	}
-	if peers.WantsFramework(p.w, p.intent) && (common.Address != "" || peers.Processes(p.w, group) == 1) {
-		common.Framework = p.planFramework(group)
+	if common.Address == plan.AddressService && !p.firstFormat() && !p.needsService(group) {
+		common.Address = ""
 	}
 	return common
 }
 
-func (p *planner) planFramework(group *workload.Group) *plan.Framework {
-	framework := &plan.Framework{Name: p.intent.Framework}
-	if !p.w.Kind.DescribesPods {
-		framework.GroupSize = group.Size()
+// needsService says whether a group's pods work together, or call their leader. A Service counts toward
+// the namespace's quota, so shards that only have an index get none.
+func (p *planner) needsService(group *workload.Group) bool {
+	if peers.Needed(p.w, group, p.intent) || ptr.Deref(p.intent.Gang, false) {
+		return true
 	}
-	if peers.Processes(p.w, group) > group.Size() {
-		framework.Groups = group.Count
+	containers := append(slices.Clone(p.defaults.Pod.InitContainers), corev1.Container{Env: p.defaults.Container.Env})
+	for _, role := range group.Roles {
+		containers = slices.Concat(containers, role.Template.Spec.InitContainers, role.Template.Spec.Containers)
 	}
-	return framework
+	return slices.ContainsFunc(containers, func(c corev1.Container) bool { return podspec.Mentions(&c, api.EnvLeaderAddress) })
+}
+
+func setsVariables(p *plan.Plan) bool {
+	return p.Leader != "" || p.TPU != nil || p.Framework != nil || len(p.Pod.Env) > 0 || p.Pod.DownwardEnv
+}
+
+// firstFormat says that the workload was born with plans of version 1, and keeps what those decided.
+func (p *planner) firstFormat() bool {
+	return p.version == 1
 }
 
 // joinGang names the gang's scheduler in a template. It returns nil if the user named another.

@@ -22,6 +22,7 @@ import (
 type PodResult struct {
 	Patch     []jsondoc.Operation
 	Additions []plan.Addition
+	Contested []Contested
 }
 
 // Pod carries out the plan in a pod's annotations, in place. It needs nothing but the pod, whose
@@ -39,7 +40,10 @@ func Pod(pod *corev1.Pod) (PodResult, error) {
 	if !found {
 		return PodResult{}, fmt.Errorf("the pod has the plan of a %s, but no such controller made it", kind.Kind)
 	}
-	a := podAdmission{podEditor: podEditor{pod: pod}, plan: p, kind: kind, member: member, rank: p.Rank(member), group: p.Group(pod.Namespace, member)}
+	a := podAdmission{
+		podEditor: podEditor{pod: pod, heedEnvFrom: p.HeedEnvFrom},
+		plan:      p, kind: kind, member: member, rank: p.Rank(member), group: p.Group(pod.Namespace, member),
+	}
 	a.addLabels()
 	a.joinGang()
 	a.addGate()
@@ -59,7 +63,7 @@ func AsScheduled(pod *corev1.Pod, p *plan.Plan) *corev1.Pod {
 	spec.Tolerations, spec.InitContainers = slices.Clone(spec.Tolerations), slices.Clone(spec.InitContainers)
 	if p != nil {
 		editor.addTolerations(p.Pod.Tolerations)
-		editor.addInitContainers(p.Pod.InitContainers)
+		editor.addInitContainers(&p.Pod)
 	}
 	return editor.pod
 }

@@ -124,10 +124,10 @@ func twoTPUContainers(template *corev1.PodTemplateSpec) {
 func TestEachTPUContainerIsAWorker(t *testing.T) {
 	containers := plainPods(t, build.New("JobSet").TPU("tpu7x", "2x2x2", 2).Template(twoTPUContainers))[1].Spec.Containers
 	equal(t, "ids", []string{"2", "", "3"}, []string{variable(containers[0], tpu.EnvWorkerID), variable(containers[1], tpu.EnvWorkerID), variable(containers[2], tpu.EnvWorkerID)})
-	equal(t, "addresses", "train-worker-0-0.train:8476,train-worker-0-0.train:9000,train-worker-0-1.train:8476,train-worker-0-1.train:9000", variable(containers[2], tpu.EnvProcessAddresses))
+	equal(t, "addresses", "train-worker-0-0.train:8471,train-worker-0-0.train:9000,train-worker-0-1.train:8471,train-worker-0-1.train:9000", variable(containers[2], tpu.EnvProcessAddresses))
 
 	single := plainPods(t, build.New("Job").Pods(1).TPU("tpu7x", "2x2x1", 2).Template(twoTPUContainers))
-	equal(t, "on one host", []string{"localhost:8476,localhost:9000"}, variables(single, tpu.EnvProcessAddresses))
+	equal(t, "on one host", []string{"localhost:8471,localhost:9000"}, variables(single, tpu.EnvProcessAddresses))
 }
 
 func TestALeaderWithoutChipsIsNoWorker(t *testing.T) {
@@ -265,7 +265,7 @@ container: {env: [{name: A, value: theirs}, {name: B, value: theirs}]}`)))[0].Sp
 func FuzzPod(f *testing.F) {
 	w := create(f, build.New("JobSet").Groups(2).TPU("tpu-v6e-slice", "2x4", 4).Annotate(api.AnnotationFramework, "torch"), defaultsOf("gang: {backend: kai}"))
 	written := w.Roles[0].Template.Annotations[api.AnnotationPlan]
-	for _, seed := range []string{written, "", "{}", "null", `{"v":1,"kind":"Job"}`, strings.ReplaceAll(written, `"pods":2`, `"pods":9000000000000`), strings.ReplaceAll(written, "[8476]", "[]")} {
+	for _, seed := range []string{written, "", "{}", "null", `{"v":1,"kind":"Job"}`, strings.ReplaceAll(written, `"pods":2`, `"pods":9000000000000`), strings.ReplaceAll(written, "[8471]", "[]")} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, plan string) {

@@ -15,8 +15,35 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// planPodDefaults returns the policy's list defaults, less those that would make a role's pods invalid.
+// planPodDefaults returns the policy's list defaults for a role, and the containers that they are for.
 func (p *planner) planPodDefaults(role *workload.Role) plan.Pod {
+	defaults := p.validPodDefaults(role)
+	if p.firstFormat() || len(defaults.InitContainers)+len(defaults.VolumeMounts)+len(defaults.Env) == 0 && !defaults.DownwardEnv && !defaults.SharedMemory {
+		return defaults
+	}
+	for path, c := range usersContainers(role) {
+		defaults.Containers = append(defaults.Containers, c.Name)
+		p.noteImportedEnv(path, c, &defaults)
+	}
+	return defaults
+}
+
+// noteImportedEnv warns of default variables that pod admission will leave out of one container.
+func (p *planner) noteImportedEnv(path *workload.Path, c *corev1.Container, defaults *plan.Pod) {
+	imported := func(v corev1.EnvVar) bool { return container{Container: c}.mayImport(v.Name) }
+	const reason = "it could hide a value from envFrom, which Muster cannot read"
+	for _, v := range defaults.Env {
+		if imported(v) {
+			p.skip(path.Child("envFrom"), policy.Setting("container.env", v.Name), reason)
+		}
+	}
+	if defaults.DownwardEnv && slices.ContainsFunc(downwardEnv, imported) {
+		p.skip(path.Child("envFrom"), "container.downwardEnv", reason)
+	}
+}
+
+// validPodDefaults returns the policy's list defaults, less those that would make a role's pods invalid.
+func (p *planner) validPodDefaults(role *workload.Role) plan.Pod {
 	pod, container := &p.defaults.Pod, &p.defaults.Container
 	simple := plan.Pod{
 		Tolerations:      plannedTolerations(&role.Template.Spec, pod.Tolerations),
@@ -44,7 +71,7 @@ func (p *planner) planPodDefaults(role *workload.Role) plan.Pod {
 
 // noteTakenMounts warns of default mounts that pod admission will leave out of one container.
 func (p *planner) noteTakenMounts(role *workload.Role) {
-	for path, container := range role.Containers() {
+	for path, container := range usersContainers(role) {
 		for _, mount := range p.defaults.Container.VolumeMounts {
 			if usesPath(container, mount.MountPath) && !slices.ContainsFunc(container.VolumeMounts, func(m corev1.VolumeMount) bool { return reflect.DeepEqual(m, mount) }) {
 				p.skip(path.Child("volumeMounts"), policy.Setting("container.volumeMounts", mount.MountPath), "the container uses that path")

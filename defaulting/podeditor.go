@@ -14,8 +14,9 @@ import (
 // podEditor changes a pod, and writes each change down as a JSON Patch operation. The patch is made of
 // the changes themselves, never of a diff, so fields unknown to our Go types survive.
 type podEditor struct {
-	pod    *corev1.Pod
-	result PodResult
+	pod         *corev1.Pod
+	heedEnvFrom bool
+	result      PodResult
 }
 
 // place is one field of the pod, as a JSON Pointer and as users read it.

@@ -44,25 +44,28 @@ func (e *podEditor) addDefaults(defaults *plan.Pod) {
 			push(e, podSpec.child("volumes"), &spec.Volumes, volume, policy.Setting("pod.volumes", volume.Name))
 		}
 	}
-	e.addInitContainers(defaults.InitContainers)
+	e.addInitContainers(defaults)
 	if len(defaults.VolumeMounts)+len(defaults.Env) > 0 || defaults.DownwardEnv {
-		for _, c := range e.containers() {
+		for _, c := range e.ownContainers(defaults) {
 			e.addContainerDefaults(c, defaults)
 		}
 	}
 	if defaults.SharedMemory {
-		e.addSharedMemory()
+		e.addSharedMemory(defaults)
 	}
 }
 
-func (e *podEditor) addInitContainers(containers []corev1.Container) {
-	spec, added := &e.pod.Spec, 0
-	for i := range containers {
-		name := containers[i].Name
-		if !slices.ContainsFunc(spec.InitContainers, func(c corev1.Container) bool { return c.Name == name }) {
-			insert(e, podSpec.child("initContainers"), &spec.InitContainers, added, *containers[i].DeepCopy(), policy.Setting("pod.initContainers", name))
-			added++
+func (e *podEditor) addInitContainers(defaults *plan.Pod) {
+	spec := &e.pod.Spec
+	position := initPosition(spec.InitContainers, defaults)
+	for i := range defaults.InitContainers {
+		added := &defaults.InitContainers[i]
+		sameName := func(c corev1.Container) bool { return c.Name == added.Name }
+		if j := slices.IndexFunc(spec.Containers, sameName); slices.ContainsFunc(spec.InitContainers, sameName) || j >= 0 && injected(&spec.Containers[j], defaults) {
+			continue
 		}
+		insert(e, podSpec.child("initContainers"), &spec.InitContainers, position, *added.DeepCopy(), policy.Setting("pod.initContainers", added.Name))
+		position++
 	}
 }
 
@@ -70,10 +73,14 @@ func (e *podEditor) addContainerDefaults(c container, defaults *plan.Pod) {
 	for _, mount := range defaults.VolumeMounts {
 		e.addMount(c, mount, policy.Setting("container.volumeMounts", mount.MountPath))
 	}
-	e.prependEnv(c, defaults.Env, "container.env[]")
+	e.addEnv(c, defaults.Env, "container.env[]")
 	if defaults.DownwardEnv {
-		e.prependEnv(c, downwardEnv, "container.downwardEnv")
+		e.addEnv(c, downwardEnv, "container.downwardEnv")
 	}
+}
+
+func (e *podEditor) addEnv(c container, variables []corev1.EnvVar, setting string) {
+	e.prependEnv(c, slices.DeleteFunc(slices.Clone(variables), func(v corev1.EnvVar) bool { return e.mayHide(c, v.Name) }), setting)
 }
 
 func (e *podEditor) addMount(c container, mount corev1.VolumeMount, setting string) {
@@ -84,17 +91,19 @@ func (e *podEditor) addMount(c container, mount corev1.VolumeMount, setting stri
 
 // addSharedMemory replaces the runtime's 64 MiB /dev/shm. What a container keeps there counts toward
 // its memory limit, so the volume needs no size of its own.
-func (e *podEditor) addSharedMemory() {
+func (e *podEditor) addSharedMemory(defaults *plan.Pod) {
 	const setting = "pod.sharedMemory"
 	spec := &e.pod.Spec
-	hasOwn := slices.ContainsFunc(spec.Containers, func(c corev1.Container) bool { return usesPath(&c, podspec.SharedMemoryPath) })
+	hasOwn := slices.ContainsFunc(spec.Containers, func(c corev1.Container) bool {
+		return usesPath(&c, podspec.SharedMemoryPath) && !injected(&c, defaults)
+	})
 	windows := spec.OS != nil && spec.OS.Name == corev1.Windows
 	if hasOwn || spec.HostIPC || windows || hasVolume(spec, sharedMemoryVolume) || !podspec.UsesAccelerators(spec) {
 		return
 	}
 	memory := corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}}
 	push(e, podSpec.child("volumes"), &spec.Volumes, corev1.Volume{Name: sharedMemoryVolume, VolumeSource: memory}, setting)
-	for _, c := range e.containers() {
+	for _, c := range e.ownContainers(defaults) {
 		e.addMount(c, corev1.VolumeMount{Name: sharedMemoryVolume, MountPath: podspec.SharedMemoryPath}, setting)
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
@@ -19,6 +17,8 @@ type sliceWorkers struct {
 	// firstID is the id of this pod's first process, and ports has the port of each of them.
 	firstID int64
 	ports   []int32
+	// otherPorts says that some process is not on libtpu's default port.
+	otherPorts bool
 }
 
 func (s *sliceWorkers) add(host string, ports []int32) {
@@ -30,6 +30,7 @@ func (s *sliceWorkers) add(host string, ports []int32) {
 		s.hostnames.WriteString(host)
 		s.addresses.WriteString(host + ":" + itoa(int64(port)))
 		s.count++
+		s.otherPorts = s.otherPorts || port != tpu.DefaultProcessPort
 	}
 }
 
@@ -43,7 +44,7 @@ func (a *podAdmission) addTPU() {
 		a.setAnnotation(api.AnnotationTPUHosts, itoa(slice.Hosts))
 	}
 	var containers []container
-	for _, i := range tpuContainers(&a.pod.Spec) {
+	for _, i := range tpu.Containers(&a.pod.Spec) {
 		containers = append(containers, a.appContainer(i))
 	}
 	a.addMultislice(containers)
@@ -55,13 +56,13 @@ func (a *podAdmission) addTPU() {
 		return
 	}
 	for i, c := range containers {
-		a.prependEnv(c, []corev1.EnvVar{
-			{Name: tpu.EnvWorkerID, Value: itoa(workers.firstID + int64(i))},
-			{Name: tpu.EnvWorkerHostnames, Value: workers.hostnames.String()},
-			{Name: tpu.EnvName, Value: workers.name},
-			{Name: tpu.EnvProcessAddresses, Value: workers.addresses.String()},
-			{Name: tpu.EnvProcessPort, Value: itoa(int64(workers.ports[i]))},
-		}, "")
+		a.setVariables(c,
+			variable{tpu.EnvWorkerID, itoa(workers.firstID + int64(i)), perPod},
+			variable{tpu.EnvWorkerHostnames, workers.hostnames.String(), required},
+			variable{tpu.EnvName, workers.name, optional},
+			variable{tpu.EnvProcessAddresses, workers.addresses.String(), requiredIf(workers.otherPorts)},
+			variable{tpu.EnvProcessPort, itoa(int64(workers.ports[i])), requiredIf(workers.otherPorts)},
+		)
 	}
 }
 
@@ -69,7 +70,10 @@ func (a *podAdmission) addTPU() {
 func (a *podAdmission) sliceWorkers(containers int) *sliceWorkers {
 	var workers sliceWorkers
 	if a.plan.TPU.Hosts == 1 && containers > 1 {
-		workers.name, workers.ports = a.member.Group, processPorts(&a.pod.Spec)
+		workers.name, workers.ports = a.member.Group, a.plan.TPU.Ports
+		if workers.ports == nil {
+			workers.ports = firstFormatPorts(&a.pod.Spec)
+		}
 		workers.add("localhost", workers.ports)
 		return &workers
 	}
@@ -94,12 +98,20 @@ func (a *podAdmission) addMultislice(containers []container) {
 	if multi == nil || a.rank == workload.NoIndex || anySets(containers, tpu.EnvNumSlices, tpu.EnvSliceID, tpu.EnvCoordinatorAddress) {
 		return
 	}
-	for _, c := range containers {
-		a.prependEnv(c, []corev1.EnvVar{
-			{Name: tpu.EnvNumSlices, Value: itoa(multi.Slices)},
-			{Name: tpu.EnvSliceID, Value: itoa(multi.FirstSlice + a.member.Replica)},
-			{Name: tpu.EnvCoordinatorAddress, Value: a.address(multi.Coordinator, 0, 0)},
-		}, "")
+	coordinator := a.address(multi.Coordinator, 0, 0)
+	if multi.CoordinatorPort != 0 {
+		coordinator += ":" + itoa(int64(multi.CoordinatorPort))
+	}
+	for i, c := range containers {
+		variables := []variable{
+			{tpu.EnvNumSlices, itoa(multi.Slices), required},
+			{tpu.EnvSliceID, itoa(multi.FirstSlice + a.member.Replica), perPod},
+			{tpu.EnvCoordinatorAddress, coordinator, required},
+		}
+		if i < len(multi.Ports) {
+			variables = append(variables, variable{tpu.EnvMultislicePort, itoa(int64(multi.Ports[i])), required})
+		}
+		a.setVariables(c, variables...)
 	}
 }
 

@@ -1,15 +1,14 @@
 package defaulting
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/internal/peers"
 	"github.com/muster-dev/muster/internal/plan"
-	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
 )
@@ -29,6 +28,7 @@ func (p *planner) planTPUs() map[*workload.Role]*plan.TPU {
 			slice := p.planSlice(group, demand)
 			for _, role := range demand.Roles {
 				plans[role] = new(slice)
+				plans[role].Ports = p.singleHostPorts(role, slice.Hosts)
 			}
 			if p.w.Kind.Gangs == workload.GangsByStage && len(slice.Workers) > 0 && group.Count > 0 {
 				key := multisliceKey{stage: group.Stage, slice: slice.Slice}
@@ -37,7 +37,7 @@ func (p *planner) planTPUs() map[*workload.Role]*plan.TPU {
 		}
 	}
 	for _, roles := range multislices {
-		planMultislice(roles, plans)
+		p.planMultislice(roles, plans)
 	}
 	return plans
 }
@@ -48,13 +48,13 @@ func (p *planner) planSlice(group *workload.Group, demand tpu.Demand) plan.TPU {
 	slice.Exclusive = fills && !peers.PlacedByOthers(group) && p.intent.ExclusiveTopology != tpu.NodePoolLabel
 	if fills && !p.w.Kind.DescribesPods && peers.Address(p.w, group) != "" {
 		for _, role := range demand.Roles {
-			slice.Workers = append(slice.Workers, plan.TPUWorkers{Role: strings.ToLower(role.Name), Pods: role.Pods, Ports: processPorts(&role.Template.Spec)})
+			slice.Workers = append(slice.Workers, plan.TPUWorkers{Role: strings.ToLower(role.Name), Pods: role.Pods, Ports: p.processPorts(role)})
 		}
 	}
 	return slice
 }
 
-func planMultislice(roles []*workload.Role, plans map[*workload.Role]*plan.TPU) {
+func (p *planner) planMultislice(roles []*workload.Role, plans map[*workload.Role]*plan.TPU) {
 	var total int64
 	for _, role := range roles {
 		total += role.Group.Count
@@ -62,35 +62,39 @@ func planMultislice(roles []*workload.Role, plans map[*workload.Role]*plan.TPU) 
 	if total < 2 {
 		return
 	}
+	sharesHosts := slices.ContainsFunc(roles, func(role *workload.Role) bool { return len(tpu.Containers(&role.Template.Spec)) > 1 })
 	var first int64
 	for _, role := range roles {
-		plans[role].Multislice = &plan.Multislice{Slices: total, FirstSlice: first, Coordinator: strings.ToLower(roles[0].Name)}
+		multi := &plan.Multislice{Slices: total, FirstSlice: first, Coordinator: strings.ToLower(roles[0].Name)}
+		plans[role].Multislice = multi
+		if sharesHosts && !p.firstFormat() {
+			multi.Ports = tpu.MultislicePorts.Assign(&role.Template.Spec)
+			multi.CoordinatorPort = plans[roles[0]].Multislice.Ports[0]
+		}
 		first += role.Group.Count
 	}
 }
 
-// tpuContainers returns the indexes of the containers that have chips. Init containers are not workers.
-func tpuContainers(spec *corev1.PodSpec) []int {
-	var indexes []int
-	for i := range spec.Containers {
-		if podspec.Amount(&spec.Containers[i], tpu.Resource) > 0 {
-			indexes = append(indexes, i)
-		}
+// singleHostPorts returns the process ports of containers that share the one host of a slice.
+func (p *planner) singleHostPorts(role *workload.Role, hosts int64) []int32 {
+	if ports := p.processPorts(role); hosts == 1 && len(ports) > 1 && !p.firstFormat() && !p.w.Kind.DescribesPods {
+		return ports
 	}
-	return indexes
+	return nil
 }
 
-// processPorts returns the port of each container that has chips: the user's own, or the next in line.
-func processPorts(spec *corev1.PodSpec) []int32 {
+func (p *planner) processPorts(role *workload.Role) []int32 {
+	if p.firstFormat() {
+		return firstFormatPorts(&role.Template.Spec)
+	}
+	return tpu.ProcessPorts.Assign(&role.Template.Spec)
+}
+
+// firstFormatPorts returns the process ports on which the pods of a plan in the first format meet.
+func firstFormatPorts(spec *corev1.PodSpec) []int32 {
 	var ports []int32
-	for _, i := range tpuContainers(spec) {
-		port, env := int32(tpu.FirstProcessPort+len(ports)), spec.Containers[i].Env
-		if j := slices.IndexFunc(env, func(e corev1.EnvVar) bool { return e.Name == tpu.EnvProcessPort }); j >= 0 {
-			if own, err := strconv.ParseUint(env[j].Value, 10, 16); err == nil {
-				port = int32(own)
-			}
-		}
-		ports = append(ports, port)
+	for _, i := range tpu.Containers(spec) {
+		ports = append(ports, cmp.Or(tpu.ProcessPorts.Own(&spec.Containers[i]), int32(tpu.OldJAXPort+len(ports))))
 	}
 	return ports
 }

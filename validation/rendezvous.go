@@ -1,6 +1,7 @@
 package validation
 
 import (
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -23,6 +24,28 @@ func checkRendezvous(s *subject) field.ErrorList {
 		if path, why := rendezvousObstacle(s, group); why != "" && s.record() != nil {
 			errs = append(errs, field.Forbidden(path.Field(), why))
 		}
+	}
+	if s.record() != nil {
+		errs = append(errs, strayWorlds(s)...)
+	}
+	return errs
+}
+
+// strayWorlds finds roles that meet on their own, though the user may have meant them to join others.
+func strayWorlds(s *subject) field.ErrorList {
+	var errs field.ErrorList
+	worlds, framework := peers.Worlds(s.Workload, s.intent), peers.Frameworks[s.intent.Framework]
+	for i, world := range worlds {
+		j := slices.IndexFunc(worlds, world.MayBelongTo)
+		if j < 0 || j > i && worlds[j].MayBelongTo(world) { // One of a pair is enough.
+			continue
+		}
+		remedy := fmt.Sprintf("to join them, name %s or %s in both commands", framework.Launchers[0], framework.Rank)
+		if world.Nameless() {
+			remedy = "to join them, make it Indexed with DNS names"
+		}
+		errs = append(errs, field.Forbidden(world.Roles[0].Path.Field(), fmt.Sprintf(
+			"meets apart from %q; %s, or else set %s in env", worlds[j].Roles[0].Name, remedy, framework.Size)))
 	}
 	return errs
 }

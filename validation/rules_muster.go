@@ -80,8 +80,13 @@ func musterRules() []Rule {
 		},
 		{
 			ID: "rendezvous", Severity: warn, check: checkRendezvous,
-			Summary: "Pods that need to find each other have no index, or no names that resolve.",
+			Summary: "Pods that need to find each other have no index or no names that resolve, or a role may be meant to join the others and does not.",
 			Remedy:  "Run all pods at once in an Indexed Job, and leave host names and DNS to Muster or the controller.",
+		},
+		{
+			ID: "env-from", Severity: warn, check: checkEnvFrom,
+			Summary: "A container's envFrom, which Muster cannot read, may hold a variable that the job needs and Muster sets.",
+			Remedy:  "If it does, add the variable to env with the value $(NAME). If not, ignore the warning.",
 		},
 		{
 			ID: "placement", Severity: warn, check: checkPlacement,
@@ -105,7 +110,7 @@ func musterRules() []Rule {
 		},
 		{
 			ID: RuleDefaultSkipped, Severity: warn,
-			Summary: "A policy's default was left out, because it would have made a pod invalid.",
+			Summary: "A policy's default was left out, because it would have made a pod invalid or could have hidden a value from envFrom.",
 			Remedy:  "Set the field yourself, or change what it clashes with.",
 		},
 		{

@@ -118,6 +118,7 @@ func musterRuleCases() []neighbours {
 		{"leader-waits", at(api.AnnotationStart), of(leaderReady(build.New("MPIJobV1"))), of(build.New("MPIJobV1"))},
 		{"leader-readiness", "spec.pytorchReplicaSpecs[Master].template.spec.containers[0].readinessProbe", of(leaderReady(torch).Leader(probe)), of(torch.Leader(probe))},
 		{"rendezvous", "spec.replicatedJobs[0].template.spec.completionMode", of(slice.Set("spec.replicatedJobs.worker.template.spec.completionMode", `"NonIndexed"`)), of(slice)},
+		{"env-from", "spec.replicatedJobs[0].template.spec.template.spec.containers[0].envFrom", of(withEnvFrom(slice, "")), of(withEnvFrom(slice, "MY_"))},
 		{"rendezvous", "spec.completionMode", of(job.Name("v1.2").Annotate(api.AnnotationFramework, "torch")), of(job.Annotate(api.AnnotationFramework, "torch"))},
 		{"rendezvous", "spec.replicatedJobs[0].template.spec.template.spec", of(slice.Set("spec.network.enableDNSHostnames", "false")), of(jobSet.Set("spec.network.enableDNSHostnames", "false"))},
 		{"rendezvous", "spec.replicatedJobs[0].template.spec.template.spec.dnsPolicy", of(hostNetwork), of(hostNetwork.Template(func(t *corev1.PodTemplateSpec) { t.Spec.DNSPolicy = corev1.DNSClusterFirstWithHostNet }))},

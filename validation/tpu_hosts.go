@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
 )
@@ -88,9 +89,7 @@ func arrangesOwnProcesses(role *workload.Role) bool {
 
 // mayImport says whether one of the names can come from a ConfigMap or Secret, which Muster never reads.
 func mayImport(container *corev1.Container, names ...string) bool {
-	return slices.ContainsFunc(container.EnvFrom, func(source corev1.EnvFromSource) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, source.Prefix) })
-	})
+	return slices.ContainsFunc(names, func(name string) bool { return podspec.MayImport(container, name) })
 }
 
 func setsVariable(container *corev1.Container, names ...string) bool {

@@ -132,9 +132,10 @@ func TestTheExamplesRun(t *testing.T) {
 	c.WaitForReadyPods(t, ns, 5, client.MatchingLabels{"jobset.sigs.k8s.io/restart-attempt": "1"})
 }
 
-// layout gives each TPU container's variables, with every host replaced by the rank of its pod.
+// layout gives each TPU container's variables, with every host replaced by the rank of its pod. Muster's
+// ports become LeaderWorkerSet's, which start at one that JAX may take.
 func layout(pods []corev1.Pod) (lines []string) {
-	var ranks []string
+	ranks := []string{"8471", "8476", "8472", "8477"}
 	for _, pod := range pods {
 		ranks = append(ranks, pod.Spec.Hostname+"."+pod.Spec.Subdomain, "rank"+pod.Labels[api.LabelRank])
 	}

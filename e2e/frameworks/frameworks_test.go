@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/api"
@@ -35,8 +37,10 @@ func TestFrameworksAcceptTheVariables(t *testing.T) {
 		api.FrameworkJAX:   {"python3", "testdata/initialize.py"},
 	}
 	for framework, command := range commands {
-		for _, b := range []build.Builder{build.New("Job"), build.New("JobSet").Groups(2), build.New("LeaderWorkerSet")} {
-			t.Run(framework+" in a "+b.Kind().Kind, func(t *testing.T) {
+		for name, b := range map[string]build.Builder{
+			"Job": build.New("Job"), "JobSet": build.New("JobSet").Groups(2), "JobSet with a leader": leaderAndWorkers(), "LeaderWorkerSet": build.New("LeaderWorkerSet"),
+		} {
+			t.Run(framework+" in a "+name, func(t *testing.T) {
 				processes := render(t, b.Annotate(api.AnnotationFramework, framework))
 				// The frameworks listen on every interface, so they get a network of their own with loopback alone.
 				launch := exec.CommandContext(t.Context(), "unshare", append([]string{"--map-root-user", "--net", "--mount", "python3", "testdata/launch.py"}, command...)...)
@@ -50,6 +54,14 @@ func TestFrameworksAcceptTheVariables(t *testing.T) {
 			})
 		}
 	}
+}
+
+func leaderAndWorkers() build.Builder {
+	job := func(name string, pods int) string {
+		b := build.New("JobSet").Pods(pods).Set("spec.replicatedJobs.worker.name", strconv.Quote(name))
+		return gjson.Get(b.String(), "spec.replicatedJobs.0").Raw
+	}
+	return build.New("JobSet").Set("spec.replicatedJobs", "["+job("leader", 1)+","+job("workers", 2)+"]")
 }
 
 func render(t *testing.T, b build.Builder) (processes []process) {

@@ -32,7 +32,7 @@ func TestThePublicSurfaceOnlyGrows(t *testing.T) {
 		matches("route", `"(/(?:mutate|validate)/\w+)"`, "webhooks/*.go"),
 		matches("route", `path: (/\w+z?),`, "deploy/manifests/muster.yaml"),
 		matches("metric", `"(muster_\w+)"`, "webhooks/*.go", "internal/*/*.go"),
-		matches("variable", `"((?:TPU|MEGASCALE|PET|JAX)_\w+)"`, "defaulting/*.go", "internal/tpu/*.go"),
+		matches("variable", `"((?:TPU|MEGASCALE|PET|JAX)_\w+)"`, "internal/peers/*.go", "internal/tpu/*.go"),
 	)...)
 	if gone := released.Difference(current); gone.Len() > 0 {
 		t.Errorf("programs rely on these, so they must stay:\n%s", strings.Join(sets.List(gone), "\n"))

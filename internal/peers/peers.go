@@ -25,7 +25,7 @@ func Needed(w *workload.Workload, group *workload.Group, in intent.Intent) bool 
 
 // NeedNames says whether a group's pods also need names that resolve.
 func NeedNames(w *workload.Workload, group *workload.Group, in intent.Intent) bool {
-	return fillsSlice(w, group) || WantsFramework(w, in) && Processes(w, group) > 1
+	return fillsSlice(w, group) || WantsFramework(w, in) && GroupWorld(w, group).Size() > 1
 }
 
 // WantsFramework says whether a workload asks for rendezvous variables that its controller does not set.
@@ -35,14 +35,6 @@ func WantsFramework(w *workload.Workload, in intent.Intent) bool {
 
 func fillsSlice(w *workload.Workload, group *workload.Group) bool {
 	return slices.ContainsFunc(tpu.Demands(group), func(d tpu.Demand) bool { return d.Fills(w) })
-}
-
-// Processes returns how many pods meet in one of a framework's rendezvous.
-func Processes(w *workload.Workload, group *workload.Group) int64 {
-	if w.Kind.Gangs == workload.GangsByStage {
-		return group.Size() * group.Count
-	}
-	return group.Size()
 }
 
 // Indexable says whether a role's Job has no indexes yet, and stays valid and complete with them.

@@ -11,10 +11,8 @@ const (
 	EnvNumSlices          = "MEGASCALE_NUM_SLICES"
 	EnvSliceID            = "MEGASCALE_SLICE_ID"
 	EnvCoordinatorAddress = "MEGASCALE_COORDINATOR_ADDRESS"
+	EnvMultislicePort     = "MEGASCALE_PORT"
 )
-
-// FirstProcessPort is the port of a pod's first container with chips. Further ones count up from it.
-const FirstProcessPort = 8476
 
 // MaxListLength is the longest that a list of hosts can be. Linux refuses to start a process if one
 // NAME=VALUE, with its closing zero, passes 128 KiB.
