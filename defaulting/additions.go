@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/jsondoc"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/workload"
@@ -133,8 +132,9 @@ func recorded(additions []plan.Addition) []plan.Addition {
 	return slices.DeleteFunc(slices.Clone(additions), func(a plan.Addition) bool { return isOwn(a.Path) })
 }
 
-func newRecord(version int, defaults *v1alpha1.Defaults, additions []plan.Addition) string {
-	return (&plan.Record{Version: version, Defaults: *defaults, Added: recorded(additions)}).String()
+func newRecord(record plan.Record, additions []plan.Addition) string {
+	record.Added = recorded(additions)
+	return record.String()
 }
 
 func writeRecord(document *jsondoc.Document, text string) {

@@ -20,6 +20,7 @@ type planner struct {
 	intent   intent.Intent
 	defaults *v1alpha1.Defaults
 	served   bool
+	confined bool
 	written  *authorship
 	// version is the plan format that the workload was born with. It stays, since a pod from a plan made
 	// anew must still meet the pods that run.
@@ -36,7 +37,7 @@ type planner struct {
 func planWorkload(request Request, without []plan.Addition, defaults *v1alpha1.Defaults) *planner {
 	w := request.Workload
 	p := &planner{w: w, defaults: defaults, served: request.Served, written: newAuthorship(w), document: jsondoc.New(w.JSON())}
-	p.version = cmp.Or(request.version, plan.Version)
+	p.version, p.confined = cmp.Or(request.version, plan.Version), request.Confined
 	for _, a := range without {
 		remove(p.document, a)
 		p.reshaped = p.reshaped || !isOwn(a.Path)

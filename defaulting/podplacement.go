@@ -15,6 +15,8 @@ import (
 
 const requiredTerms = "requiredDuringSchedulingIgnoredDuringExecution"
 
+var everyNamespace = &metav1.LabelSelector{}
+
 // addPlacement puts the same terms on every pod of a group. No pod has to be bound first, so they work
 // together with a gang.
 func (a *podAdmission) addPlacement() {
@@ -28,7 +30,7 @@ func (a *podAdmission) addPlacement() {
 	if key := a.plan.ExclusiveTopology; key != "" {
 		a.setLabel(api.LabelExclusive, a.group)
 		a.attract(api.LabelGroup, a.group, key)
-		a.repel(api.LabelExclusive, a.group, key)
+		a.repel(api.LabelExclusive, a.group, key, everyNamespace)
 	}
 	if a.plan.TPU != nil && a.plan.TPU.Exclusive {
 		// A slice can be less than its group: one subgroup, or the workers without their leader.
@@ -36,7 +38,11 @@ func (a *podAdmission) addPlacement() {
 		a.setLabel(api.LabelExclusive, a.group)
 		a.setLabel(api.LabelSlice, slice)
 		a.attract(api.LabelSlice, slice, tpu.NodePoolLabel)
-		a.repel(api.LabelSlice, slice, tpu.NodePoolLabel)
+		namespaces := everyNamespace
+		if a.plan.TPU.Confined {
+			namespaces = nil
+		}
+		a.repel(api.LabelSlice, slice, tpu.NodePoolLabel, namespaces)
 	}
 }
 
@@ -53,8 +59,9 @@ func (a *podAdmission) attract(label, value, topologyKey string) {
 	})
 }
 
-// repel keeps the pod out of every domain in which a pod of any namespace has another value of a label.
-func (a *podAdmission) repel(label, value, topologyKey string) {
+// repel keeps the pod out of every domain in which a pod has another value of a label. Without a
+// selector of namespaces, only the pod's own counts.
+func (a *podAdmission) repel(label, value, topologyKey string, namespaces *metav1.LabelSelector) {
 	at := podSpec.child("affinity")
 	affinity := ensure(&a.podEditor, at.child("podAntiAffinity"), &ensure(&a.podEditor, at, &a.pod.Spec.Affinity).PodAntiAffinity)
 	a.addTerm(at.child("podAntiAffinity"), &affinity.RequiredDuringSchedulingIgnoredDuringExecution, corev1.PodAffinityTerm{
@@ -62,7 +69,7 @@ func (a *podAdmission) repel(label, value, topologyKey string) {
 			{Key: label, Operator: metav1.LabelSelectorOpExists},
 			{Key: label, Operator: metav1.LabelSelectorOpNotIn, Values: []string{value}},
 		}},
-		NamespaceSelector: &metav1.LabelSelector{},
+		NamespaceSelector: namespaces.DeepCopy(),
 		TopologyKey:       topologyKey,
 	})
 }

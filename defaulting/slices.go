@@ -46,6 +46,7 @@ func (p *planner) planSlice(group *workload.Group, demand tpu.Demand) plan.TPU {
 	slice := plan.TPU{Slice: demand.String(), Hosts: demand.Hosts()}
 	fills := demand.Fills(p.w)
 	slice.Exclusive = fills && !peers.PlacedByOthers(group) && p.intent.ExclusiveTopology != tpu.NodePoolLabel
+	slice.Confined = slice.Exclusive && p.confined
 	if fills && !p.w.Kind.DescribesPods && peers.Address(p.w, group) != "" {
 		for _, role := range demand.Roles {
 			slice.Workers = append(slice.Workers, plan.TPUWorkers{Role: strings.ToLower(role.Name), Pods: role.Pods, Ports: p.processPorts(role)})

@@ -37,11 +37,11 @@ func Update(request Request, old *workload.Workload) Result {
 	var before, after []plan.Addition
 	if record.Version <= plan.Version {
 		owner := recordedOwner(record)
-		before = planWorkload(Request{Workload: old, Served: true, Owner: owner, version: record.Version}, stored, &record.Defaults).additions
+		before = planWorkload(Request{Workload: old, Served: true, Owner: owner, Confined: record.Confined, version: record.Version}, stored, &record.Defaults).additions
 		if !OwnerChanged(old, w) {
 			request.Owner = owner
 		}
-		request.version = record.Version
+		request.Confined, request.version = record.Confined, record.Version
 		after = planWorkload(request, present, &record.Defaults).additions
 	}
 	result.Additions = u.merge(result.document, before, after)
@@ -50,7 +50,7 @@ func Update(request Request, old *workload.Workload) Result {
 
 	text := old.Meta.Annotations[api.AnnotationPlan]
 	if record.Version <= plan.Version && !slices.EqualFunc(recorded(stored), recorded(result.Additions), sameAddition) {
-		text = newRecord(record.Version, &record.Defaults, result.Additions)
+		text = newRecord(*record, result.Additions)
 	}
 	writeRecord(result.document, text)
 	result.TooLarge = oversized(w, text, result.Additions)

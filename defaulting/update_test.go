@@ -143,3 +143,13 @@ func TestTheOwnerFollowsItsAnnotation(t *testing.T) {
 	orphaned := edited(t, old, "metadata|ownerReferences", "[]")
 	expect(t, update(t, orphaned, b.Workload()), "metadata.ownerReferences", "")
 }
+
+func TestAConfinedSliceStaysSoThroughAnEdit(t *testing.T) {
+	w := build.New("JAXJob").TPU("tpu-v6e-slice", "2x4", 4).Workload()
+	w = stored(t, w, defaulting.Create(defaulting.Request{Workload: w, Confined: true}, defaultsOf("")))
+	w = update(t, w, edited(t, w, "metadata|annotations|"+api.AnnotationSameTopology, `"zone"`))
+	terms := podsOf(t, w)[0].Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+	if len(terms) != 1 || terms[0].NamespaceSelector != nil {
+		t.Errorf("got %v, want one term for the pod's own namespace", terms)
+	}
+}

@@ -24,6 +24,8 @@ type Request struct {
 	Served bool
 	// Owner is the object that the owner annotation names, once someone has looked it up.
 	Owner *metav1.OwnerReference
+	// Confined says that the namespace has a quota on pods whose affinity reaches into other namespaces.
+	Confined bool
 
 	// version is the plan format of a stored workload. It is zero for a new one.
 	version int
@@ -66,7 +68,7 @@ func Create(request Request, defaults *v1alpha1.Defaults) Result {
 		transform(document, brought, p.additions)
 	}
 	releaseSharedFields(document, w, nil, p.additions)
-	record := newRecord(plan.Version, defaults, p.additions)
+	record := newRecord(plan.Record{Version: plan.Version, Defaults: *defaults, Confined: request.Confined}, p.additions)
 	writeRecord(document, record)
 	return Result{Additions: p.additions, Skipped: p.skipped, TooLarge: oversized(w, record, p.additions), document: document}
 }

@@ -47,6 +47,7 @@ func Create(request defaulting.Request, facts Facts) Mutation {
 	if facts.isRun(request.Workload) {
 		return Mutation{}
 	}
+	request.Confined = facts.confines(request.Workload.Meta.Namespace)
 	return create(request, facts.Policies.Select(request.Workload, facts.NamespaceLabels))
 }
 
@@ -115,7 +116,7 @@ func Offline(w *workload.Workload, facts Facts) (outcome Outcome, err error) {
 	if facts.isRun(w) {
 		return outcome, nil
 	}
-	mutation := create(defaulting.Request{Workload: w}, outcome.Policies)
+	mutation := create(defaulting.Request{Workload: w, Confined: facts.confines(w.Meta.Namespace)}, outcome.Policies)
 	if mutation.Result != nil {
 		outcome.Object, outcome.Additions = mutation.Result.Object(), mutation.Result.Additions
 		if outcome.Workload, err = w.Kind.Decode(outcome.Object); err != nil {

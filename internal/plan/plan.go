@@ -90,6 +90,8 @@ type TPU struct {
 	Hosts int64 `json:"hosts,omitempty"`
 	// Exclusive keeps each slice on a node pool of its own.
 	Exclusive bool `json:"exclusive,omitempty"`
+	// Confined keeps it apart only from the slices of its own namespace.
+	Confined bool `json:"confined,omitempty"`
 	// Workers lists the slice's roles in id order. It is empty where Muster sets no TPU variables.
 	Workers    []TPUWorkers `json:"workers,omitempty"`
 	Multislice *Multislice  `json:"multislice,omitempty"`

@@ -15,6 +15,8 @@ type Record struct {
 	Version int `json:"v"`
 	// Defaults are the ones that the workload was created with.
 	Defaults v1alpha1.Defaults `json:"defaults,omitzero"`
+	// Confined says that a quota limited affinity across namespaces when the workload was created.
+	Confined bool `json:"confined,omitempty"`
 	// Added leaves out Muster's own label and annotation, which are never the user's.
 	Added []Addition `json:"added,omitempty"`
 }
