@@ -62,6 +62,9 @@ func TestTheClustersVersionSettlesADoubt(t *testing.T) {
 		wantRules(t, unmasked, onRelease(33), "pod-template")
 		wantRules(t, unmasked.With("$main.image", ""), onRelease(32), "pod-template doubtful-template")
 	}
+	tiny := sample.TFJob.With("$pod.resources.limits[memory]", "100m")
+	wantRules(t, tiny, onRelease(33), "")
+	wantRules(t, tiny, onRelease(34), "memory-limit")
 	managed := sample.JobSet.With("$job.managedBy", "no-domain")
 	wantRules(t, managed, onRelease(31), "")
 	wantRules(t, managed, onRelease(32), "child-object")

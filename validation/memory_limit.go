@@ -16,9 +16,10 @@ import (
 const tinyBytes = 1 << 20
 
 // checkMemoryLimit finds a limit under which no container can be created, although the API server accepts it.
-func checkMemoryLimit(_ *subject, role *workload.Role) (errs field.ErrorList) {
+func checkMemoryLimit(s *subject, role *workload.Role) (errs field.ErrorList) {
 	for path, resources := range requirementsOf(role) {
-		if limit := resources.Limits[corev1.ResourceMemory]; isTiny(limit) {
+		limit, ofPod := resources.Limits[corev1.ResourceMemory], resources == role.Template.Spec.Resources
+		if isTiny(limit) && (!ofPod || s.release().most.HasPodResources()) {
 			errs = append(errs, field.Invalid(path.Child("resources", "limits").Key(string(corev1.ResourceMemory)).Field(), limit.String(),
 				"no container can start with so little: "+describeTiny(limit)))
 		}

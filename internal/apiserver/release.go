@@ -18,6 +18,8 @@ const (
 	Compiled Release = 36
 	// offByDefault stands for the release that will turn on a gate which is still off in Compiled.
 	offByDefault Release = math.MaxUint32
+
+	podResourcesSince Release = 34
 )
 
 // JudgesTemplateOf says whether the release validates the whole pod template in the object that owns a
@@ -29,6 +31,11 @@ func (r Release) JudgesTemplateOf(owner *metav1.OwnerReference) bool {
 // DropsFromJob says whether the release drops a field of a Job, such as spec.managedBy, without judging it.
 func (r Release) DropsFromJob(name string) bool {
 	return r < 31 && Under(name, "spec.successPolicy") || r < 32 && Under(name, "spec.managedBy")
+}
+
+// HasPodResources says whether the release keeps the requests and limits of a pod as a whole.
+func (r Release) HasPodResources() bool {
+	return r >= podResourcesSince
 }
 
 // ValidatePod is ValidatePodStrictly, less what the release drops from a pod or does not check yet.
@@ -58,7 +65,7 @@ var gatedFields = []struct {
 	{33, inContainers(dropProcMount)},
 	{33, inContainers(func(c *corev1.Container) { c.ResizePolicy = nil })},
 	{33, dropSecurityPolicies},
-	{34, func(spec *corev1.PodSpec) { spec.Resources = nil }},
+	{podResourcesSince, func(spec *corev1.PodSpec) { spec.Resources = nil }},
 	{34, func(spec *corev1.PodSpec) { spec.ResourceClaims = nil }},
 	{34, inContainers(func(c *corev1.Container) { c.Resources.Claims = nil })},
 	{35, func(spec *corev1.PodSpec) { spec.HostnameOverride = nil }},
