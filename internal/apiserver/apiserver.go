@@ -5,6 +5,7 @@ package apiserver
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -54,33 +55,30 @@ func Under(name, parent string) bool {
 	return found && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
-// pinpoint moves errors about a whole map to the entry at fault.
+// pinpoint moves errors about a whole map to the entry at fault. Entries with the same bad value take one each.
 func pinpoint(errs field.ErrorList, name string, entries map[string]string) {
-	taken := map[string]string{}
+	type complaint struct{ bad, detail string }
+	keysOf, seen := sync.OnceValue(func() map[string][]string { return keysByText(entries) }), map[complaint]int{}
 	for _, err := range errs {
 		bad, isText := err.BadValue.(string)
 		if err.Field != name || !isText {
 			continue
 		}
-		if len(taken) == 0 {
-			taken = keysByText(entries)
-		}
-		if key, found := taken[bad]; found {
-			err.Field += "[" + key + "]"
+		if keys, same := keysOf()[bad], (complaint{bad, err.Detail}); len(keys) > 0 {
+			err.Field += "[" + keys[seen[same]%len(keys)] + "]"
+			seen[same]++
 		}
 	}
 }
 
-// keysByText maps each key, and each value, to the first key that has it.
-func keysByText(entries map[string]string) map[string]string {
-	keys := make(map[string]string, 2*len(entries))
-	for key, value := range entries {
-		if first, found := keys[value]; !found || key < first {
-			keys[value] = key
-		}
+// keysByText maps each key to itself, and each other value to the keys that have it, in order.
+func keysByText(entries map[string]string) map[string][]string {
+	keys := make(map[string][]string, 2*len(entries))
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		keys[entries[key]] = append(keys[entries[key]], key)
 	}
 	for key := range entries {
-		keys[key] = key
+		keys[key] = []string{key}
 	}
 	return keys
 }

@@ -56,6 +56,14 @@ func TestValidatePod(t *testing.T) {
 }
 
 // LacksSource goes by the wording of Kubernetes' messages, so an upgrade could break it.
+func TestLabelsWithTheSameBadValueAreEachNamed(t *testing.T) {
+	pod := fromYAML[corev1.Pod](t, "metadata: {labels: {a: x y, b: fine, c: x y}}")
+	got := fieldsOf(apiserver.ValidateMetadata(&pod.ObjectMeta, field.NewPath("metadata")))
+	if diff := cmp.Diff([]string{"metadata.labels[a]", "metadata.labels[c]"}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestEveryEmptySourceIsRecognised(t *testing.T) {
 	errs := apiserver.ValidatePodStrictly(fromYAML[corev1.Pod](t, `
 spec:

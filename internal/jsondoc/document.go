@@ -145,8 +145,7 @@ func (d *Document) removeChild(path []string, i int) {
 	}
 	parent := d.find(path)
 	d.patch = append(d.patch, Operation{Op: "remove", Path: d.pointer(path) + "/" + parent.token(i, parent.keys[i])})
-	parent.keys = slices.Delete(parent.keys, i, i+1)
-	parent.children = slices.Delete(parent.children, i, i+1)
+	parent.remove(i)
 }
 
 func (d *Document) find(path []string) *node {

@@ -15,7 +15,13 @@ type node struct {
 	// keys holds an object's keys, or the names of a list's elements.
 	keys     []string
 	children []*node
+	// places leads from a key to its first child, once a node with many has been searched often.
+	places   map[string]int
+	searches int
 }
+
+// few keys, or few searches, are not worth an index.
+const few = 32
 
 func (n *node) isObject() bool { return strings.HasPrefix(n.raw, "{") }
 func (n *node) isList() bool   { return strings.HasPrefix(n.raw, "[") }
@@ -45,7 +51,19 @@ func (n *node) indexOf(step string) int {
 		return -1
 	}
 	n.expand()
-	return slices.Index(n.keys, step)
+	if n.places == nil {
+		if n.searches++; n.searches <= few || len(n.keys) <= few {
+			return slices.Index(n.keys, step)
+		}
+		n.places = make(map[string]int, len(n.keys))
+		for i, key := range slices.Backward(n.keys) {
+			n.places[key] = i
+		}
+	}
+	if i, found := n.places[step]; found {
+		return i
+	}
+	return -1
 }
 
 // indexOfValue returns the place of a list's first element that equals value, or -1.
@@ -63,7 +81,15 @@ func (n *node) put(i int, key string, child *node) {
 		n.children[i] = child
 		return
 	}
+	if _, found := n.places[key]; !found && n.places != nil {
+		n.places[key] = len(n.keys)
+	}
 	n.keys, n.children = append(n.keys, key), append(n.children, child)
+}
+
+func (n *node) remove(i int) {
+	n.keys, n.children = slices.Delete(n.keys, i, i+1), slices.Delete(n.children, i, i+1)
+	n.places, n.searches = nil, 0
 }
 
 func (n *node) appendTo(out []byte) []byte {
