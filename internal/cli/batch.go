@@ -42,6 +42,7 @@ type batch struct {
 // openBatch reads the policies and the facts. It fails only over a policy, since every verdict would be
 // wrong without it. Other input that cannot be read goes into the report.
 func openBatch(ctx context.Context, options *inputOptions, stdin io.Reader) (*batch, error) {
+	limitMemory()
 	b := &batch{options: options, policies: map[string]*v1alpha1.WorkloadPolicy{}, namespaces: map[string]labels.Set{}}
 	reader := manifest.Reader{Stdin: stdin, Exclude: options.exclude}
 	for _, path := range options.policyPaths {
@@ -49,8 +50,12 @@ func openBatch(ctx context.Context, options *inputOptions, stdin io.Reader) (*ba
 			return nil, err
 		}
 	}
+	reader.SkipPatches = true
 	b.input = reader.Open(ctx, options.paths)
 	b.report.Summary.Files, b.report.Summary.Skipped = b.input.Files(), map[string]int{}
+	if patches := b.input.Patches(); patches > 0 {
+		b.report.Summary.Skipped["kustomize patch"] = patches
+	}
 	b.readFacts(ctx)
 	b.readParents(ctx)
 	return b, ctx.Err()
@@ -89,7 +94,7 @@ func (b *batch) judgements(ctx context.Context) (iter.Seq[judgement], error) {
 
 func (b *batch) candidates(ctx context.Context, policies policy.Set) iter.Seq[candidate] {
 	return func(yield func(candidate) bool) {
-		factsIn, objects := b.factsByNamespace(policies), 0
+		factsIn, objects := b.factsByNamespace(policies), b.input.Patches()
 		for part := range b.input.All(ctx) {
 			for _, problem := range part.Problems {
 				b.unreadable(problem.Position, problem.Message)

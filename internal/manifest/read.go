@@ -33,6 +33,8 @@ type Reader struct {
 	Stdin io.Reader
 	// Exclude holds patterns, as filepath.Match takes them, for names and paths to pass over in folders.
 	Exclude []string
+	// SkipPatches leaves out the files that a kustomization names as patches.
+	SkipPatches bool
 }
 
 // Read reads every path, and holds all documents at once.

@@ -21,6 +21,7 @@ const maxHeldBytes = 32 << 20
 type Stream struct {
 	files    []file
 	problems []Problem
+	patches  int
 }
 
 type file struct {
@@ -32,7 +33,12 @@ type file struct {
 func (r Reader) Open(ctx context.Context, paths []string) *Stream {
 	paths, problems := r.expand(paths)
 	s := &Stream{problems: problems}
+	finder := newPatchFinder()
 	for _, path := range paths {
+		if r.SkipPatches && finder.isPatch(path) {
+			s.patches++
+			continue
+		}
 		s.files = append(s.files, file{path: path, text: func() ([]byte, *Problem) { return r.text(path) }})
 	}
 	var held atomic.Int64
@@ -49,7 +55,12 @@ func (r Reader) Open(ctx context.Context, paths []string) *Stream {
 
 // Files returns the number of files.
 func (s *Stream) Files() int {
-	return len(s.files)
+	return len(s.files) + s.patches
+}
+
+// Patches returns how many of those are left out as kustomize's patches.
+func (s *Stream) Patches() int {
+	return s.patches
 }
 
 // All yields the input in order, a few documents at a time, and parses on all cores. A problem with one
