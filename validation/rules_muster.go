@@ -110,7 +110,7 @@ func musterRules() []Rule {
 		},
 		{
 			ID: RuleDefaultSkipped, Severity: warn,
-			Summary: "A policy's default was left out, because it would have made a pod invalid or could have hidden a value from envFrom.",
+			Summary: "A policy's default was left out, because it would have made a pod invalid or could have hidden a value from envFrom; or pods get a toleration that Kueue cannot see.",
 			Remedy:  "Set the field yourself, or change what it clashes with.",
 		},
 		{
