@@ -42,7 +42,7 @@ type batch struct {
 // openBatch reads the policies and the facts. It fails only over a policy, since every verdict would be
 // wrong without it. Other input that cannot be read goes into the report.
 func openBatch(ctx context.Context, options *inputOptions, stdin io.Reader) (*batch, error) {
-	limitMemory()
+	paceCollector()
 	b := &batch{options: options, policies: map[string]*v1alpha1.WorkloadPolicy{}, namespaces: map[string]labels.Set{}}
 	reader := manifest.Reader{Stdin: stdin, Exclude: options.exclude}
 	for _, path := range options.policyPaths {

@@ -5,12 +5,17 @@ import (
 	"runtime/debug"
 )
 
-// softMemoryLimit leaves room for the program's own code in a container of 512 MiB.
-const softMemoryLimit = 400 << 20
+const (
+	// softMemoryLimit leaves room for the program's own code in a container of 512 MiB. Nothing fails past it.
+	softMemoryLimit = 400 << 20
+	gcPercent       = 300
+)
 
-// limitMemory keeps garbage from growing as large as the input, as Go would let it. Nothing fails past the limit.
-func limitMemory() {
-	if os.Getenv("GOMEMLIMIT") == "" {
+// paceCollector suits Go's collector to streaming. By default it would run all the time on a small
+// input, and let garbage grow to the size of a large one.
+func paceCollector() {
+	if os.Getenv("GOMEMLIMIT") == "" && os.Getenv("GOGC") == "" {
 		debug.SetMemoryLimit(softMemoryLimit)
+		debug.SetGCPercent(gcPercent)
 	}
 }
