@@ -45,7 +45,7 @@ func TestLastWaveIsSmallerThanTheGang(t *testing.T) {
 	t.Parallel()
 	for name, manifest := range map[string]string{
 		"Job":    job(3, 5),
-		"JobSet": jobSet("", "replicatedJobs: [{name: workers, template: {spec: {"+jobSpec(3, 5)+"}}}]"),
+		"JobSet": jobSet(gangAsked, "replicatedJobs: [{name: workers, template: {spec: {"+jobSpec(3, 5)+"}}}]"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

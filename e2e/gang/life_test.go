@@ -176,12 +176,13 @@ func TestLWSScalesAndRollsWithSurge(t *testing.T) {
 	s.waitForNothingLeft()
 }
 
-func TestElasticResize(t *testing.T) {
+func TestMinimumAboveThePodsFollowsAResize(t *testing.T) {
 	t.Parallel()
 	s := &site{standard, t, standard.Namespace(t)}
 	s.addNodes(1, 3)
 	workload := s.submit("train", header("kubeflow.org/v1", "PyTorchJob", "")+
-		"spec: {elasticPolicy: {rdzvBackend: c10d, minReplicas: 1, maxReplicas: 4}, pytorchReplicaSpecs: {"+replicas("Worker", 3)+"}}")
+		"spec: {elasticPolicy: {rdzvBackend: c10d, minReplicas: 1, maxReplicas: 4}, runPolicy: {schedulingPolicy: {minAvailable: 4}}, "+
+		"pytorchReplicaSpecs: {"+replicas("Worker", 3)+"}}")
 	scale := func(workers int) {
 		s.patch(workload, `{"spec":{"pytorchReplicaSpecs":{"Worker":{"replicas":%d}}}}`, workers)
 	}
