@@ -37,7 +37,4 @@
 //
 // Pods stay Running and Ready until a test calls [Cluster.SucceedPod] or [Cluster.FailPod]. A pod
 // with the annotation [ManualStatus] is bound and no more: its status is left to the test.
-//
-// Coscheduling does not notice a new node. The scheduler retries a refused gang every 30 seconds,
-// and at once when its PodGroup changes.
 package cluster

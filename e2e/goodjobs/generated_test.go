@@ -16,6 +16,7 @@ import (
 	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/e2e/internal/generator"
 	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/sample"
 	"github.com/muster-dev/muster/validation"
 )
 
@@ -26,7 +27,7 @@ var (
 
 func TestGeneratedWorkloadsRun(t *testing.T) {
 	t.Parallel()
-	eachGenerated(t, *seed, func(t *testing.T, w generator.Workload) {
+	eachGenerated(t, *seed, sample.All(), 1, func(t *testing.T, w generator.Workload) {
 		offAndOn(t, clusterOf(t, w), func(s *site) {
 			s.withoutGangs()
 			s.addRoomFor(w)
@@ -38,7 +39,7 @@ func TestGeneratedWorkloadsRun(t *testing.T) {
 
 func TestGeneratedWorkloadsRunUnderKueue(t *testing.T) {
 	t.Parallel()
-	eachGenerated(t, *seed+1, func(t *testing.T, w generator.Workload) {
+	eachGenerated(t, *seed+1, slices.DeleteFunc(sample.All(), isMPIJobV1), 1, func(t *testing.T, w generator.Workload) {
 		metadata := "metadata"
 		if w.Manifest.Kind.Kind == "CronJob" {
 			metadata = "spec.jobTemplate.metadata"
@@ -50,13 +51,13 @@ func TestGeneratedWorkloadsRunUnderKueue(t *testing.T) {
 			s.submitGenerated(w)
 			s.allStart(w)
 		})
-	}, isMPIJobV1)
+	})
 }
 
 func TestGeneratedWorkloadsRunAsRoomFrees(t *testing.T) {
 	t.Parallel()
 	const pace = 500 * time.Millisecond // Long enough for the scheduler to try with each slot.
-	eachGenerated(t, *seed+2, func(t *testing.T, w generator.Workload) {
+	eachGenerated(t, *seed+2, sample.All(), 2, func(t *testing.T, w generator.Workload) {
 		offAndOn(t, clusterOf(t, w), func(s *site) {
 			s.addRoomFor(w)
 			fillers := s.fill(w.Children().Pods())
@@ -68,25 +69,26 @@ func TestGeneratedWorkloadsRunAsRoomFrees(t *testing.T) {
 			}
 			s.allStart(w)
 		})
-	}, func(w generator.Workload) bool { return w.Children().Pods() < 2 })
+	})
 }
 
-// eachGenerated runs a test for the first good workloads of each kind, less those that are to be left out.
-func eachGenerated(t *testing.T, seed uint64, test func(*testing.T, generator.Workload), leaveOut ...func(generator.Workload) bool) {
+// eachGenerated runs a test for the first good workloads of each of the kinds that have at least so many pods.
+func eachGenerated(t *testing.T, seed uint64, kinds []sample.Manifest, pods int, test func(*testing.T, generator.Workload)) {
 	t.Helper()
-	// Some kinds may be left out whole, so the search needs an end. This one is far beyond what the others need.
-	draws, taken := 1000**perKind, map[string]int{}
+	var wanted []string
+	for _, kind := range slices.Repeat(kinds, *perKind) {
+		wanted = append(wanted, kind.String())
+	}
 	for w := range generator.Workloads(seed) {
-		if draws--; draws < 0 {
-			break
+		if len(wanted) == 0 {
+			return
 		}
-		kind := w.Manifest.String()
-		unwanted := slices.ContainsFunc(leaveOut, func(holds func(generator.Workload) bool) bool { return holds(w) })
-		if taken[kind] == *perKind || unwanted || !hasAPlace(w) || !isGood(t, w) {
+		i := slices.Index(wanted, w.Manifest.String())
+		if i < 0 || w.Children().Pods() < pods || !hasAPlace(w) || !isGood(t, w) {
 			continue
 		}
-		taken[kind]++
-		t.Run(kind+" "+w.ID, func(t *testing.T) {
+		wanted = slices.Delete(wanted, i, i+1)
+		t.Run(w.Manifest.String()+" "+w.ID, func(t *testing.T) {
 			t.Parallel()
 			t.Logf("seed %d: %s", seed, w.Manifest.JSON())
 			test(t, w)
@@ -114,13 +116,13 @@ func hasAPlace(w generator.Workload) bool {
 	return !idle && !has(`"volumeClaim`) && !has("/node-selector") && !has("subgroup-exclusive") && (!has("exclusive-topology") || children.Groups == 1)
 }
 
-func isMPIJobV1(w generator.Workload) bool {
-	return w.Manifest.Kind.Kind == "MPIJob" && w.Manifest.Kind.Version == "v1"
+func isMPIJobV1(m sample.Manifest) bool {
+	return m.String() == sample.MPIJobV1.String()
 }
 
 func clusterOf(t *testing.T, w generator.Workload) *cluster.Cluster {
 	t.Helper()
-	if isMPIJobV1(w) {
+	if isMPIJobV1(w.Manifest) {
 		return withMPIJobV1.get(t)
 	}
 	return standard

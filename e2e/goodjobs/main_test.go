@@ -15,7 +15,6 @@ import (
 var (
 	// Emptying each site's namespace would cost the API server more than its case does.
 	controllers = cluster.Controllers.WithFlags("--concurrent-namespace-syncs=0")
-	scheduler   = cluster.Scheduler.WithFlags("--pod-max-in-unschedulable-pods-duration=5m") // The stock value.
 
 	standard = newCluster(cluster.JobSet, cluster.LWS, cluster.MPIOperator, cluster.TrainingOperator)
 	// withKueue is apart, so that the other cases run with none of Kueue's webhooks.
@@ -35,7 +34,7 @@ func TestMain(m *testing.M) {
 // newCluster has a gang back end, and one node with room for all that asks for no slot.
 func newCluster(operators ...cluster.Component) *cluster.Cluster {
 	return cluster.New(cluster.Options{
-		Components:  append([]cluster.Component{controllers, scheduler}, operators...),
+		Components:  append([]cluster.Component{controllers, cluster.Scheduler}, operators...),
 		Nodes:       []cluster.Node{{Name: "plain"}},
 		MusterFlags: []string{"--gang-backend=scheduler-plugins"},
 	})
