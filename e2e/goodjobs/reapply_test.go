@@ -38,6 +38,10 @@ container: {imagePullPolicy: Always}`)
 		// Muster adds to the selector, and takes what spells out a default of the API server's for unset.
 		b = b.Annotate(api.AnnotationGang, "true").Select(corev1.LabelOSStable, "linux").Leader(tolerateSpot).
 			Container(func(c *corev1.Container) { c.ImagePullPolicy = corev1.PullIfNotPresent })
+		if b.Kind().Kind == "JobSet" { // Its own webhook fills these in on create alone, and then wants them unchanged.
+			b = b.Set("spec.replicatedJobs.worker.template.spec.completionMode", `"Indexed"`).
+				Template(func(t *corev1.PodTemplateSpec) { t.Spec.RestartPolicy = corev1.RestartPolicyNever })
+		}
 		for step := range len("cra") {
 			next := map[byte][]string{}
 			for _, name := range openings {
@@ -49,12 +53,8 @@ container: {imagePullPolicy: Always}`)
 				s.sendEach(verbs[verb], b, next[verb])
 			}
 		}
-		var failed []string
 		for _, verb := range []byte(walk) {
-			failed = s.sendEach(verbs[verb], b, openings)
-		}
-		if len(failed) > 0 {
-			s.t.Fatalf("the last server-side apply fails for %v", failed)
+			s.sendEach(verbs[verb], b, openings)
 		}
 		if s.muster {
 			for _, name := range openings {
@@ -78,25 +78,26 @@ func TestServerSideApplyRemovesASelectorAfterAReplace(t *testing.T) {
 	})
 }
 
-// sendEach sends a workload under each name in one run of kubectl, and observes for which that fails.
-func (s *site) sendEach(verb string, b build.Builder, names []string) (failed []string) {
+// sendEach sends a workload under each name in one run of kubectl, and observes for which that fails. Only
+// a Job's replace may, since its selector is generated: a control that fails would excuse anything.
+func (s *site) sendEach(verb string, b build.Builder, names []string) {
 	s.t.Helper()
-	failed = slices.Clone(names)
+	var result cluster.Result
+	left := slices.Clone(names)
 	cluster.WaitFor(s.t, "no controller writes between kubectl's read and its write", func(context.Context) error {
 		var manifest strings.Builder
-		for _, name := range failed {
+		for _, name := range left {
 			manifest.WriteString(b.Name(name).String() + "\n")
 		}
-		result := s.Kubectl(append(strings.Fields(verb), "-n", s.namespace, "--validate=false", "-o", "name", "-f", "-")...).WithInput(manifest.String()).Run(s.t)
-		failed = slices.DeleteFunc(failed, func(name string) bool { return strings.Contains(result.Stdout, "/"+name+"\n") })
-		if len(failed) > 0 && strings.Contains(result.Stderr, "the object has been modified") {
+		result = s.Kubectl(append(strings.Fields(verb), "-n", s.namespace, "--validate=false", "-o", "name", "-f", "-")...).WithInput(manifest.String()).Run(s.t)
+		left = slices.DeleteFunc(left, func(name string) bool { return strings.Contains(result.Stdout, "/"+name+"\n") })
+		if len(left) > 0 && strings.Contains(result.Stderr, "the object has been modified") {
 			return errors.New(result.Stderr)
-		}
-		if len(failed) > 0 {
-			s.t.Logf("kubectl %s: %.1000s", verb, result.Stderr)
 		}
 		return nil
 	})
-	s.observe("kubectl %s fails for %v", verb, failed)
-	return failed
+	if len(left) > 0 && (verb != verbs['r'] || b.Kind().Kind != "Job") {
+		s.t.Fatalf("kubectl %s fails for %v: %s", verb, left, result.Stderr)
+	}
+	s.observe("kubectl %s fails for %v", verb, left)
 }
