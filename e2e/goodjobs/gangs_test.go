@@ -3,6 +3,7 @@ package goodjobs
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -43,13 +44,25 @@ func TestWaitingGangStartsWithinSeconds(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			// A pod that gets a node wakes the gangs too, so the control frees its room last.
+			var gangsWait sync.Mutex
 			offAndOn(t, standard, func(s *site) {
+				if s.muster {
+					gangsWait.Lock()
+					defer gangsWait.Unlock()
+				}
 				free := takeRoom(s)
 				for _, kind := range kinds {
 					s.submit(s.onSlots(build.New(kind)).Name(strings.ToLower(kind)).Annotate(api.AnnotationGang, "true"))
 				}
 				s.waitUntilRefused(pods)
+				// A pod's first try may come before its PodGroup. One slot, too few for a gang, brings a second.
+				s.addRoom(1)
 				time.Sleep(wait)
+				if !s.muster {
+					gangsWait.Lock()
+					defer gangsWait.Unlock()
+				}
 
 				free()
 				freed := time.Now()
