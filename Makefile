@@ -60,9 +60,9 @@ test-e2e: ## Run the end-to-end tests; E2E=./e2e/gang picks a package
 	@$(call tool) >/dev/null
 	go test $(E2E_FLAGS) $(E2E)
 
-test-generated: ## Run large samples of generated workloads; SEED=7 draws others
+test-generated: ## Run large samples of workloads and re-applies; SEED=7 draws others
 	go test $(E2E_FLAGS) -v ./e2e/differential -workloads 2100 -seed $(SEED)
-	go test $(E2E_FLAGS) ./e2e/goodjobs -run Generated -per-kind 10 -seed $(SEED)
+	go test $(E2E_FLAGS) ./e2e/goodjobs -all-kinds -per-kind 10 -seed $(SEED)
 
 test-frameworks: ## Check the rendezvous variables against PyTorch and JAX, which you install
 	MUSTER_TEST_FRAMEWORKS=1 go test $(E2E_FLAGS) ./e2e/frameworks

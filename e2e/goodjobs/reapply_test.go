@@ -3,6 +3,7 @@ package goodjobs
 import (
 	"context"
 	"errors"
+	"flag"
 	"maps"
 	"slices"
 	"strings"
@@ -28,9 +29,15 @@ var openings = []string{"c", "cr", "ca", "cra", "car", "a", "ar", "aa", "ara", "
 
 const walk = "srsasras"
 
+var allKinds = flag.Bool("all-kinds", false, "send every sequence for all kinds, which takes as long as the other cases together")
+
 func TestEverySequenceOfCreateReplaceAndApply(t *testing.T) {
 	t.Parallel()
-	eachKind(t, build.Kinds(), func(s *site, b build.Builder) {
+	kinds := []string{"Job", "JobSet", "PyTorchJob"} // Built in; roles in a list; roles in a map.
+	if *allKinds {
+		kinds = build.Kinds()
+	}
+	eachKind(t, kinds, func(s *site, b build.Builder) {
 		s.usePolicy(`
 queue: {provider: kueue, name: research}
 pod: {nodeSelector: {kubernetes.io/arch: amd64}, tolerations: [{key: gpu, operator: Exists}]}
