@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 
-	"github.com/muster-dev/muster/internal/jsondoc"
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/workload"
 )

@@ -10,9 +10,9 @@ import (
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/gang"
-	"github.com/muster-dev/muster/internal/intent"
-	"github.com/muster-dev/muster/internal/jsondoc"
-	"github.com/muster-dev/muster/internal/kueue"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/kueue"
+	"github.com/muster-dev/muster/workload/intent"
 )
 
 // markWorkload labels the workload and its runs, so that the reconciler can watch those alone.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/gang"
-	"github.com/muster-dev/muster/internal/jsondoc"
-	"github.com/muster-dev/muster/internal/peers"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/plan"
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/plan/peers"
 	"github.com/muster-dev/muster/workload"
 )
 

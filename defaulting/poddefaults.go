@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
-	"github.com/muster-dev/muster/internal/apiserver"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/workload"

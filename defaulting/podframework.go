@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/internal/peers"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/plan/peers"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
 )

@@ -8,8 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/internal/names"
-	"github.com/muster-dev/muster/internal/peers"
+	"github.com/muster-dev/muster/internal/kube/names"
+	"github.com/muster-dev/muster/internal/plan/peers"
 	"github.com/muster-dev/muster/internal/tpu"
 )
 

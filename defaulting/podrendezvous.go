@@ -6,9 +6,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/internal/peers"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/plan"
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/plan/peers"
 	"github.com/muster-dev/muster/workload"
 )
 

@@ -3,7 +3,7 @@ package defaulting
 import (
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 )
 
 // Contested is one of Muster's variables that a container's envFrom may hold too.

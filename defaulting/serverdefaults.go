@@ -3,7 +3,7 @@ package defaulting
 import (
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/muster-dev/muster/internal/apiserver"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
 )
 
 // defaultPullPolicy returns what the API server chooses for an image.

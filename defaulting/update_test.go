@@ -9,8 +9,8 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/defaulting"
-	"github.com/muster-dev/muster/internal/build"
-	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/testing/build"
 	"github.com/muster-dev/muster/workload"
 )
 

@@ -7,10 +7,9 @@ import (
 	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/muster-dev/muster/internal/decode"
-	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/plan"
-	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/workload"
 )
@@ -103,7 +102,7 @@ type child struct {
 // and lacks. Like Pod, it needs nothing but the object.
 func Child(object []byte) ([]jsondoc.Operation, error) {
 	var c child
-	if err := decode.JSON(object, &c); err != nil {
+	if err := jsondoc.Decode(object, &c); err != nil {
 		return nil, fmt.Errorf("decode the pod template: %w", err)
 	}
 	template := &c.Spec.Template

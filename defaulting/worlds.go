@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/muster-dev/muster/internal/peers"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/plan/peers"
 	"github.com/muster-dev/muster/workload"
 )
 

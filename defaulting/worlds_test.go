@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/internal/build"
+	"github.com/muster-dev/muster/internal/testing/build"
 	"github.com/muster-dev/muster/internal/tpu"
 )
 

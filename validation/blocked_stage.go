@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/internal/constraint"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/constraint"
 )
 
 // checkBlockedStage finds roles that wait for something that never happens, or happens too late.

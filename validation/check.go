@@ -7,10 +7,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
-	"github.com/muster-dev/muster/internal/facts/view"
-	"github.com/muster-dev/muster/internal/intent"
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/intent"
 )
 
 // Input is a workload, and the facts to judge it by.
@@ -24,8 +24,8 @@ type Input struct {
 	Policies policy.Selection
 	Owner    OwnerState
 	// Cluster is nil offline.
-	Cluster view.Cluster
-	Given   view.Given
+	Cluster facts.Cluster
+	Given   facts.Given
 }
 
 // Check runs every rule. On an update, it reports only what the update introduces. Errors come first.

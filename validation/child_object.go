@@ -6,8 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/internal/apiserver"
-	"github.com/muster-dev/muster/internal/constraint"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
+	"github.com/muster-dev/muster/workload/constraint"
 )
 
 // checkChildObject finds what makes the API server refuse the objects between a workload and its pods.

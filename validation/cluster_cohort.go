@@ -10,7 +10,7 @@ import (
 
 	"github.com/muster-dev/muster/internal/facts/nodes"
 	"github.com/muster-dev/muster/internal/gang"
-	"github.com/muster-dev/muster/internal/kueue"
+	"github.com/muster-dev/muster/internal/kube/kueue"
 	"github.com/muster-dev/muster/workload"
 )
 

@@ -11,10 +11,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/defaulting"
-	"github.com/muster-dev/muster/internal/apiserver"
 	"github.com/muster-dev/muster/internal/facts/nodes"
-	"github.com/muster-dev/muster/internal/kueue"
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
+	"github.com/muster-dev/muster/internal/kube/kueue"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/workload"
 )
 

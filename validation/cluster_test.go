@@ -19,8 +19,8 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/facts/nodes"
-	"github.com/muster-dev/muster/internal/facts/view"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
@@ -33,8 +33,8 @@ type fakeCluster struct {
 	priorityClasses []*schedulingv1.PriorityClass
 	runtimeClasses  []*nodev1.RuntimeClass
 	quotas          []*corev1.ResourceQuota
-	schedulerQueues []view.Queue
-	localQueues     []view.Queue
+	schedulerQueues []facts.Queue
+	localQueues     []facts.Queue
 	// lacks holds API groups.
 	lacks []string
 	// watchedRanges lags behind limitRanges.
@@ -61,11 +61,11 @@ func (c fakeCluster) RuntimeClasses() ([]*nodev1.RuntimeClass, bool) {
 	return c.runtimeClasses, c.runtimeClasses != nil
 }
 
-func (c fakeCluster) SchedulerQueues(string) ([]view.Queue, bool) {
+func (c fakeCluster) SchedulerQueues(string) ([]facts.Queue, bool) {
 	return c.schedulerQueues, c.schedulerQueues != nil
 }
 
-func (c fakeCluster) LocalQueues(string) ([]view.Queue, bool) {
+func (c fakeCluster) LocalQueues(string) ([]facts.Queue, bool) {
 	return c.localQueues, c.localQueues != nil
 }
 

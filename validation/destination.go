@@ -3,9 +3,9 @@ package validation
 import (
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/muster-dev/muster/internal/apiserver"
-	"github.com/muster-dev/muster/internal/facts/view"
-	"github.com/muster-dev/muster/internal/kueue"
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
+	"github.com/muster-dev/muster/internal/kube/kueue"
 )
 
 // releases is the range of Kubernetes releases that may judge a workload's pods.
@@ -34,7 +34,7 @@ func (s *subject) limitRanges() []*corev1.LimitRange {
 	if s.cluster != nil && !s.runsElsewhere() {
 		stored = s.cluster.LimitRanges(s.Meta.Namespace)
 	}
-	return view.Applied(stored, s.given.LimitRanges)
+	return facts.Applied(stored, s.given.LimitRanges)
 }
 
 // readLimitRanges asks the cluster. Offline, the given ranges are taken to be all that there are.
@@ -46,5 +46,5 @@ func (s *subject) readLimitRanges() (ranges []*corev1.LimitRange, known bool) {
 		return s.limitRanges(), true
 	}
 	ranges, known = s.cluster.CurrentLimitRanges(s.Meta.Namespace)
-	return view.Applied(ranges, s.given.LimitRanges), known
+	return facts.Applied(ranges, s.given.LimitRanges), known
 }

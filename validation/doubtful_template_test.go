@@ -8,9 +8,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/internal/build"
-	"github.com/muster-dev/muster/internal/facts/view"
-	"github.com/muster-dev/muster/internal/sample"
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/testing/build"
+	"github.com/muster-dev/muster/internal/testing/sample"
 )
 
 var (
@@ -113,7 +113,7 @@ func TestALimitRangeSuppliesALimit(t *testing.T) {
 	type ranges = []*corev1.LimitRange
 	fits, other := limitRange("a", "default: {example.com/npu: 2}"), limitRange("a", "default: {example.com/npu: 1}")
 	for name, c := range map[string]struct {
-		cluster view.Cluster
+		cluster facts.Cluster
 		given   ranges
 		want    string
 	}{
@@ -130,7 +130,7 @@ func TestALimitRangeSuppliesALimit(t *testing.T) {
 		"the cluster's is applied over": {cluster: fakeCluster{watchedRanges: ranges{fits}, limitRanges: ranges{fits}}, given: ranges{other}, want: "resources"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			facts := admission.Facts{Cluster: c.cluster, Given: view.Given{LimitRanges: c.given}}
+			facts := admission.Facts{Cluster: c.cluster, Given: facts.Given{LimitRanges: c.given}}
 			for _, m := range podMakers {
 				wantRules(t, m.With("$main.resources.requests[example.com/npu]", "2"), facts, c.want)
 			}

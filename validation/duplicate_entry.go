@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/internal/constraint"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/constraint"
 )
 
 // checkDuplicateEntry finds lists in which the kind's schema or webhook allows each key only once.

@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/defaulting"
-	"github.com/muster-dev/muster/internal/peers"
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/kube/podspec"
+	"github.com/muster-dev/muster/internal/plan/peers"
 	"github.com/muster-dev/muster/workload"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/internal/constraint"
+	"github.com/muster-dev/muster/workload/constraint"
 )
 
 // checkNameLength finds a name that is too long for what the controller derives from it.

@@ -3,7 +3,7 @@ package validation_test
 import (
 	"testing"
 
-	"github.com/muster-dev/muster/internal/sample"
+	"github.com/muster-dev/muster/internal/testing/sample"
 )
 
 func TestNameSyntax(t *testing.T) {

@@ -3,7 +3,7 @@ package validation
 import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/internal/apiserver"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
 )
 
 // checkObjectMetadata finds invalid labels and annotations, on the workload or on what is made from it.

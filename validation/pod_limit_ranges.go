@@ -6,7 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/internal/apiserver"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
 )
 
 // allowForLimitRanges judges a pod that lacks a request or limit again, with those that its namespace

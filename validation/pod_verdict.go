@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/internal/apiserver"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
 	"github.com/muster-dev/muster/workload"
 )
 

@@ -13,11 +13,11 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/api/v1alpha1"
-	"github.com/muster-dev/muster/internal/apiserver"
 	"github.com/muster-dev/muster/internal/gang"
-	"github.com/muster-dev/muster/internal/intent"
-	"github.com/muster-dev/muster/internal/jsondoc"
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/podspec"
+	"github.com/muster-dev/muster/workload/intent"
 )
 
 // maxDefaultsSize keeps one policy's defaults, which every workload records, well within the annotation limit.

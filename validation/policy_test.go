@@ -3,7 +3,7 @@ package validation
 import (
 	"testing"
 
-	"github.com/muster-dev/muster/internal/build"
+	"github.com/muster-dev/muster/internal/testing/build"
 )
 
 func TestCheckPolicy(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/internal/facts/view"
-	"github.com/muster-dev/muster/internal/kueue"
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/kube/kueue"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -54,7 +54,7 @@ func checkLocalQueue(s *subject) field.ErrorList {
 	return field.ErrorList{clusterFault(path, fmt.Sprintf("Kueue is not installed, so the queue %q has no effect", name))}
 }
 
-func unusableQueue(kind, name string, path *workload.Path, queues []view.Queue) field.ErrorList {
+func unusableQueue(kind, name string, path *workload.Path, queues []facts.Queue) field.ErrorList {
 	existing := make([]string, len(queues))
 	for i, queue := range queues {
 		existing[i] = queue.Name

@@ -3,11 +3,11 @@ package validation_test
 import (
 	"testing"
 
-	"github.com/muster-dev/muster/internal/facts/view"
+	"github.com/muster-dev/muster/internal/facts"
 )
 
 func TestQueueState(t *testing.T) {
-	queues := []view.Queue{{Name: "research"}, {Name: "old", Closed: true}, {Name: "held", Closed: true, Reason: "Hold"}}
+	queues := []facts.Queue{{Name: "research"}, {Name: "old", Closed: true}, {Name: "held", Closed: true, Reason: "Hold"}}
 	c := fakeCluster{schedulerQueues: queues, localQueues: queues}
 	pod := podAsking("")
 	queued := func(name string) string { return jobRunning(2, pod, "annotations: {muster.dev/queue: "+name+"}") }
@@ -31,7 +31,7 @@ func TestQueueState(t *testing.T) {
 			cluster: c, manifest: jobRunning(2, pod, ""), policy: "queue: {name: batch}", want: atLabel + `there is no LocalQueue "batch"; create it, or name another`,
 		},
 		"the LocalQueue of each run": {
-			cluster:  fakeCluster{localQueues: []view.Queue{}},
+			cluster:  fakeCluster{localQueues: []facts.Queue{}},
 			manifest: flowObject("batch/v1", "CronJob", "", `schedule: "@daily", jobTemplate: {metadata: {`+inKueue+"}, spec: {template: "+pod+"}}"),
 			want:     "spec.jobTemplate." + atLabel + `there is no LocalQueue "research"; create it, or name another`,
 		},

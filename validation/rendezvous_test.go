@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/internal/build"
+	"github.com/muster-dev/muster/internal/testing/build"
 )
 
 func TestARoleThatMayBeMeantToJoinDrawsAWarning(t *testing.T) {

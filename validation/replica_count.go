@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/internal/constraint"
+	"github.com/muster-dev/muster/workload/constraint"
 )
 
 // checkReplicaCount finds numbers of pods or groups that the kind refuses.

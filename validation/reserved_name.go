@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/internal/intent"
-	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/kube/names"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/intent"
 )
 
 // checkReservedNames finds Muster's keys in places where it would overwrite or overlook them.

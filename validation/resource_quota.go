@@ -12,7 +12,7 @@ import (
 	resourcehelper "k8s.io/component-helpers/resource"
 
 	"github.com/muster-dev/muster/internal/facts/nodes"
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 )
 
 // checkResourceQuota finds pods and gangs that a quota would refuse even in an empty namespace.

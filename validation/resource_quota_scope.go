@@ -5,9 +5,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/facts/nodes"
-	"github.com/muster-dev/muster/internal/facts/view"
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -27,7 +27,7 @@ func inQuotaScope(quota *corev1.ResourceQuota, s *subject, role *workload.Role) 
 	return !slices.ContainsFunc(scopes, func(scope corev1.ScopedResourceSelectorRequirement) bool { return !inScope(scope, pod.Spec, s.cluster) })
 }
 
-func inScope(scope corev1.ScopedResourceSelectorRequirement, spec corev1.PodSpec, cluster view.Cluster) bool {
+func inScope(scope corev1.ScopedResourceSelectorRequirement, spec corev1.PodSpec, cluster facts.Cluster) bool {
 	switch scope.ScopeName {
 	case corev1.ResourceQuotaScopeTerminating:
 		return spec.ActiveDeadlineSeconds != nil
@@ -48,7 +48,7 @@ func inScope(scope corev1.ScopedResourceSelectorRequirement, spec corev1.PodSpec
 }
 
 // effectivePriorityClass gives a pod that names no class the lowest of those that are a global default.
-func effectivePriorityClass(named string, cluster view.Cluster) (name string, known bool) {
+func effectivePriorityClass(named string, cluster facts.Cluster) (name string, known bool) {
 	if named != "" {
 		return named, true
 	}

@@ -4,7 +4,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
-	"github.com/muster-dev/muster/internal/kueue"
+	"github.com/muster-dev/muster/internal/kube/kueue"
 )
 
 // clusterRules lists the rules that need facts about the cluster.

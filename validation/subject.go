@@ -7,10 +7,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/defaulting"
-	"github.com/muster-dev/muster/internal/facts/view"
-	"github.com/muster-dev/muster/internal/intent"
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/intent"
 )
 
 // subject is a workload under validation, with what several rules need worked out once.
@@ -30,8 +30,8 @@ type subject struct {
 	// rules is here because a rule that named allRules would be part of its own initialization.
 	rules ruleList
 	// cluster is nil offline.
-	cluster view.Cluster
-	given   view.Given
+	cluster facts.Cluster
+	given   facts.Given
 	// currentLimitRanges reads them at most once.
 	currentLimitRanges func() (ranges []*corev1.LimitRange, known bool)
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/muster-dev/muster/internal/sample"
+	"github.com/muster-dev/muster/internal/testing/sample"
 )
 
 func TestUnknownRole(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/internal/apiserver"
-	"github.com/muster-dev/muster/internal/constraint"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/constraint"
 )
 
 // verdicts holds work that several rules divide among themselves.

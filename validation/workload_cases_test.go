@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
-	"github.com/muster-dev/muster/internal/sample"
+	"github.com/muster-dev/muster/internal/testing/sample"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
 )

@@ -16,10 +16,10 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/defaulting"
-	"github.com/muster-dev/muster/internal/intent"
-	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/kube/names"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/intent"
 )
 
 // ownerFinder turns the owner annotation into an owner reference.

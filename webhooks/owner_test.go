@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/internal/build"
+	"github.com/muster-dev/muster/internal/testing/build"
 )
 
 func discovered(group, resource, kind string) *restmapper.APIGroupResources {

@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/muster-dev/muster/defaulting"
-	"github.com/muster-dev/muster/internal/decode"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 )
 
 var podKind = metav1.GroupVersionKind{Version: "v1", Kind: "Pod"}
@@ -24,7 +24,7 @@ func mutatePod(_ context.Context, req request) (answer, error) {
 		return answer{}, nil
 	}
 	var pod corev1.Pod
-	if err := decode.JSON(req.Object.Raw, &pod); err != nil {
+	if err := jsondoc.Decode(req.Object.Raw, &pod); err != nil {
 		return answer{}, badRequestError{fmt.Errorf("decode Pod: %w", err)}
 	}
 	pod.Namespace = cmp.Or(pod.Namespace, req.Namespace)

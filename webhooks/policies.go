@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
-	"github.com/muster-dev/muster/internal/decode"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/validation"
 )
 
@@ -19,11 +19,11 @@ func validatePolicy(_ context.Context, req request) (answer, error) {
 		return answer{}, badRequestError{fmt.Errorf("this route takes %s, and got %q", policyKind.Kind, req.Kind.String())}
 	}
 	var policy, old v1alpha1.WorkloadPolicy
-	if err := decode.JSON(req.Object.Raw, &policy); err != nil {
+	if err := jsondoc.Decode(req.Object.Raw, &policy); err != nil {
 		return malformed(err), nil
 	}
 	// A bad policy that got in anyway must stay removable, finalizers and all.
-	if decode.JSON(req.OldObject.Raw, &old) == nil && equality.Semantic.DeepEqual(old.Spec, policy.Spec) {
+	if jsondoc.Decode(req.OldObject.Raw, &old) == nil && equality.Semantic.DeepEqual(old.Spec, policy.Spec) {
 		return answer{}, nil
 	}
 	var a answer

@@ -13,8 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/muster-dev/muster/internal/decode"
-	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 )
 
 // maxReviewBytes holds an update of the largest object that the API server takes, and its envelope.
@@ -71,7 +70,7 @@ func readRequest(w http.ResponseWriter, r *http.Request) (request, error) {
 	var review admissionv1.AdmissionReview
 	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, maxReviewBytes))
 	if err == nil {
-		err = decode.Envelope(body.Bytes(), &review)
+		err = jsondoc.DecodeEnvelope(body.Bytes(), &review)
 	}
 	switch {
 	case err != nil:

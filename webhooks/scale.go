@@ -8,8 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/muster-dev/muster/internal/decode"
-	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
 )
@@ -18,7 +17,7 @@ import (
 // but the count, so the workload is read.
 func (h *workloadHandler) validateScale(ctx context.Context, kind *workload.Kind, req request) (answer, error) {
 	var scale autoscalingv1.Scale
-	if err := decode.JSON(req.Object.Raw, &scale); err != nil {
+	if err := jsondoc.Decode(req.Object.Raw, &scale); err != nil {
 		return answer{}, badRequestError{fmt.Errorf("decode Scale: %w", err)}
 	}
 	var stored unstructured.Unstructured

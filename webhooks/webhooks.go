@@ -9,9 +9,9 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/muster-dev/muster/internal/facts/view"
+	"github.com/muster-dev/muster/internal/cluster/policystore"
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/gang"
-	"github.com/muster-dev/muster/internal/policystore"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -22,7 +22,7 @@ type Options struct {
 	// OwnerKinds lists, as RESOURCE.GROUP, what the owner annotation may name.
 	OwnerKinds []string
 	// Cluster may be nil, and the rules that need facts about the cluster are then silent.
-	Cluster view.Cluster
+	Cluster facts.Cluster
 }
 
 // DefaultOwnerKinds returns the workload kinds and Pod.

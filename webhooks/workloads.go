@@ -13,7 +13,7 @@ import (
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/internal/facts/view"
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
@@ -27,7 +27,7 @@ type policySource interface {
 // workloadHandler serves every workload kind.
 type workloadHandler struct {
 	policies policySource
-	cluster  view.Cluster
+	cluster  facts.Cluster
 	// reader is uncached. Only /scale and a CronJob's manual run need it.
 	reader client.Reader
 	owners ownerFinder

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/internal/constraint"
+	"github.com/muster-dev/muster/workload/constraint"
 )
 
 // longestLabel is the limit on a label value, a host name and a Service's name alike.

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 
-	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/kube/names"
 )
 
 // runSuffix stands for the scheduled time that ends each run's name: Unix minutes, which have eight digits.

@@ -15,8 +15,8 @@ import (
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 	jobsetconstants "sigs.k8s.io/jobset/pkg/constants"
 
-	"github.com/muster-dev/muster/internal/names"
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/kube/names"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 )
 
 var jobSetKind = &Kind{

@@ -14,8 +14,8 @@ import (
 	"k8s.io/utils/ptr"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
-	"github.com/muster-dev/muster/internal/constraint"
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/kube/podspec"
+	"github.com/muster-dev/muster/workload/constraint"
 )
 
 const (

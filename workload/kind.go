@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/muster-dev/muster/internal/decode"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 )
 
 // kinds is the table of everything that Muster supports.
@@ -122,7 +122,7 @@ func (k *Kind) NewObject() runtime.Object {
 // Decode translates an object from JSON. Like the API server, it matches keys by case and skips unknown ones.
 func (k *Kind) Decode(data []byte) (*Workload, error) {
 	object := k.NewObject()
-	if err := decode.JSON(data, object); err != nil {
+	if err := jsondoc.Decode(data, object); err != nil {
 		return nil, fmt.Errorf("decode %s: %w", k.Kind, err)
 	}
 	return k.Translate(object, data), nil

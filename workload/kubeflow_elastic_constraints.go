@@ -6,7 +6,7 @@ import (
 	kubeflow "github.com/kubeflow/training-operator/pkg/apis/kubeflow.org/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 
-	"github.com/muster-dev/muster/internal/constraint"
+	"github.com/muster-dev/muster/workload/constraint"
 )
 
 const elasticNeedsWorkers = "elasticPolicy counts its pods"

@@ -13,7 +13,7 @@ import (
 	lws "sigs.k8s.io/lws/api/leaderworkerset/v1"
 	lwsaccelerators "sigs.k8s.io/lws/pkg/utils/accelerators"
 
-	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/kube/names"
 )
 
 const (

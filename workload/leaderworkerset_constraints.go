@@ -15,7 +15,7 @@ import (
 	lws "sigs.k8s.io/lws/api/leaderworkerset/v1"
 	lwsaccelerators "sigs.k8s.io/lws/pkg/utils/accelerators"
 
-	"github.com/muster-dev/muster/internal/constraint"
+	"github.com/muster-dev/muster/workload/constraint"
 )
 
 const (

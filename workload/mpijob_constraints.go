@@ -7,7 +7,7 @@ import (
 	kubeflow "github.com/kubeflow/training-operator/pkg/apis/kubeflow.org/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/muster-dev/muster/internal/constraint"
+	"github.com/muster-dev/muster/workload/constraint"
 )
 
 const (

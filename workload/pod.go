@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/kube/names"
 )
 
 // Position is one pod's place in a workload.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/muster-dev/muster/internal/kueue"
+	"github.com/muster-dev/muster/internal/kube/kueue"
 )
 
 // wholeQuantities states that a schema takes a quantity only as an integer or as text, which bars cpu: 0.5.

@@ -14,9 +14,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/internal/build"
-	"github.com/muster-dev/muster/internal/jsondoc"
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/podspec"
+	"github.com/muster-dev/muster/internal/testing/build"
 	"github.com/muster-dev/muster/workload"
 )
 

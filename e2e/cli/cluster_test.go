@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/muster-dev/muster/e2e/cluster"
-	"github.com/muster-dev/muster/internal/report"
+	"github.com/muster-dev/muster/internal/cli/report"
 )
 
 func job(pods, cpus int) string {

@@ -13,7 +13,7 @@ import (
 	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/e2e/internal/generator"
 	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/internal/sample"
+	"github.com/muster-dev/muster/internal/testing/sample"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
 )

@@ -20,8 +20,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/internal/cli/explain"
 	"github.com/muster-dev/muster/internal/diagnosis"
-	"github.com/muster-dev/muster/internal/explain"
 )
 
 func TestBadInputGetsOneLineAndExitCode2(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/internal/cli/explain"
 	"github.com/muster-dev/muster/internal/diagnosis"
-	"github.com/muster-dev/muster/internal/explain"
 )
 
 var c = cluster.New(cluster.Options{

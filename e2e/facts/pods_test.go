@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/muster-dev/muster/e2e/cluster"
-	"github.com/muster-dev/muster/internal/apiserver"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
 )
 
 func decoded[T any](t *testing.T, text string) *T {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/internal/facts"
-	"github.com/muster-dev/muster/internal/facts/view"
 )
 
 // quotaReader may read the quotas of the site, and nothing else.
@@ -27,7 +26,7 @@ func (s site) quotaReader() *rest.Config {
 	return config
 }
 
-func (s site) knowsOnlyItsQuota(known view.Cluster) error {
+func (s site) knowsOnlyItsQuota(known facts.Cluster) error {
 	_, classes := known.PriorityClasses()
 	if quotas := known.Quotas(s.name); len(quotas) != 1 || classes || known.Nodes() != nil {
 		return fmt.Errorf("%d quotas; classes known: %t; nodes known: %t", len(quotas), classes, known.Nodes() != nil)

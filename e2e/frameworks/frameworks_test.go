@@ -18,8 +18,8 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/e2e/tools"
-	"github.com/muster-dev/muster/internal/build"
-	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/testing/build"
 )
 
 // process is what testdata/launch.py needs to know of a pod.

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/muster-dev/muster/e2e/cluster"
-	"github.com/muster-dev/muster/internal/build"
+	"github.com/muster-dev/muster/internal/testing/build"
 )
 
 // offAndOn plays a case in two namespaces at once, as the subtests "off" and "on". A step that fails

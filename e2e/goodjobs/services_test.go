@@ -3,7 +3,7 @@ package goodjobs
 import (
 	"testing"
 
-	"github.com/muster-dev/muster/internal/build"
+	"github.com/muster-dev/muster/internal/testing/build"
 )
 
 func TestServiceQuotaIsLeftToTheUser(t *testing.T) {

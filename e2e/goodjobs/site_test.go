@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/e2e/cluster"
-	"github.com/muster-dev/muster/internal/build"
+	"github.com/muster-dev/muster/internal/testing/build"
 )
 
 // site is one side of a case: a namespace, and the room that only its pods can use.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/defaulting"
-	"github.com/muster-dev/muster/internal/facts/view"
-	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/validation"
@@ -20,9 +20,9 @@ type Facts struct {
 	Policies        policy.Set
 	NamespaceLabels map[string]string
 	// Cluster is nil offline.
-	Cluster view.Cluster
+	Cluster facts.Cluster
 	// Given is empty in the webhook, which sees one object at a time.
-	Given view.Given
+	Given facts.Given
 	// Parents holds stored workloads of the namespace, of which a new one may be a run.
 	Parents []*workload.Workload
 }

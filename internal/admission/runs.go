@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/internal/apiserver"
-	"github.com/muster-dev/muster/internal/kueue"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
+	"github.com/muster-dev/muster/internal/kube/kueue"
 	"github.com/muster-dev/muster/workload"
 )
 

@@ -15,11 +15,11 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/internal/facts/view"
-	"github.com/muster-dev/muster/internal/manifest"
-	"github.com/muster-dev/muster/internal/parallel"
+	"github.com/muster-dev/muster/internal/cli/manifest"
+	"github.com/muster-dev/muster/internal/cli/parallel"
+	"github.com/muster-dev/muster/internal/cli/report"
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/policy"
-	"github.com/muster-dev/muster/internal/report"
 )
 
 // batch is one run of check or render: the input, what is known of the cluster, and the report so far.
@@ -36,7 +36,7 @@ type batch struct {
 	namespaces map[string]labels.Set
 	given      []givenObject
 	parents    map[types.NamespacedName]*parent
-	cluster    view.Cluster
+	cluster    facts.Cluster
 }
 
 // openBatch reads the policies and the facts. It fails only over a policy, since every verdict would be

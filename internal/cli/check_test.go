@@ -13,7 +13,7 @@ import (
 
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
-	"github.com/muster-dev/muster/internal/report"
+	"github.com/muster-dev/muster/internal/cli/report"
 )
 
 const examples = "../../examples"

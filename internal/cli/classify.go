@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
-	"github.com/muster-dev/muster/internal/manifest"
-	"github.com/muster-dev/muster/internal/report"
+	"github.com/muster-dev/muster/internal/cli/manifest"
+	"github.com/muster-dev/muster/internal/cli/report"
 	"github.com/muster-dev/muster/workload"
 )
 

@@ -22,9 +22,9 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/api/v1alpha1"
-	"github.com/muster-dev/muster/internal/facts"
-	"github.com/muster-dev/muster/internal/manifest"
-	"github.com/muster-dev/muster/internal/report"
+	"github.com/muster-dev/muster/internal/cli/manifest"
+	"github.com/muster-dev/muster/internal/cli/report"
+	"github.com/muster-dev/muster/internal/cluster"
 	"github.com/muster-dev/muster/validation"
 )
 
@@ -102,7 +102,7 @@ func (b *batch) readCluster(ctx context.Context, config *rest.Config) error {
 		return err
 	}
 	var forbidden []string
-	if b.cluster, forbidden, err = facts.Load(ctx, config, namespaces); len(forbidden) > 0 {
+	if b.cluster, forbidden, err = cluster.Load(ctx, config, namespaces); len(forbidden) > 0 {
 		b.notice(report.Note, manifest.Position{}, "the rules that need these are silent, since you may not list them: "+strings.Join(forbidden, ", "))
 	}
 	return err

@@ -11,32 +11,32 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/internal/facts/view"
-	"github.com/muster-dev/muster/internal/manifest"
+	"github.com/muster-dev/muster/internal/cli/manifest"
+	"github.com/muster-dev/muster/internal/cli/report"
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/policy"
-	"github.com/muster-dev/muster/internal/report"
 )
 
 // factKinds are the kinds that tell about a workload's namespace, wherever they stand among the inputs.
 var factKinds = map[schema.GroupVersionKind]func(*batch, *manifest.Document){
 	corev1.SchemeGroupVersion.WithKind("Namespace"):  (*batch).addNamespace,
-	corev1.SchemeGroupVersion.WithKind("LimitRange"): givenIn(func(g *view.Given) *[]*corev1.LimitRange { return &g.LimitRanges }),
+	corev1.SchemeGroupVersion.WithKind("LimitRange"): givenIn(func(g *facts.Given) *[]*corev1.LimitRange { return &g.LimitRanges }),
 }
 
 // givenObject is an object for view.Given. Its namespace is as written, since --cluster may yet change the default.
 type givenObject struct {
 	namespace string
-	addTo     func(*view.Given)
+	addTo     func(*facts.Given)
 }
 
 // givenIn reads a kind into one list of view.Given.
 func givenIn[T any, Object interface {
 	*T
 	runtime.Object
-}](list func(*view.Given) *[]Object) func(*batch, *manifest.Document) {
+}](list func(*facts.Given) *[]Object) func(*batch, *manifest.Document) {
 	return func(b *batch, d *manifest.Document) {
 		if object := Object(new(T)); b.decodeFact(d, object) {
-			b.given = append(b.given, givenObject{d.Namespace, func(g *view.Given) { *list(g) = append(*list(g), object) }})
+			b.given = append(b.given, givenObject{d.Namespace, func(g *facts.Given) { *list(g) = append(*list(g), object) }})
 		}
 	}
 }
@@ -72,7 +72,7 @@ func (b *batch) readFacts(ctx context.Context) {
 
 // factsByNamespace returns a function that tells what admission would know in a namespace.
 func (b *batch) factsByNamespace(policies policy.Set) func(namespace string) *admission.Facts {
-	given := map[string]view.Given{}
+	given := map[string]facts.Given{}
 	for _, object := range b.given {
 		namespace := b.orDefault(object.namespace)
 		objects := given[namespace]

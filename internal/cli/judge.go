@@ -7,9 +7,9 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/internal/jsondoc"
-	"github.com/muster-dev/muster/internal/manifest"
-	"github.com/muster-dev/muster/internal/report"
+	"github.com/muster-dev/muster/internal/cli/manifest"
+	"github.com/muster-dev/muster/internal/cli/report"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
 )

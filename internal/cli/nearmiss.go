@@ -8,8 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/muster-dev/muster/internal/manifest"
-	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/cli/manifest"
+	"github.com/muster-dev/muster/internal/kube/names"
 	"github.com/muster-dev/muster/workload"
 )
 

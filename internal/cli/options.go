@@ -12,8 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
+	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/gang"
-	"github.com/muster-dev/muster/internal/manifest"
 )
 
 // inputOptions say what check and render read, and what they take the cluster to be like.

@@ -12,10 +12,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/muster-dev/muster/internal/decode"
-	"github.com/muster-dev/muster/internal/jsondoc"
-	"github.com/muster-dev/muster/internal/manifest"
-	"github.com/muster-dev/muster/internal/report"
+	"github.com/muster-dev/muster/internal/cli/manifest"
+	"github.com/muster-dev/muster/internal/cli/report"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -30,7 +29,7 @@ type parent struct {
 func ownedMeta(d *manifest.Document) *metav1.ObjectMeta {
 	var meta metav1.ObjectMeta
 	written := gjson.GetBytes(d.JSON, "metadata")
-	if !written.Get("ownerReferences").Exists() || decode.JSON([]byte(written.Raw), &meta) != nil {
+	if !written.Get("ownerReferences").Exists() || jsondoc.Decode([]byte(written.Raw), &meta) != nil {
 		return &metav1.ObjectMeta{}
 	}
 	return &meta

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
-	"github.com/muster-dev/muster/internal/manifest"
-	"github.com/muster-dev/muster/internal/render"
-	"github.com/muster-dev/muster/internal/report"
+	"github.com/muster-dev/muster/internal/cli/manifest"
+	"github.com/muster-dev/muster/internal/cli/render"
+	"github.com/muster-dev/muster/internal/cli/report"
 )
 
 // defaultMaxPods is above the hosts of the largest TPU slice.

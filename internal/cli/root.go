@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
-	"github.com/muster-dev/muster/internal/explain"
-	"github.com/muster-dev/muster/internal/report"
+	"github.com/muster-dev/muster/internal/cli/explain"
+	"github.com/muster-dev/muster/internal/cli/report"
 	"github.com/muster-dev/muster/internal/server"
 	"github.com/muster-dev/muster/internal/version"
 )

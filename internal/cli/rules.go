@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
-	"github.com/muster-dev/muster/internal/names"
-	"github.com/muster-dev/muster/internal/report"
+	"github.com/muster-dev/muster/internal/cli/report"
+	"github.com/muster-dev/muster/internal/kube/names"
 	"github.com/muster-dev/muster/validation"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/muster-dev/muster/e2e/tools"
-	"github.com/muster-dev/muster/internal/report"
+	"github.com/muster-dev/muster/internal/cli/report"
 )
 
 // shared may hold more manifests of the same sorts, beside the checkout.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/gang"
-	"github.com/muster-dev/muster/internal/intent"
+	"github.com/muster-dev/muster/workload/intent"
 )
 
 // gangState is a gang that has yet to be placed.

@@ -14,7 +14,7 @@ import (
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	nodeshape "github.com/muster-dev/muster/internal/facts/nodes"
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 )
 
 // ruleOutNodes finds why no node could take the pod, even if all were empty. The scheduler's verdict

@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
 
-	"github.com/muster-dev/muster/internal/kueue"
+	"github.com/muster-dev/muster/internal/kube/kueue"
 	"github.com/muster-dev/muster/workload"
 )
 

@@ -8,9 +8,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/muster-dev/muster/internal/intent"
-	"github.com/muster-dev/muster/internal/kueue"
+	"github.com/muster-dev/muster/internal/kube/kueue"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/intent"
 )
 
 func (s *subject) groups() []Group {

@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/muster-dev/muster/internal/indexes"
+	"github.com/muster-dev/muster/internal/kube/names"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -88,7 +88,7 @@ func (s *subject) fill(c *crew, pods []*pod) {
 	pods = latestOfEachRank(pods)
 	live := filter(pods, (*pod).live)
 	succeeded := filter(pods, func(p *pod) bool { return p.state == PodSucceeded })
-	abandoned := max(int64(len(filter(pods, (*pod).abandoned))), indexes.Count(s.failedIndexes(c)))
+	abandoned := max(int64(len(filter(pods, (*pod).abandoned))), names.CountIndexes(s.failedIndexes(c)))
 	c.missing = max(s.wanted(c, int64(len(succeeded)), abandoned)-int64(len(live)), 0)
 
 	ended := filter(pods, func(p *pod) bool { return !p.live() && p.state != PodSucceeded })

@@ -11,12 +11,12 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/api/v1alpha1"
-	"github.com/muster-dev/muster/internal/intent"
-	"github.com/muster-dev/muster/internal/kueue"
-	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/kube/kueue"
+	"github.com/muster-dev/muster/internal/kube/names"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/intent"
 )
 
 // OptOut is what a user writes to have no gang.

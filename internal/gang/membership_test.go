@@ -9,9 +9,9 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/gang"
-	"github.com/muster-dev/muster/internal/intent"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/intent"
 )
 
 func TestPlanOfAJob(t *testing.T) {

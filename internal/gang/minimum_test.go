@@ -5,8 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/muster-dev/muster/internal/build"
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/testing/build"
 )
 
 func TestMinimum(t *testing.T) {

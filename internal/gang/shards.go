@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/muster-dev/muster/internal/intent"
-	"github.com/muster-dev/muster/internal/kueue"
+	"github.com/muster-dev/muster/internal/kube/kueue"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/intent"
 )
 
 // Shards says whether the manifest shows that a group's pods work apart, and nobody has asked for a gang of

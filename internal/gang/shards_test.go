@@ -10,10 +10,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
-	"github.com/muster-dev/muster/internal/build"
 	"github.com/muster-dev/muster/internal/gang"
-	"github.com/muster-dev/muster/internal/intent"
+	"github.com/muster-dev/muster/internal/testing/build"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/intent"
 )
 
 const plainPod = "spec: {containers: [{name: main}]}"

@@ -13,8 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/internal/decode"
-	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -176,7 +175,7 @@ func read[T Plan | Record](annotations map[string]string, into *T) error {
 	if !found {
 		return ErrMissing
 	}
-	if err := decode.JSON([]byte(text), into); err != nil {
+	if err := jsondoc.Decode([]byte(text), into); err != nil {
 		return fmt.Errorf("read %s: %w", api.AnnotationPlan, err)
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/api/v1alpha1"
-	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 )
 
 // Record is what Muster remembers on the workload itself, so that an update needs no policy.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/gang"
-	"github.com/muster-dev/muster/internal/intent"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/plan"
-	"github.com/muster-dev/muster/internal/podspec"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/intent"
 )
 
 // owner is what the reconciler keeps of a live workload, or of a Job that one has made. The key of such

@@ -20,8 +20,8 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/gang"
-	"github.com/muster-dev/muster/internal/jsondoc"
-	"github.com/muster-dev/muster/internal/names"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/names"
 )
 
 // product is one resource of which the reconciler makes objects.

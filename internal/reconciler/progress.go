@@ -4,7 +4,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/muster-dev/muster/internal/indexes"
+	"github.com/muster-dev/muster/internal/kube/names"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -21,11 +21,11 @@ type progress struct {
 func newProgress(job *workload.Workload, object *unstructured.Unstructured) *progress {
 	completed, _, _ := unstructured.NestedString(object.Object, "status", "completedIndexes")
 	failed := job.Status.FailedIndexes
-	p := &progress{leaderSucceeded: indexes.HasZero(completed), leaderFailed: indexes.HasZero(failed)}
+	p := &progress{leaderSucceeded: names.HasIndexZero(completed), leaderFailed: names.HasIndexZero(failed)}
 	switch r := job.Roles[0]; {
 	case job.Status.Succeeded:
 	case r.Job.Completions != nil:
-		p.left = min(r.Pods, max(int64(*r.Job.Completions)-job.Status.Completions-indexes.Count(failed), 0))
+		p.left = min(r.Pods, max(int64(*r.Job.Completions)-job.Status.Completions-names.CountIndexes(failed), 0))
 	case job.Status.Completions == 0:
 		p.left = r.Pods
 	default: // A work queue gets no new pod once one has succeeded.

@@ -19,7 +19,7 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/muster-dev/muster/certs"
-	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/cluster"
 	"github.com/muster-dev/muster/internal/reconciler"
 	"github.com/muster-dev/muster/internal/version"
 	"github.com/muster-dev/muster/webhooks"
@@ -34,7 +34,7 @@ type replica struct {
 	source    certs.Source
 	listener  *listener
 	candidate *candidate
-	facts     facts.Watched
+	facts     cluster.Watched
 	// admission runs the webhooks, their caches, the probes and the metrics.
 	admission manager.Manager
 }
@@ -106,7 +106,7 @@ func (r *replica) newAdmissionManager() (manager.Manager, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.facts, err = facts.Watch(mgr, r.namespaces); err != nil {
+	if r.facts, err = cluster.Watch(mgr, r.namespaces); err != nil {
 		return nil, err
 	}
 	checkCertificate := func(*http.Request) error {

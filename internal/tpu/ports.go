@@ -6,7 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/muster-dev/muster/internal/podspec"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/muster-dev/muster/internal/sample"
+	"github.com/muster-dev/muster/internal/testing/sample"
 )
 
 const (

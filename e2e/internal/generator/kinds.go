@@ -3,7 +3,7 @@ package generator
 import (
 	"slices"
 
-	"github.com/muster-dev/muster/internal/sample"
+	"github.com/muster-dev/muster/internal/testing/sample"
 	"github.com/muster-dev/muster/workload"
 )
 

@@ -1,6 +1,6 @@
 package generator
 
-import "github.com/muster-dev/muster/internal/sample"
+import "github.com/muster-dev/muster/internal/testing/sample"
 
 var nameVariations = []variation{
 	vary("metadata.name", "ID-a", "7-ID", "ID.a", "ID-", "ID_a", "ID-A", "ID--a"),

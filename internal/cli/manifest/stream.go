@@ -1,0 +1,144 @@
+package manifest
+
+import (
+	"bytes"
+	"context"
+	"iter"
+	"os"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"k8s.io/client-go/util/workqueue"
+
+	"github.com/muster-dev/muster/internal/cli/parallel"
+)
+
+// maxHeldBytes bounds the text of files that is kept between passes. The other files are read again for each.
+const maxHeldBytes = 32 << 20
+
+// Stream is input that can be gone through more than once. It holds text, and no documents.
+type Stream struct {
+	files    []file
+	problems []Problem
+	patches  int
+}
+
+type file struct {
+	path string
+	text func() ([]byte, *Problem)
+}
+
+// Open finds the files, and reads standard input and pipes, which cannot be read again.
+func (r Reader) Open(ctx context.Context, paths []string) *Stream {
+	paths, problems := r.expand(paths)
+	s := &Stream{problems: problems}
+	finder := newPatchFinder()
+	for _, path := range paths {
+		if r.SkipPatches && finder.isPatch(path) {
+			s.patches++
+			continue
+		}
+		s.files = append(s.files, file{path: path, text: func() ([]byte, *Problem) { return r.text(path) }})
+	}
+	var held atomic.Int64
+	workqueue.ParallelizeUntil(ctx, runtime.GOMAXPROCS(0), len(s.files), func(i int) {
+		f := &s.files[i]
+		info, err := os.Stat(f.path)
+		if f.path == StdinPath || err != nil || !info.Mode().IsRegular() || held.Add(info.Size()) <= maxHeldBytes {
+			text, problem := f.text()
+			f.text = func() ([]byte, *Problem) { return text, problem }
+		}
+	})
+	return s
+}
+
+// Files returns the number of files.
+func (s *Stream) Files() int {
+	return len(s.files) + s.patches
+}
+
+// Patches returns how many of those are left out as kustomize's patches.
+func (s *Stream) Patches() int {
+	return s.patches
+}
+
+// All yields the input in order, a few documents at a time, and parses on all cores. A problem with one
+// document does not keep the others from being read.
+func (s *Stream) All(ctx context.Context) iter.Seq[Input] {
+	return s.parts(ctx, func(string, []byte) bool { return true })
+}
+
+// OfKinds yields the documents of some kinds. It is quick, since it parses only text that names one of them.
+func (s *Stream) OfKinds(ctx context.Context, kinds []string) iter.Seq[*Document] {
+	mentioned := func(impliedKind string, text []byte) bool {
+		return slices.ContainsFunc(kinds, func(kind string) bool {
+			return impliedKind == kind || bytes.Contains(text, []byte(kind))
+		})
+	}
+	return func(yield func(*Document) bool) {
+		for part := range s.parts(ctx, mentioned) {
+			for _, d := range part.Documents {
+				if slices.Contains(kinds, d.Kind) && !yield(d) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Mentioning yields at least the documents that hold a text, and is as quick.
+func (s *Stream) Mentioning(ctx context.Context, word string) iter.Seq[*Document] {
+	return func(yield func(*Document) bool) {
+		for part := range s.parts(ctx, func(_ string, text []byte) bool { return bytes.Contains(text, []byte(word)) }) {
+			for _, d := range part.Documents {
+				if !yield(d) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// filter says whether a file or a section is worth parsing.
+type filter func(impliedKind string, text []byte) bool
+
+// task makes one part of the input from text of some size.
+type task struct {
+	size int
+	run  func() Input
+}
+
+func (s *Stream) parts(ctx context.Context, wanted filter) iter.Seq[Input] {
+	tasks := func(yield func(task) bool) {
+		if !yield(reporting(s.problems...)) {
+			return
+		}
+		for _, f := range s.files {
+			if !f.tasks(wanted, yield) {
+				return
+			}
+		}
+	}
+	return parallel.Map(ctx, tasks, func(t task) int { return t.size }, func(t task) Input { return t.run() })
+}
+
+func (f file) tasks(wanted filter, yield func(task) bool) bool {
+	text, problem := f.text()
+	if problem != nil {
+		return yield(reporting(*problem))
+	}
+	if !wanted("", text) {
+		return true
+	}
+	for section := range split(displayName(f.path), text) {
+		if wanted(section.implied.Kind, section.text) && !yield(task{len(section.text), section.read}) {
+			return false
+		}
+	}
+	return true
+}
+
+func reporting(problems ...Problem) task {
+	return task{run: func() Input { return Input{Problems: problems} }}
+}

@@ -1,0 +1,171 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/tools/pager"
+)
+
+const (
+	pageSize    = 250
+	pageTimeout = 30 * time.Second
+	// watchSeconds ends a watch whose connection has died unnoticed.
+	watchSeconds = int64(600)
+)
+
+// mirror is a trimmed copy of one list. An informer will not do: it holds a whole list untrimmed while
+// it reads it, and cannot say that a list is absent or forbidden.
+type mirror[T any] struct {
+	name string
+	// versions are the places where the list may be served, the preferred one first.
+	versions []cache.ListerWatcherWithContext
+	trim     func(runtime.Object) T
+	// changed has a value once the items differ from what its receiver last saw.
+	changed chan struct{}
+	// tried says that the first reading is over, whatever came of it.
+	tried atomic.Bool
+
+	mu sync.RWMutex
+	// items is by namespace and then by name. It is nil while the list is not known.
+	items map[string]map[string]T
+}
+
+func newMirror[O runtime.Object, T any](name string, trim func(O) T, versions ...cache.ListerWatcherWithContext) *mirror[T] {
+	return &mirror[T]{
+		name: name, versions: versions, changed: make(chan struct{}, 1),
+		trim: func(object runtime.Object) T { return trim(object.(O)) },
+	}
+}
+
+func (m *mirror[T]) String() string { return m.name }
+
+// list returns the items of one namespace in order of name, and whether they are known.
+func (m *mirror[T]) list(namespace string) ([]T, bool) {
+	if m == nil {
+		return nil, false
+	}
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	named := m.items[namespace]
+	items := make([]T, 0, len(named))
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		items = append(items, named[name])
+	}
+	return items, m.items != nil
+}
+
+// position is where a watch takes up from a list.
+type position struct {
+	source          cache.ListerWatcherWithContext
+	resourceVersion string
+}
+
+// load reads the list. After an error it is not known.
+func (m *mirror[T]) load(ctx context.Context) (at position, err error) {
+	var items map[string]map[string]T
+	for _, at.source = range m.versions {
+		if items, at.resourceVersion, err = m.read(ctx, at.source); !apierrors.IsNotFound(err) {
+			break
+		}
+	}
+	m.mu.Lock()
+	m.items = items
+	m.mu.Unlock()
+	m.tried.Store(true)
+	m.signal()
+	return at, err
+}
+
+func (m *mirror[T]) read(ctx context.Context, source cache.ListerWithContext) (map[string]map[string]T, string, error) {
+	var resourceVersion string
+	pages := &pager.ListPager{PageSize: pageSize, PageFn: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		ctx, cancel := context.WithTimeout(ctx, pageTimeout)
+		defer cancel()
+		page, err := source.ListWithContext(ctx, options)
+		if err == nil {
+			resourceVersion, err = meta.NewAccessor().ResourceVersion(page)
+		}
+		return page, err
+	}}
+	items := map[string]map[string]T{}
+	err := pages.EachListItem(ctx, metav1.ListOptions{}, func(object runtime.Object) error {
+		put(items, object.(metav1.Object), m.trim(object))
+		return nil
+	})
+	if err != nil {
+		return nil, "", fmt.Errorf("list %s: %w", m.name, err)
+	}
+	return items, resourceVersion, nil
+}
+
+// watch applies changes until the server ends the watch, and moves the position along.
+func (m *mirror[T]) watch(ctx context.Context, at *position) error {
+	watcher, err := at.source.WatchWithContext(ctx, metav1.ListOptions{
+		ResourceVersion: at.resourceVersion, AllowWatchBookmarks: true, TimeoutSeconds: new(watchSeconds),
+	})
+	if err != nil {
+		return fmt.Errorf("watch %s: %w", m.name, err)
+	}
+	defer watcher.Stop()
+	defer context.AfterFunc(ctx, watcher.Stop)()
+	for event := range watcher.ResultChan() {
+		if event.Type == watch.Error {
+			return fmt.Errorf("watch %s: %w", m.name, apierrors.FromObject(event.Object))
+		}
+		at.resourceVersion = event.Object.(metav1.Object).GetResourceVersion()
+		if event.Type != watch.Bookmark && m.apply(event) {
+			m.signal()
+		}
+	}
+	return nil
+}
+
+// apply reports whether the event changed anything. Most are heartbeats, which do not.
+func (m *mirror[T]) apply(event watch.Event) bool {
+	object, item := event.Object.(metav1.Object), m.trim(event.Object)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	named := m.items[object.GetNamespace()]
+	if event.Type == watch.Deleted {
+		if delete(named, object.GetName()); len(named) == 0 {
+			delete(m.items, object.GetNamespace())
+		}
+		return true
+	}
+	if old, found := named[object.GetName()]; found && reflect.DeepEqual(old, item) {
+		return false
+	}
+	put(m.items, object, item)
+	return true
+}
+
+func (m *mirror[T]) signal() {
+	select {
+	case m.changed <- struct{}{}:
+	default:
+	}
+}
+
+func (m *mirror[T]) settled() bool {
+	return m.tried.Load()
+}
+
+func put[T any](items map[string]map[string]T, at metav1.Object, item T) {
+	if items[at.GetNamespace()] == nil {
+		items[at.GetNamespace()] = map[string]T{}
+	}
+	items[at.GetNamespace()][at.GetName()] = item
+}

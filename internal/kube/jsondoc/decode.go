@@ -1,0 +1,76 @@
+package jsondoc
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+)
+
+// maxExponentDigits keeps out a quantity such as 1e99999999, on which Kubernetes' own code spends minutes.
+const maxExponentDigits = 3
+
+// quantityParents are the fields whose entries are quantities, and quantityKeys those that are one.
+var (
+	quantityParents = []string{"limits", "requests", "overhead", "minResources", "maxResources", "capacity", "allocatedResources", "target"}
+	quantityKeys    = []string{"sizeLimit", "divisor"}
+)
+
+// lenient accepts what the API server's decoder does.
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// Decode decodes as the API server does: it matches keys by case, and skips unknown ones. It takes one
+// pass where the API server's own decoder takes two, and decoding is most of what a request costs.
+func Decode[T any](data []byte, into T) error {
+	if HasHugeExponent(data) {
+		if key := hugeQuantity(gjson.ParseBytes(data), "", 0); key != "" {
+			return fmt.Errorf("the quantity %q has an exponent of more than %d digits", key, maxExponentDigits)
+		}
+	}
+	return DecodeEnvelope(data, into)
+}
+
+// Clean is JSON for a document that has no fault of any sort, not even an unknown field. It reports false for any other.
+func Clean[T any](data []byte, into T) bool {
+	return !HasHugeExponent(data) && json.Unmarshal(data, into, json.RejectUnknownMembers(true)) == nil
+}
+
+// DecodeEnvelope is JSON for a type that holds no quantity, and keeps the objects inside it as raw bytes.
+func DecodeEnvelope[T any](data []byte, into T) error {
+	return json.Unmarshal(data, into, lenient)
+}
+
+// HasHugeExponent says whether anything in JSON looks like a number with such an exponent. So do some hashes.
+func HasHugeExponent(data []byte) bool {
+	digits := 0
+	for i, c := range data {
+		if c < '0' || c > '9' {
+			digits = 0
+		} else if digits++; digits == maxExponentDigits+1 {
+			if head := bytes.TrimRight(data[:i+1-digits], "+-"); len(head) > 0 && head[len(head)-1]|0x20 == 'e' {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// hugeQuantity returns the key of the first quantity with a huge exponent, if there is one.
+func hugeQuantity(value gjson.Result, parent string, depth int) (found string) {
+	const deepestQuantity = 32
+	if depth > deepestQuantity || parent == "managedFields" {
+		return ""
+	}
+	value.ForEach(func(key, child gjson.Result) bool {
+		if child.IsObject() || child.IsArray() {
+			found = hugeQuantity(child, key.Str, depth+1)
+		} else if (slices.Contains(quantityParents, parent) || slices.Contains(quantityKeys, key.Str)) && HasHugeExponent([]byte(child.Raw)) {
+			found = parent + "." + key.Str
+		}
+		return found == ""
+	})
+	return found
+}
