@@ -40,9 +40,9 @@ func isOwn(path []string) bool {
 
 // ownAdditions returns Muster's own labels and annotations on a workload, the record aside.
 func ownAdditions(w *workload.Workload) []plan.Addition {
-	additions := []plan.Addition{{Path: managedPath(metadataPath).Steps(), Value: managedValue}}
-	if w.Kind.Runs != nil {
-		additions = append(additions, plan.Addition{Path: managedPath(w.Run.Path).Steps(), Value: managedValue})
+	var additions []plan.Addition
+	for _, metadata := range w.Metadatas() {
+		additions = append(additions, plan.Addition{Path: managedPath(metadata.Path).Steps(), Value: managedValue})
 	}
 	for _, role := range w.Roles {
 		if text, found := role.Template.Annotations[api.AnnotationPlan]; found {

@@ -2,6 +2,7 @@ package defaulting_test
 
 import (
 	"cmp"
+	"github.com/muster-dev/muster/workload/kinds"
 	"os"
 	"strings"
 	"testing"
@@ -90,7 +91,7 @@ func admit(t failer, pod *corev1.Pod) *corev1.Pod {
 	t.Helper()
 	pod.Namespace = cmp.Or(pod.Namespace, "research")
 	before := jsondoc.Marshal(pod)
-	result, err := defaulting.Pod(pod)
+	result, err := defaulting.Pod(pod, kinds.Builtin())
 	if err != nil {
 		t.Fatalf("admit pod: %v", err)
 	}
@@ -103,7 +104,11 @@ func admit(t failer, pod *corev1.Pod) *corev1.Pod {
 func podsOf(t failer, w *workload.Workload) (pods []*corev1.Pod) {
 	t.Helper()
 	for at := range w.Positions() {
-		pods = append(pods, admit(t, w.Pod(at)))
+		pod := w.Pod(at)
+		if at.Role.Group.OwnTPUVariables {
+			w.Kind.Configure(w, at, pod)
+		}
+		pods = append(pods, admit(t, pod))
 	}
 	return pods
 }

@@ -37,7 +37,7 @@ func (p *planner) fillJob() {
 	job := &p.defaults.Job
 	fillFields(p, "job.backoffLimit", p.w.Fields.BackoffLimit, job.BackoffLimit)
 	fillFields(p, "job.activeDeadlineSeconds", p.w.Fields.Deadline, job.ActiveDeadlineSeconds)
-	if p.w.Kind.Runs != nil || !tracked(p.w) {
+	if p.w.Run.ObjectMeta != p.w.Meta || !tracked(p.w) { // Nobody tracks a run that is made from a template.
 		fillFields(p, "job.ttlSecondsAfterFinished", p.w.Fields.TTL, job.TTLSecondsAfterFinished)
 	}
 }

@@ -1,6 +1,7 @@
 package defaulting_test
 
 import (
+	"github.com/muster-dev/muster/validation/rules"
 	"strings"
 	"testing"
 
@@ -66,7 +67,7 @@ func TestTheUsersListsStayAndPodsGetThePolicysEntries(t *testing.T) {
 					t.Errorf("a pod has %s", got)
 				}
 			}
-			for _, finding := range validation.Check(validation.Input{Workload: w}) {
+			for _, finding := range rules.Builtin().Check(validation.Input{Workload: w}) {
 				if finding.Severity == v1alpha1.SeverityError {
 					t.Error(finding)
 				}

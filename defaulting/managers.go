@@ -3,6 +3,7 @@ package defaulting
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -93,6 +94,10 @@ func managedSteps(set *jsondoc.Document, path []string) []string {
 	return steps
 }
 
-func elementStep(name string) string {
-	return `k:{"name":` + string(jsondoc.Marshal(name)) + `}`
+func elementStep(step string) string {
+	key, value, keyed := strings.Cut(step, "=")
+	if !keyed {
+		key, value = "name", step
+	}
+	return "k:" + string(jsondoc.Marshal(map[string]string{key: value}))
 }

@@ -23,11 +23,9 @@ func (p *planner) markWorkload() {
 	for _, key := range slices.Sorted(maps.Keys(inherited)) {
 		p.fill(change{path: p.w.Run.Path.Child("labels").Key(key), value: jsondoc.Marshal(inherited[key])})
 	}
-	p.fill(change{path: managedPath(metadataPath), value: managedValue})
-	if p.w.Kind.Runs == nil {
-		return
+	for _, metadata := range p.w.Metadatas() {
+		p.fill(change{path: managedPath(metadata.Path), value: managedValue})
 	}
-	p.fill(change{path: managedPath(p.w.Run.Path), value: managedValue})
 	// A Job that someone makes from the template and then edits is planned afresh, from what it was given.
 	for _, key := range intent.ShapingKeys() {
 		if value, found := p.w.Meta.Annotations[key]; found {

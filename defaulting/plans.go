@@ -50,7 +50,7 @@ func (p *planner) planGroup(group *workload.Group) plan.Plan {
 	if leader == nil {
 		return common
 	}
-	ranked := group.Indexed() && (group.Size() > 1 || kind.DescribesPods)
+	ranked := group.Indexed() && (group.Size() > 1 || group.SizeOnPods)
 	if ranked {
 		common.Leader = strings.ToLower(leader.Name)
 		common.Gate = p.intent.LeaderReady && len(p.w.Fields.LeaderReady) == 0 && !leader.WaitsForPeers

@@ -3,7 +3,6 @@ package defaulting
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -23,27 +22,35 @@ type PodResult struct {
 	Patch     []jsondoc.Operation
 	Additions []plan.Addition
 	Contested []Contested
+	// HostListTooLong says that the TPU variables are left out, since no process could start with them.
+	HostListTooLong bool
 }
 
 // Pod carries out the plan in a pod's annotations, in place. It needs nothing but the pod, whose
 // namespace must be set. A pod without a plan is left alone. So is one whose plan cannot be used,
 // and the error then says why.
-func Pod(pod *corev1.Pod) (PodResult, error) {
+func Pod(pod *corev1.Pod, kinds *workload.Registry) (PodResult, error) {
 	p, err := plan.Read(pod.Annotations)
 	if errors.Is(err, plan.ErrMissing) {
 		return PodResult{}, nil
 	} else if err != nil {
 		return PodResult{}, err
 	}
-	kind := p.WorkloadKind()
-	member, found := kind.Locate(pod)
-	if !found {
-		return PodResult{}, fmt.Errorf("the pod has the plan of a %s, but no such controller made it", kind.Kind)
+	return podEditor{pod: pod, records: true}.carryOut(p, kinds)
+}
+
+// PodWithoutPatch is Pod for a caller that has read the plan, and wants no list of the changes.
+func PodWithoutPatch(pod *corev1.Pod, p *plan.Plan, kinds *workload.Registry) (PodResult, error) {
+	return podEditor{pod: pod}.carryOut(p, kinds)
+}
+
+func (e podEditor) carryOut(p *plan.Plan, kinds *workload.Registry) (PodResult, error) {
+	kind, member, err := p.Locate(kinds, e.pod)
+	if err != nil {
+		return PodResult{}, err
 	}
-	a := podAdmission{
-		podEditor: podEditor{pod: pod, heedEnvFrom: p.HeedEnvFrom},
-		plan:      p, kind: kind, member: member, rank: p.Rank(member), group: p.Group(pod.Namespace, member),
-	}
+	e.heedEnvFrom = p.HeedEnvFrom
+	a := podAdmission{podEditor: e, plan: p, kind: kind, member: member, rank: p.Rank(member), group: p.Group(e.pod.Namespace, member)}
 	a.addLabels()
 	a.joinGang()
 	a.addGate()
@@ -53,19 +60,6 @@ func Pod(pod *corev1.Pod) (PodResult, error) {
 	a.addTPU()
 	a.addRendezvous()
 	return a.result, nil
-}
-
-// AsScheduled returns a pod with what its plan adds that decides which nodes can take it: tolerations and
-// init containers. The result shares all else with the pod, and its tolerations are its own.
-func AsScheduled(pod *corev1.Pod, p *plan.Plan) *corev1.Pod {
-	editor := podEditor{pod: new(*pod)}
-	spec := &editor.pod.Spec
-	spec.Tolerations, spec.InitContainers = slices.Clone(spec.Tolerations), slices.Clone(spec.InitContainers)
-	if p != nil {
-		editor.addTolerations(p.Pod.Tolerations)
-		editor.addInitContainers(&p.Pod)
-	}
-	return editor.pod
 }
 
 // podAdmission applies a plan to one pod.

@@ -2,6 +2,7 @@ package defaulting_test
 
 import (
 	"fmt"
+	"github.com/muster-dev/muster/workload/kinds"
 	"slices"
 	"strings"
 	"testing"
@@ -272,7 +273,7 @@ func FuzzPod(f *testing.F) {
 		pod := w.Pod(w.Roles[0].Last())
 		pod.Annotations[api.AnnotationPlan] = plan
 		before := jsondoc.Marshal(pod)
-		result, err := defaulting.Pod(pod)
+		result, err := defaulting.Pod(pod, kinds.Builtin())
 		if err != nil && len(result.Patch) > 0 {
 			t.Errorf("a pod is patched in spite of %v", err)
 		}

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/plan"
 )
 
@@ -16,7 +17,9 @@ import (
 type podEditor struct {
 	pod         *corev1.Pod
 	heedEnvFrom bool
-	result      PodResult
+	// records says that the patch and the additions are wanted.
+	records bool
+	result  PodResult
 }
 
 // place is one field of the pod, as a JSON Pointer and as users read it.
@@ -40,13 +43,16 @@ func (p place) index(i int) place {
 }
 
 func patch[T any](e *podEditor, at place, value T) {
-	e.result.Patch = append(e.result.Patch, jsondoc.Operation{Op: "add", Path: at.pointer, Value: jsondoc.Marshal(value)})
+	if e.records {
+		e.result.Patch = append(e.result.Patch, jsondoc.Operation{Op: "add", Path: at.pointer, Value: jsondoc.Marshal(value)})
+	}
 }
 
 // record adds a value to the patch and to the list of additions.
 func record[T any](e *podEditor, at place, value T, setting string) {
-	patch(e, at, value)
-	e.result.Additions = append(e.result.Additions, plan.Addition{Field: at.field, Value: e.result.Patch[len(e.result.Patch)-1].Value, Setting: setting})
+	if patch(e, at, value); e.records {
+		e.result.Additions = append(e.result.Additions, plan.Addition{Field: at.field, Value: e.result.Patch[len(e.result.Patch)-1].Value, Setting: setting})
+	}
 }
 
 func (e *podEditor) setLabel(key, value string) {
@@ -120,16 +126,12 @@ func (e *podEditor) containers() []container {
 	return all
 }
 
-func (c container) sets(names ...string) bool {
-	return slices.ContainsFunc(c.Env, func(e corev1.EnvVar) bool { return slices.Contains(names, e.Name) })
-}
-
 // prependEnv puts the variables that a container lacks ahead of its own, so that those can refer to them.
 // A setting that ends in "[]" gets each variable's name between the brackets.
 func (e *podEditor) prependEnv(c container, variables []corev1.EnvVar, setting string) {
 	at, added := c.at.child("env"), 0
 	for _, variable := range variables {
-		if !c.sets(variable.Name) {
+		if !podspec.Sets(c.Container, variable.Name) {
 			insert(e, at, &c.Env, added, variable, strings.Replace(setting, "[]", "["+variable.Name+"]", 1))
 			added++
 		}

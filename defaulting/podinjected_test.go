@@ -18,6 +18,9 @@ container: {env: [{name: SITE, value: east}], volumeMounts: [{name: data, mountP
 func outline(pod *corev1.Pod) string {
 	var names []string
 	for _, c := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers[1:]) {
+		if c.Name == "kubectl-delivery" {
+			continue // The MPI operator's own.
+		}
 		if len(c.VolumeMounts) > 0 || variable(c, "SITE") != "" {
 			c.Name += "*"
 		}

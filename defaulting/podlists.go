@@ -14,16 +14,12 @@ import (
 const sharedMemoryVolume = "muster-shm"
 
 var downwardEnv = []corev1.EnvVar{
-	fromField("POD_IP", "status.podIP"),
-	fromField("HOST_IP", "status.hostIP"),
+	podspec.FromField("POD_IP", "status.podIP"),
+	podspec.FromField("HOST_IP", "status.hostIP"),
 	fromResource("CPU_REQUEST", "requests.cpu"),
 	fromResource("CPU_LIMIT", "limits.cpu"),
 	fromResource("MEMORY_REQUEST", "requests.memory"),
 	fromResource("MEMORY_LIMIT", "limits.memory"),
-}
-
-func fromField(name, field string) corev1.EnvVar {
-	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: field}}}
 }
 
 func fromResource(name, resource string) corev1.EnvVar {

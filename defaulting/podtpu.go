@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
 )
@@ -48,7 +49,7 @@ func (a *podAdmission) addTPU() {
 		containers = append(containers, a.appContainer(i))
 	}
 	a.addMultislice(containers)
-	if a.kind.DescribesPods || anySets(containers, tpu.EnvWorkerID, tpu.EnvWorkerHostnames) {
+	if a.member.OwnTPUVariables || anySets(containers, tpu.EnvWorkerID, tpu.EnvWorkerHostnames) {
 		return
 	}
 	workers := a.sliceWorkers(len(containers))
@@ -82,6 +83,7 @@ func (a *podAdmission) sliceWorkers(containers int) *sliceWorkers {
 			workers.firstID, workers.ports = workers.count, host.Ports
 		}
 		if workers.add(a.address(host.Role, a.member.Replica, host.Index), host.Ports); workers.addresses.Len() > tpu.MaxListLength {
+			a.result.HostListTooLong = true
 			return nil // Validation refuses such a workload, unless a policy waives that.
 		}
 	}
@@ -116,5 +118,5 @@ func (a *podAdmission) addMultislice(containers []container) {
 }
 
 func anySets(containers []container, names ...string) bool {
-	return slices.ContainsFunc(containers, func(c container) bool { return c.sets(names...) })
+	return slices.ContainsFunc(containers, func(c container) bool { return podspec.Sets(c.Container, names...) })
 }

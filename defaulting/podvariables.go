@@ -60,5 +60,5 @@ func (e *podEditor) mayHide(c container, name string) bool {
 }
 
 func (c container) mayImport(name string) bool {
-	return podspec.MayImport(c.Container, name) && !c.sets(name)
+	return podspec.MayImport(c.Container, name) && !podspec.Sets(c.Container, name)
 }

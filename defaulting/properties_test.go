@@ -1,6 +1,9 @@
 package defaulting_test
 
 import (
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/validation/rules"
+	"github.com/muster-dev/muster/workload/kinds"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -17,7 +20,7 @@ import (
 
 func merged(t *rapid.T, b build.Builder, policies []*v1alpha1.WorkloadPolicy) *v1alpha1.Defaults {
 	for _, p := range policies {
-		if errs := validation.CheckPolicy(p); len(errs) > 0 {
+		if errs := admission.Builtin().CheckPolicy(p); len(errs) > 0 {
 			t.Fatalf("the generator made a bad policy: %v", errs)
 		}
 	}
@@ -25,7 +28,7 @@ func merged(t *rapid.T, b build.Builder, policies []*v1alpha1.WorkloadPolicy) *v
 	if err != nil {
 		t.Fatal(err)
 	}
-	return new(set.Select(b.Workload(), nil).Defaults())
+	return new(admission.Admitter{Policies: set}.Match(b.Workload()).Defaults())
 }
 
 func anyCase(t *rapid.T) (build.Builder, *v1alpha1.Defaults) {
@@ -41,7 +44,7 @@ func TestDefaultingTwiceEqualsOnce(t *testing.T) {
 			t.Fatalf("a second run patches the workload: %s", jsondoc.Marshal(patch))
 		}
 		for _, role := range once.Roles {
-			if again, _ := defaulting.Pod(admit(t, once.Pod(role.Last()))); len(again.Patch) > 0 {
+			if again, _ := defaulting.Pod(admit(t, once.Pod(role.Last())), kinds.Builtin()); len(again.Patch) > 0 {
 				t.Fatalf("a second run patches the pod: %s", jsondoc.Marshal(again.Patch))
 			}
 		}
@@ -103,7 +106,7 @@ func TestAValidWorkloadStaysValid(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		b, defaults := anyCase(t)
 		w := create(t, b, defaults)
-		for _, finding := range validation.Check(validation.Input{Workload: w}) {
+		for _, finding := range rules.Builtin().Check(validation.Input{Workload: w}) {
 			if finding.Severity == v1alpha1.SeverityError {
 				t.Fatalf("%s\nin %s", finding, w.JSON())
 			}

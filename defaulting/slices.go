@@ -30,7 +30,7 @@ func (p *planner) planTPUs() map[*workload.Role]*plan.TPU {
 				plans[role] = new(slice)
 				plans[role].Ports = p.singleHostPorts(role, slice.Hosts)
 			}
-			if p.w.Kind.Gangs == workload.GangsByStage && len(slice.Workers) > 0 && group.Count > 0 {
+			if group.SharesStage && len(slice.Workers) > 0 && group.Count > 0 {
 				key := multisliceKey{stage: group.Stage, slice: slice.Slice}
 				multislices[key] = append(multislices[key], demand.Roles[0])
 			}
@@ -47,7 +47,7 @@ func (p *planner) planSlice(group *workload.Group, demand tpu.Demand) plan.TPU {
 	fills := demand.Fills(p.w)
 	slice.Exclusive = fills && !peers.PlacedByOthers(group) && p.intent.ExclusiveTopology != tpu.NodePoolLabel
 	slice.Confined = slice.Exclusive && p.confined
-	if fills && !p.w.Kind.DescribesPods && peers.Address(p.w, group) != "" {
+	if fills && !group.OwnTPUVariables && peers.Address(p.w, group) != "" {
 		for _, role := range demand.Roles {
 			slice.Workers = append(slice.Workers, plan.TPUWorkers{Role: strings.ToLower(role.Name), Pods: role.Pods, Ports: p.processPorts(role)})
 		}
@@ -78,7 +78,7 @@ func (p *planner) planMultislice(roles []*workload.Role, plans map[*workload.Rol
 
 // singleHostPorts returns the process ports of containers that share the one host of a slice.
 func (p *planner) singleHostPorts(role *workload.Role, hosts int64) []int32 {
-	if ports := p.processPorts(role); hosts == 1 && len(ports) > 1 && !p.firstFormat() && !p.w.Kind.DescribesPods {
+	if ports := p.processPorts(role); hosts == 1 && len(ports) > 1 && !p.firstFormat() && !role.Group.OwnTPUVariables {
 		return ports
 	}
 	return nil

@@ -19,7 +19,7 @@ func (p *planner) planFrameworks() map[*workload.Role]*plan.Framework {
 		places := p.placeInWorld(world)
 		for _, role := range world.Roles {
 			framework := &plan.Framework{Name: p.intent.Framework, World: places[role]}
-			if !p.w.Kind.DescribesPods {
+			if !role.Group.SizeOnPods {
 				framework.GroupSize = role.Group.Size()
 			}
 			if world.Pods(role) > role.Pods {

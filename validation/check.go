@@ -20,7 +20,9 @@ type Input struct {
 	// Old is the stored object on an update, and otherwise nil.
 	Old *workload.Workload
 	// Scaled says that the update came through the /scale subresource.
-	Scaled   bool
+	Scaled bool
+	// Accepted says that an API server has just held the object to its own schema, which may be newer than ours.
+	Accepted bool
 	Policies policy.Selection
 	Owner    OwnerState
 	// Cluster is nil offline.
@@ -29,25 +31,25 @@ type Input struct {
 }
 
 // Check runs every rule. On an update, it reports only what the update introduces. Errors come first.
-func Check(in Input) []Finding {
-	s := newSubject(in.Workload, in)
+func (rules RuleSet) Check(in Input) []Finding {
+	s := rules.newSubject(in.Workload, in)
 	if in.Old != nil {
-		s.old = newSubject(in.Old, in)
+		s.Old = rules.newSubject(in.Old, in)
 	}
 	var findings []Finding
 	// A workload past the size limits gets a quick answer, unless a policy wants it checked all the same.
 	tooLarge := TooLarge(in.Workload, in.Policies)
-	for _, rule := range allRules() {
+	for _, rule := range rules {
 		switch {
-		case tooLarge && rule.ID != tooLargeID && rule.limit == nil:
-		case rule.limit != nil:
+		case tooLarge && rule.ID != RuleTooLarge && rule.Limit == nil:
+		case rule.Limit != nil:
 			for _, limits := range in.Policies.Limits() {
-				errs := introduced(rule, s, func(s *subject) field.ErrorList { return rule.limit(s, limits) })
+				errs := introduced(rule, s, func(s *Subject) field.ErrorList { return rule.Limit(s, limits) })
 				findings = appendFindings(findings, rule.ID, rule.Severity, limits.Mode, errs)
 			}
-		case rule.check != nil:
-			if severity := severityOf(rule, in.Policies, s.intent.IgnoreWarnings); severity != v1alpha1.SeverityOff {
-				findings = appendFindings(findings, rule.ID, severity, in.Policies.Mode(), introduced(rule, s, rule.check))
+		case rule.Check != nil:
+			if severity := severityOf(rule, in.Policies, s.Intent.IgnoreWarnings); severity != v1alpha1.SeverityOff {
+				findings = appendFindings(findings, rule.ID, severity, in.Policies.Mode(), introduced(rule, s, rule.Check))
 			}
 		}
 	}
@@ -56,8 +58,8 @@ func Check(in Input) []Finding {
 }
 
 // Report turns what was found outside this package, such as a file's unknown fields, into findings of a rule.
-func Report(id string, in Input, errs field.ErrorList) []Finding {
-	rule := allRules().named(id)
+func (rules RuleSet) Report(id string, in Input, errs field.ErrorList) []Finding {
+	rule := rules.Named(id)
 	if rule == nil || len(errs) == 0 {
 		return nil
 	}
@@ -77,19 +79,6 @@ func severityOf(rule Rule, policies policy.Selection, ignored []string) v1alpha1
 	return severity
 }
 
-// introduced runs a check, and drops what the old object had too.
-func introduced(rule Rule, s *subject, check func(*subject) field.ErrorList) field.ErrorList {
-	errs := check(s)
-	if len(errs) == 0 || s.old == nil || rule.judgesUpdates {
-		return errs
-	}
-	before := map[string]bool{}
-	for _, err := range check(s.old) {
-		before[err.Field] = true
-	}
-	return slices.DeleteFunc(slices.Clone(errs), func(err *field.Error) bool { return before[err.Field] })
-}
-
 func appendFindings(findings []Finding, rule string, severity v1alpha1.Severity, mode v1alpha1.Mode, errs field.ErrorList) []Finding {
 	for _, err := range errs {
 		finding := Finding{Rule: rule, Severity: severity, Field: err.Field, Message: err.ErrorBody()}
@@ -101,4 +90,12 @@ func appendFindings(findings []Finding, rule string, severity v1alpha1.Severity,
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+// OwnerState is the outcome of looking up the owner that a workload's annotation names.
+type OwnerState struct {
+	// Problem says why the workload cannot have that owner. It is empty if it can, or if nobody looked.
+	Problem string
+	// Tentative says that the problem may be gone when the request is made for real.
+	Tentative bool
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/kube/apiserver"
-	"github.com/muster-dev/muster/internal/kube/kueue"
+	"github.com/muster-dev/muster/internal/predict"
 )
 
 // releases is the range of Kubernetes releases that may judge a workload's pods.
@@ -13,38 +13,29 @@ type releases struct {
 	least, most apiserver.Release
 }
 
-// runsElsewhere says that the pods are created in another cluster than the one that Muster knows.
-func (s *subject) runsElsewhere() bool {
-	return s.Status.ManagedBy == kueue.MultiCluster
-}
-
 // release may ask the cluster, so it is for rules that have already found a fault.
-func (s *subject) release() releases {
-	if s.cluster != nil && !s.runsElsewhere() {
-		if minor, known := s.cluster.MinorVersion(); known {
+func (s *Subject) release() releases {
+	if s.Cluster != nil && !predict.RunsElsewhere(s.Model()) {
+		if minor, known := s.Cluster.MinorVersion(); known {
 			return releases{apiserver.Release(minor), apiserver.Release(minor)}
 		}
 	}
 	return releases{apiserver.Oldest, apiserver.Compiled}
 }
 
-// limitRanges returns those of the workload's namespace, as far as they are known without asking.
-func (s *subject) limitRanges() []*corev1.LimitRange {
-	var stored []*corev1.LimitRange
-	if s.cluster != nil && !s.runsElsewhere() {
-		stored = s.cluster.LimitRanges(s.Meta.Namespace)
+// readLimitRanges asks the cluster. Offline, the given ranges are taken to be all that there are.
+func (s *Subject) readLimitRanges() (ranges []*corev1.LimitRange, known bool) {
+	switch {
+	case predict.RunsElsewhere(s.Model()):
+		return nil, false
+	case s.Cluster == nil:
+		return s.Defaults.LimitRanges, true
 	}
-	return facts.Applied(stored, s.given.LimitRanges)
+	ranges, known = s.Cluster.CurrentLimitRanges(s.Meta.Namespace)
+	return facts.Applied(ranges, s.given.LimitRanges), known
 }
 
-// readLimitRanges asks the cluster. Offline, the given ranges are taken to be all that there are.
-func (s *subject) readLimitRanges() (ranges []*corev1.LimitRange, known bool) {
-	switch {
-	case s.runsElsewhere():
-		return nil, false
-	case s.cluster == nil:
-		return s.limitRanges(), true
-	}
-	ranges, known = s.cluster.CurrentLimitRanges(s.Meta.Namespace)
-	return facts.Applied(ranges, s.given.LimitRanges), known
+// KeepsPodResources says whether the cluster may keep the requests and limits of a pod as a whole.
+func (s *Subject) KeepsPodResources() bool {
+	return s.release().most.HasPodResources()
 }

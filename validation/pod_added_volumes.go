@@ -33,14 +33,14 @@ var injectors = []injector{
 
 // allowForAddedVolumes excuses each mount of a volume that an injector adds, and doubts those that it may add.
 func (v *podVerdict) allowForAddedVolumes(role *workload.Role) {
-	v.errors = selected(v.errors, func(err *field.Error) bool {
+	v.errors = Selected(v.errors, func(err *field.Error) bool {
 		volume, lacks := apiserver.LacksVolume(err)
 		if !lacks {
 			return true
 		}
 		adder, likely := injectorOf(volume, role.Template)
 		if adder != "" && !likely {
-			v.doubt(err, "the pod is refused unless "+adder+"'s injector adds the volume "+excerpt(volume)+"; check the name")
+			v.doubt(err, "the pod is refused unless "+adder+"'s injector adds the volume "+Excerpt(volume)+"; check the name")
 		}
 		return adder == ""
 	})

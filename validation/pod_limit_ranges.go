@@ -11,12 +11,12 @@ import (
 
 // allowForLimitRanges judges a pod that lacks a request or limit again, with those that its namespace
 // supplies. It returns the pod that the verdict is now about.
-func (v *podVerdict) allowForLimitRanges(s *subject, pod *corev1.Pod) *corev1.Pod {
+func (v *podVerdict) allowForLimitRanges(s *Subject, pod *corev1.Pod) *corev1.Pod {
 	if !slices.ContainsFunc(v.errors, apiserver.LacksResource) {
 		return pod
 	}
-	limited, errs := underLimitRanges(pod, s.limitRanges())
-	if slices.ContainsFunc(errs, aboutResources) {
+	limited, errs := underLimitRanges(pod, s.Defaults.LimitRanges)
+	if slices.ContainsFunc(errs, AboutResources) {
 		// The watch may not have brought a LimitRange that was created a moment ago, from the same file.
 		current, known := s.currentLimitRanges()
 		if !known {
@@ -36,7 +36,7 @@ func (v *podVerdict) allowForLimitRanges(s *subject, pod *corev1.Pod) *corev1.Po
 }
 
 func (v *podVerdict) doubtLackingResources() {
-	v.errors = selected(v.errors, func(err *field.Error) bool {
+	v.errors = Selected(v.errors, func(err *field.Error) bool {
 		if apiserver.LacksResource(err) {
 			v.doubt(err, "the pod is refused unless a LimitRange supplies the missing limit, and Muster cannot read those; set it")
 		}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/internal/kube/apiserver"
+	"github.com/muster-dev/muster/internal/words"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -21,19 +22,19 @@ type podVerdict struct {
 }
 
 // judgePod validates a role's pod, and then allows for all that may come between it and validation.
-func judgePod(s *subject, role *workload.Role) podVerdict {
+func judgePod(s *Subject, role *workload.Role) podVerdict {
 	pod := podAsWritten(s, role)
 	v := podVerdict{errors: apiserver.ValidatePodStrictly(pod, nil)}
 	if len(v.errors) == 0 {
 		return v
 	}
-	release, owner := s.release(), metav1.GetControllerOfNoCopy(s.pod(role))
+	release, owner := s.release(), metav1.GetControllerOfNoCopy(s.CreatedPod(role))
 	if !release.least.JudgesTemplateOf(owner) {
 		written := v.errors
 		pod = v.allowForLimitRanges(s, pod)
 		v.allowForAddedVolumes(role)
 		if release.most.JudgesTemplateOf(owner) {
-			for _, mended := range notAmong(slices.Concat(v.errors, v.doubts), written) {
+			for _, mended := range NotAmong(slices.Concat(v.errors, v.doubts), written) {
 				v.doubt(mended, "only pod admission mends this, and newer clusters refuse the "+owner.Kind+" before that; fix the template")
 			}
 		}
@@ -48,10 +49,10 @@ func (v *podVerdict) allowForRelease(release apiserver.Release, pod *corev1.Pod)
 		return
 	}
 	certain := faultSet(release.ValidatePod(pod))
-	v.errors = selected(v.errors, func(err *field.Error) bool {
+	v.errors = Selected(v.errors, func(err *field.Error) bool {
 		if !certain.Has(faultOf(err)) {
-			reword(err)
-			v.doubt(err, "refused by clusters that have this feature: "+shortened(err.Detail))
+			Reword(err)
+			v.doubt(err, "refused by clusters that have this feature: "+words.Cut(err.Detail, LongestDetail))
 			return false
 		}
 		return true

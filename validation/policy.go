@@ -17,15 +17,15 @@ import (
 
 // CheckPolicy finds what is wrong with a policy. It repeats the schema's checks, since the command
 // line has no API server behind it.
-func CheckPolicy(p *v1alpha1.WorkloadPolicy) field.ErrorList {
+func (rules RuleSet) CheckPolicy(p *v1alpha1.WorkloadPolicy, kinds *workload.Registry) field.ErrorList {
 	spec, path := &p.Spec, field.NewPath("spec")
 	errs := slices.Concat(
 		checkSyntax(field.NewPath("metadata", "name"), p.Name, content.IsDNS1123Subdomain),
-		checkPolicyMatch(path.Child("match"), &spec.Match),
+		checkPolicyMatch(path.Child("match"), &spec.Match, kinds),
 		checkOneOf(path.Child("mode"), spec.Mode, v1alpha1.ModeEnforce, v1alpha1.ModeWarn, v1alpha1.ModeAudit),
 		checkPolicyDefaults(path, &spec.Defaults),
 		checkPolicyLimits(path.Child("limits"), spec.Limits),
-		checkPolicyRules(path.Child("rules"), spec.Rules),
+		rules.checkSeverities(path.Child("rules"), spec.Rules),
 	)
 	if spec.Match.WorkloadSelector != nil && (spec.Limits != nil || spec.Rules != nil || spec.Mode != "") {
 		errs = append(errs, field.Forbidden(path.Child("match", "workloadSelector"),
@@ -34,9 +34,9 @@ func CheckPolicy(p *v1alpha1.WorkloadPolicy) field.ErrorList {
 	return errs
 }
 
-func checkPolicyMatch(path *field.Path, match *v1alpha1.Match) field.ErrorList {
+func checkPolicyMatch(path *field.Path, match *v1alpha1.Match, registry *workload.Registry) field.ErrorList {
 	var kinds []string
-	for _, kind := range workload.Kinds() {
+	for _, kind := range registry.All() {
 		kinds = append(kinds, kind.Kind)
 	}
 	var errs field.ErrorList
@@ -74,13 +74,13 @@ func checkPolicyLimits(path *field.Path, limits *v1alpha1.Limits) field.ErrorLis
 	return errs
 }
 
-func checkPolicyRules(path *field.Path, severities map[string]v1alpha1.Severity) field.ErrorList {
+func (rules RuleSet) checkSeverities(path *field.Path, severities map[string]v1alpha1.Severity) field.ErrorList {
 	var errs field.ErrorList
 	for _, id := range slices.Sorted(maps.Keys(severities)) {
 		at := path.Key(id)
-		if rule := allRules().named(id); rule == nil {
-			errs = append(errs, field.Invalid(at, id, allRules().noSuchRule(id)))
-		} else if rule.limit != nil {
+		if rule := rules.Named(id); rule == nil {
+			errs = append(errs, field.Invalid(at, id, rules.NoSuchRule(id)))
+		} else if rule.Limit != nil {
 			errs = append(errs, field.Forbidden(at, "a limit follows the mode of the policy that sets it, and no other policy can waive it"))
 		}
 		if allowed := []v1alpha1.Severity{v1alpha1.SeverityError, v1alpha1.SeverityWarning, v1alpha1.SeverityOff}; !slices.Contains(allowed, severities[id]) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -13,54 +12,65 @@ import (
 	"github.com/muster-dev/muster/internal/policy"
 )
 
-// Rule is one check. It has either check or limit, or neither if its findings come from elsewhere.
+// The severities that a rule can have.
+const (
+	Error   = v1alpha1.SeverityError
+	Warning = v1alpha1.SeverityWarning
+)
+
+// Rules that code outside them refers to. Most have no check: their findings come from the file or from defaulting.
+const (
+	RuleAudit          = "audit"
+	RuleDefaultSkipped = "default-skipped"
+	RuleDuplicateField = "duplicate-field"
+	RuleMalformed      = "malformed"
+	RulePlanSize       = "plan-size"
+	RuleTooLarge       = "too-large"
+	RuleUnknownField   = "unknown-field"
+)
+
+// Rule is one check. It has either Check or Limit, or neither if its findings come from elsewhere.
 type Rule struct {
 	// ID never changes.
 	ID string
 	// Severity applies where no policy says otherwise.
 	Severity v1alpha1.Severity
 	// Summary says what the rule finds, and Remedy what to do about it.
-	Summary string
-	Remedy  string
+	Summary, Remedy string
 
-	check func(*subject) field.ErrorList
-	// limit runs once for each matching policy that has limits.
-	limit func(*subject, policy.Limits) field.ErrorList
-	// judgesUpdates says that the rule looks at the old object itself. The findings of any other rule
+	Check func(*Subject) field.ErrorList
+	// Limit runs once for each matching policy that has limits.
+	Limit func(*Subject, policy.Limits) field.ErrorList
+	// JudgesUpdates says that the rule looks at the old object itself. The findings of any other rule
 	// are dropped where the old object has them too.
-	judgesUpdates bool
+	JudgesUpdates bool
 }
 
-// Rules returns every rule, sorted by id.
-func Rules() []Rule {
-	rules := slices.Concat(workloadRules(), musterRules(), clusterRules())
-	slices.SortFunc(rules, func(a, b Rule) int { return cmp.Compare(a.ID, b.ID) })
-	return rules
+// RuleSet is some rules, sorted by id.
+type RuleSet []Rule
+
+// NewRuleSet joins lists of rules.
+func NewRuleSet(lists ...[]Rule) RuleSet {
+	return slices.SortedFunc(slices.Values(slices.Concat(lists...)), func(a, b Rule) int { return cmp.Compare(a.ID, b.ID) })
 }
 
-// IsLimit says whether the rule with an id holds workloads to a policy's limits.
-func IsLimit(id string) bool {
-	rule := allRules().named(id)
-	return rule != nil && rule.limit != nil
-}
-
-// ruleList is every rule, built once.
-type ruleList []Rule
-
-var allRules = sync.OnceValue(func() ruleList { return Rules() })
-
-// named returns the rule with an id, or nil.
-func (rules ruleList) named(id string) *Rule {
+// Named returns the rule with an id, or nil.
+func (rules RuleSet) Named(id string) *Rule {
 	if i := slices.IndexFunc(rules, func(rule Rule) bool { return rule.ID == id }); i >= 0 {
 		return &rules[i]
 	}
 	return nil
 }
 
-func (rules ruleList) noSuchRule(id string) string {
-	ids := make([]string, len(rules))
-	for i, rule := range rules {
-		ids[i] = rule.ID
+// IDs returns the id of each rule.
+func (rules RuleSet) IDs() (ids []string) {
+	for _, rule := range rules {
+		ids = append(ids, rule.ID)
 	}
-	return fmt.Sprintf("Muster has no such rule; did you mean %s?", names.Nearest(id, ids))
+	return ids
+}
+
+// NoSuchRule says that an id is unknown.
+func (rules RuleSet) NoSuchRule(id string) string {
+	return fmt.Sprintf("Muster has no such rule; did you mean %s?", names.Nearest(id, rules.IDs()))
 }

@@ -2,8 +2,8 @@ package validation
 
 import (
 	"slices"
+	"strings"
 
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/internal/kube/apiserver"
@@ -13,27 +13,18 @@ import (
 
 // verdicts holds work that several rules divide among themselves.
 type verdicts struct {
-	constraints *constraint.Set
-	pods        map[*workload.Role]podVerdict
-	children    []field.ErrorList
+	pods     map[*workload.Role]podVerdict
+	children []field.ErrorList
 	// looks counts the searches of the object's JSON.
 	looks int
 }
 
-// constraints returns what the workload's kind demands of it.
-func (s *subject) constraints() *constraint.Set {
-	if s.verdicts.constraints == nil {
-		s.verdicts.constraints = s.Constraints(s.accepted)
-	}
-	return s.verdicts.constraints
-}
-
-// podErrors returns why the API server would refuse the role's pods, as far as the template is to blame.
-func (s *subject) podErrors(role *workload.Role) field.ErrorList {
+// PodErrors returns why the API server would refuse the role's pods, as far as the template is to blame.
+func (s *Subject) PodErrors(role *workload.Role) field.ErrorList {
 	return s.podVerdict(role).errors
 }
 
-func (s *subject) podVerdict(role *workload.Role) podVerdict {
+func (s *Subject) podVerdict(role *workload.Role) podVerdict {
 	verdict, known := s.verdicts.pods[role]
 	if !known {
 		if s.verdicts.pods == nil {
@@ -45,9 +36,9 @@ func (s *subject) podVerdict(role *workload.Role) podVerdict {
 	return verdict
 }
 
-// childErrors returns why the API server would refuse the children that are idle, or those that are not.
-func (s *subject) childErrors(idle bool) (errs field.ErrorList) {
-	children := s.constraints().Children
+// ChildErrors returns why the API server would refuse the children that are idle, or those that are not.
+func (s *Subject) ChildErrors(idle bool) (errs field.ErrorList) {
+	children := s.Demands().Children
 	if s.verdicts.children == nil {
 		s.verdicts.children = make([]field.ErrorList, len(children))
 		for i, child := range children {
@@ -59,52 +50,30 @@ func (s *subject) childErrors(idle bool) (errs field.ErrorList) {
 			errs = append(errs, s.verdicts.children[i]...)
 		}
 	}
-	return firstPerField(errs)
+	return FirstPerField(errs)
 }
 
-// templateCheck judges one role's template.
-type templateCheck func(*subject, *workload.Role) field.ErrorList
+// PodDoubts returns why it may refuse them, depending on what Muster cannot see.
+func (s *Subject) PodDoubts(role *workload.Role) field.ErrorList {
+	return s.podVerdict(role).doubts
+}
 
-// eachTemplate runs a check on every template that something is made from.
-func eachTemplate(check templateCheck) func(*subject) field.ErrorList {
-	return func(s *subject) (errs field.ErrorList) {
-		for _, role := range s.Roles {
-			if !role.Idle() {
-				errs = append(errs, check(s, role)...)
-			}
+// judgeChild validates a child, and leads each error back to what the user wrote.
+func judgeChild(s *Subject, child constraint.Child) field.ErrorList {
+	return Selected(apiserver.ValidateSpec(child.Object), func(err *field.Error) bool {
+		i := slices.IndexFunc(child.Origins, func(origin constraint.Origin) bool { return apiserver.Under(err.Field, origin.Field) })
+		if i < 0 || s.release().most.DropsFromJob(err.Field) {
+			return false
 		}
-		return errs
-	}
-}
-
-// selected returns the errors that pass a test, and leaves the list as it is.
-func selected(errs field.ErrorList, keep func(*field.Error) bool) (kept field.ErrorList) {
-	for _, err := range errs {
-		if keep(err) {
-			kept = append(kept, err)
+		err.Field = child.Origins[i].Path.String() + strings.TrimPrefix(err.Field, child.Origins[i].Field)
+		Reword(err)
+		if child.Context != "" {
+			err.Detail += " (" + child.Context + ")"
 		}
-	}
-	return kept
-}
-
-func firstPerField(errs field.ErrorList) field.ErrorList {
-	seen := sets.New[string]()
-	return selected(errs, func(err *field.Error) bool {
-		defer seen.Insert(err.Field)
-		return !seen.Has(err.Field)
+		return true
 	})
 }
 
-func hasField(errs field.ErrorList, path *field.Path) bool {
-	parent := path.String()
-	return slices.ContainsFunc(errs, func(err *field.Error) bool { return apiserver.Under(err.Field, parent) })
-}
-
-// notAmong returns the errors about fields that none of the others is about.
-func notAmong(others, errs field.ErrorList) field.ErrorList {
-	taken := sets.New[string]()
-	for _, other := range others {
-		taken.Insert(other.Field)
-	}
-	return selected(errs, func(err *field.Error) bool { return !taken.Has(err.Field) })
+func AboutResources(err *field.Error) bool {
+	return strings.Contains(err.Field, "].resources") || strings.Contains(err.Field, ".spec.resources")
 }

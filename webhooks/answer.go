@@ -13,6 +13,7 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/words"
 	"github.com/muster-dev/muster/validation"
 )
 
@@ -146,8 +147,5 @@ func oneLine(text string, limit int) string {
 			line.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
 		}
 	}
-	if line.Len() <= limit {
-		return line.String()
-	}
-	return strings.ToValidUTF8(line.String()[:limit-len("...")], "") + "..."
+	return words.Cut(line.String(), limit)
 }

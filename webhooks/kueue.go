@@ -2,7 +2,6 @@ package webhooks
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -10,7 +9,6 @@ import (
 	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/ptr"
@@ -19,7 +17,7 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/cluster"
 	"github.com/muster-dev/muster/internal/kube/kueue"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
@@ -56,10 +54,10 @@ func newKueueUpdates(c client.Client, reader client.Reader, recorder events.Even
 	return k
 }
 
-// excuses says whether an update that would be refused is Kueue's, and within every policy's limits. It goes
+// excuses says whether an update that would be refused is Kueue's. It goes
 // by the requester's rights, since anyone can copy Kueue's patch and the name of its field manager.
 func (k kueueUpdates) excuses(ctx context.Context, req request, old *workload.Workload, a answer) bool {
-	if old == nil || !old.Status.Suspended || !a.denies() || slices.ContainsFunc(a.findings, breaksLimit) {
+	if old == nil || !old.Status.Suspended || !a.denies() {
 		return false
 	}
 	allowed, err := requesterMay(ctx, k.client, req, kueuesRight)
@@ -69,13 +67,9 @@ func (k kueueUpdates) excuses(ctx context.Context, req request, old *workload.Wo
 	return allowed
 }
 
-func breaksLimit(finding validation.Finding) bool {
-	return finding.Severity == v1alpha1.SeverityError && validation.IsLimit(finding.Rule)
-}
-
 // tellUser puts an Event on the workload once the update is stored. It judges what is stored, and not the
 // request: that may yet fail, and whoever reaches Muster's port can make one up.
-func (k kueueUpdates) tellUser(ctx context.Context, req request, old *workload.Workload, facts admission.Facts) {
+func (k kueueUpdates) tellUser(ctx context.Context, req request, old *workload.Workload, admitter admission.Admitter) {
 	if ptr.Deref(req.DryRun, false) {
 		return
 	}
@@ -83,7 +77,7 @@ func (k kueueUpdates) tellUser(ctx context.Context, req request, old *workload.W
 	started := k.waiting.TryGo(func() error {
 		// If the update is never stored, Kueue sends it again.
 		if stored := k.awaitUpdate(context.WithoutCancel(ctx), key, old); stored != nil {
-			k.announce(stored, admission.Validate(validation.Input{Workload: stored, Old: old}, facts))
+			k.announce(stored, admitter.Validate(validation.Input{Workload: stored, Old: old, Accepted: true}))
 		}
 		return nil
 	})
@@ -95,13 +89,11 @@ func (k kueueUpdates) tellUser(ctx context.Context, req request, old *workload.W
 // awaitUpdate returns the workload once its spec is newer than the old one, or nil if that takes too long.
 func (k kueueUpdates) awaitUpdate(ctx context.Context, key client.ObjectKey, old *workload.Workload) (stored *workload.Workload) {
 	_ = wait.PollUntilContextTimeout(ctx, time.Second, longestWait, true, func(ctx context.Context) (bool, error) {
-		var object unstructured.Unstructured
-		object.SetGroupVersionKind(old.Kind.GroupVersionKind)
-		if err := k.reader.Get(ctx, key, &object); err != nil || object.GetGeneration() <= old.Meta.Generation {
-			return apierrors.IsNotFound(err), nil
+		w, err := cluster.GetWorkload(ctx, k.reader, old.Kind, key)
+		if err == nil && w.Meta.Generation > old.Meta.Generation {
+			stored = w
 		}
-		stored, _ = old.Kind.Decode(jsondoc.Marshal(&object))
-		return true, nil
+		return stored != nil || apierrors.IsNotFound(err), nil
 	})
 	return stored
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"github.com/muster-dev/muster/internal/admission"
 	"strings"
 	"testing"
 
@@ -55,7 +56,7 @@ func TestKueuesUpdateIsNotRefused(t *testing.T) {
 			recorder := events.NewFakeRecorder(2)
 			server := kueueServer{stored: *cmp.Or(c.stored, &c.updated)}
 			updates := newKueueUpdates(server, server, recorder)
-			route := routes(&workloadHandler{policies: fixedPolicies{set: build.Policies("limits: {maxPods: 2}")}, kueue: updates})["/validate/workloads"]
+			route := routes(&handler{catalog: admission.Builtin(), policies: fixedPolicies{set: build.Policies("limits: {maxPods: 2}")}, kueue: updates})["/validate/workloads"]
 			var review admissionv1.AdmissionReview
 			if err := json.Unmarshal(reviewOf(kindOfBuilder(c.old), c.updated.JSON(), c.old.JSON()), &review); err != nil {
 				t.Fatal(err)

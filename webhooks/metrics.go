@@ -6,6 +6,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/muster-dev/muster/workload"
 )
 
 var (
@@ -24,7 +26,7 @@ var (
 	}, []string{"webhook"})
 )
 
-func observe(webhook string, req request, a answer, err error, took time.Duration) {
+func observe(webhook, kind string, a answer, err error, took time.Duration) {
 	verdict := "allowed"
 	switch {
 	case err != nil:
@@ -34,7 +36,7 @@ func observe(webhook string, req request, a answer, err error, took time.Duratio
 	case a.wouldDeny():
 		verdict = "would-deny"
 	}
-	admissions.WithLabelValues(webhook, kindLabel(req), verdict).Inc()
+	admissions.WithLabelValues(webhook, kind, verdict).Inc()
 	duration.WithLabelValues(webhook).Observe(took.Seconds())
 	for _, f := range a.findings {
 		severity := string(f.Severity)
@@ -48,11 +50,11 @@ func observe(webhook string, req request, a answer, err error, took time.Duratio
 }
 
 // kindLabel keeps the label bounded, since the caller chooses what a request says.
-func kindLabel(req request) string {
+func kindLabel(kinds *workload.Registry, req request) string {
 	if req.Kind == podKind || req.Kind == policyKind {
 		return req.Kind.Kind
 	}
-	if kind := kindOf(req); kind != nil {
+	if kind := kindOf(kinds, req); kind != nil {
 		return kind.Kind
 	}
 	return "other"

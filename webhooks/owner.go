@@ -24,6 +24,7 @@ import (
 
 // ownerFinder turns the owner annotation into an owner reference.
 type ownerFinder struct {
+	kinds *workload.Registry
 	// allowed lists RESOURCE.GROUP.
 	allowed []string
 	client  client.Client
@@ -92,7 +93,7 @@ func (f ownerFinder) mayGet(ctx context.Context, req request, owner intent.Owner
 }
 
 func (f ownerFinder) get(ctx context.Context, namespace string, owner intent.Owner) (object *metav1.PartialObjectMetadata, err error) {
-	kinds, err := kindsOf(f.client.RESTMapper(), owner.Resource)
+	kinds, err := f.kindsOf(owner.Resource)
 	for _, kind := range kinds {
 		object = &metav1.PartialObjectMetadata{}
 		object.SetGroupVersionKind(kind)
@@ -106,14 +107,14 @@ func (f ownerFinder) get(ctx context.Context, namespace string, owner intent.Own
 
 // kindsOf returns the versions in which a resource may be served. The mapper comes second: without a
 // version it misses what was installed later, and takes jobs.batch for jobs.batch.volcano.sh as well.
-func kindsOf(mapper meta.RESTMapper, resource schema.GroupResource) (kinds []schema.GroupVersionKind, err error) {
-	for _, kind := range workload.Kinds() {
+func (f ownerFinder) kindsOf(resource schema.GroupResource) (kinds []schema.GroupVersionKind, err error) {
+	for _, kind := range f.kinds.All() {
 		if kind.GroupVersionResource().GroupResource() == resource {
 			kinds = append(kinds, kind.GroupVersionKind)
 		}
 	}
 	if len(kinds) == 0 {
-		kinds, err = mapper.KindsFor(resource.WithVersion(""))
+		kinds, err = f.client.RESTMapper().KindsFor(resource.WithVersion(""))
 		kinds = slices.DeleteFunc(kinds, func(kind schema.GroupVersionKind) bool { return kind.Group != resource.Group })
 	}
 	if err == nil && len(kinds) == 0 {

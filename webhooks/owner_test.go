@@ -3,6 +3,7 @@ package webhooks
 import (
 	"context"
 	"errors"
+	"github.com/muster-dev/muster/internal/admission"
 	"strings"
 	"testing"
 
@@ -14,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/restmapper"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/testing/build"
@@ -32,13 +34,14 @@ func TestAnOwnerIsLookedUpInItsOwnGroup(t *testing.T) {
 		discovered("batch.volcano.sh", "jobs", "Job"), discovered("batch", "jobs", "Job"),
 		discovered("flows.example.com", "runs", "Run"), discovered("flows", "runs", "Run"),
 	})
+	finder := ownerFinder{kinds: admission.Builtin().Kinds, client: fake.NewClientBuilder().WithRESTMapper(mapper).Build()}
 	for resource, want := range map[string][]string{
 		"jobs.batch":           {"batch/v1"},
 		"runs.flows":           {"flows/v1"},
 		"mpijobs.kubeflow.org": {"kubeflow.org/v2beta1", "kubeflow.org/v1"},
 		"runs.flows.example":   nil,
 	} {
-		kinds, err := kindsOf(mapper, schema.ParseGroupResource(resource))
+		kinds, err := finder.kindsOf(schema.ParseGroupResource(resource))
 		var got []string
 		for _, kind := range kinds {
 			got = append(got, kind.GroupVersion().String())
@@ -74,8 +77,8 @@ func (s *ownerServer) Get(_ context.Context, key client.ObjectKey, owner client.
 func TestNoWorkloadIsStoredWithoutTheOwnerItAskedFor(t *testing.T) {
 	job := build.New("Job").Annotate(api.AnnotationOwner, "jobs.batch/prepare")
 	for failures, want := range []string{"", "try again", "busy"} {
-		server := &ownerServer{failures: failures}
-		routes := routes(&workloadHandler{policies: fixedPolicies{}, owners: ownerFinder{allowed: DefaultOwnerKinds(), client: server, reader: server}})
+		server, catalog := &ownerServer{failures: failures}, admission.Builtin()
+		routes := routes(&handler{catalog: catalog, policies: fixedPolicies{}, owners: ownerFinder{kinds: catalog.Kinds, allowed: DefaultOwnerKinds(catalog.Kinds), client: server, reader: server}})
 		defaulted := applied(t, job.JSON(), post(t, routes["/mutate/workloads"], creating(job)).Patch)
 		got := post(t, routes["/validate/workloads"], reviewOf(kindOfBuilder(job), defaulted, nil))
 		if got.Allowed != (want == "") || !got.Allowed && !strings.Contains(got.Result.Message, want) {

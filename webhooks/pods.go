@@ -16,7 +16,7 @@ import (
 var podKind = metav1.GroupVersionKind{Version: "v1", Kind: "Pod"}
 
 // mutatePod is a function of the request alone. It refuses no pod: only a controller would see that.
-func mutatePod(_ context.Context, req request) (answer, error) {
+func (h *handler) mutatePod(_ context.Context, req request) (answer, error) {
 	if req.Kind != podKind {
 		return answer{}, badRequestError{fmt.Errorf("this route takes pods, and got %q", req.Kind.String())}
 	}
@@ -28,7 +28,7 @@ func mutatePod(_ context.Context, req request) (answer, error) {
 		return answer{}, badRequestError{fmt.Errorf("decode Pod: %w", err)}
 	}
 	pod.Namespace = cmp.Or(pod.Namespace, req.Namespace)
-	result, err := defaulting.Pod(&pod)
+	result, err := defaulting.Pod(&pod, h.catalog.Kinds)
 	if err != nil {
 		return answer{notice: "Muster left this pod as it is: " + err.Error()}, nil //nolint:nilerr // The pod can still run.
 	}

@@ -14,7 +14,7 @@ import (
 
 var policyKind = metav1.GroupVersionKind(v1alpha1.GroupVersion.WithKind("WorkloadPolicy"))
 
-func validatePolicy(_ context.Context, req request) (answer, error) {
+func (h *handler) validatePolicy(_ context.Context, req request) (answer, error) {
 	if req.Kind != policyKind {
 		return answer{}, badRequestError{fmt.Errorf("this route takes %s, and got %q", policyKind.Kind, req.Kind.String())}
 	}
@@ -27,7 +27,7 @@ func validatePolicy(_ context.Context, req request) (answer, error) {
 		return answer{}, nil
 	}
 	var a answer
-	for _, err := range validation.CheckPolicy(&policy) {
+	for _, err := range h.catalog.CheckPolicy(&policy) {
 		a.findings = append(a.findings, validation.Finding{Severity: v1alpha1.SeverityError, Field: err.Field, Message: err.ErrorBody()})
 	}
 	return a, nil

@@ -14,6 +14,7 @@ import (
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/workload"
 )
 
 // maxReviewBytes holds an update of the largest object that the API server takes, and its envelope.
@@ -29,18 +30,19 @@ type badRequestError struct{ error }
 // route serves one path. It stands in for controller-runtime's admission.Webhook, which scans each body
 // four times, and so costs more than all that Muster does for a pod.
 type route struct {
-	name string
+	name  string
+	kinds *workload.Registry
 	// handle answers one review. An error is a request that could not be judged.
 	handle func(context.Context, request) (answer, error)
 }
 
-func routes(workloads *workloadHandler) map[string]http.Handler {
+func routes(h *handler) map[string]http.Handler {
 	return map[string]http.Handler{
-		"/mutate/workloads":   route{"mutate-workloads", workloads.mutate},
-		"/validate/workloads": route{"validate-workloads", workloads.validate},
-		"/mutate/children":    route{"mutate-children", mutateChild},
-		"/mutate/pods":        route{"mutate-pods", mutatePod},
-		"/validate/policies":  route{"validate-policies", validatePolicy},
+		"/mutate/workloads":   route{"mutate-workloads", h.catalog.Kinds, h.mutate},
+		"/validate/workloads": route{"validate-workloads", h.catalog.Kinds, h.validate},
+		"/mutate/children":    route{"mutate-children", h.catalog.Kinds, mutateChild},
+		"/mutate/pods":        route{"mutate-pods", h.catalog.Kinds, h.mutatePod},
+		"/validate/policies":  route{"validate-policies", h.catalog.Kinds, h.validatePolicy},
 	}
 }
 
@@ -51,7 +53,7 @@ func (r route) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request) {
 	if err == nil {
 		a, err = r.decide(httpRequest.Context(), req)
 	}
-	observe(r.name, req, a, err, time.Since(start))
+	observe(r.name, kindLabel(r.kinds, req), a, err, time.Since(start))
 	response := a.response(req)
 	if bad, isBad := errors.AsType[badRequestError](err); isBad {
 		response = &admissionv1.AdmissionResponse{UID: req.UID, Result: &metav1.Status{Code: bad.statusCode(), Message: err.Error()}}

@@ -2,12 +2,13 @@ package webhooks
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/muster-dev/muster/internal/cluster"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
@@ -15,22 +16,20 @@ import (
 
 // validateScale judges a change of /scale as the update that it amounts to. The request holds nothing
 // but the count, so the workload is read.
-func (h *workloadHandler) validateScale(ctx context.Context, kind *workload.Kind, req request) (answer, error) {
+func (h *handler) validateScale(ctx context.Context, kind *workload.Kind, req request) (answer, error) {
 	var scale autoscalingv1.Scale
 	if err := jsondoc.Decode(req.Object.Raw, &scale); err != nil {
 		return answer{}, badRequestError{fmt.Errorf("decode Scale: %w", err)}
 	}
-	var stored unstructured.Unstructured
-	stored.SetGroupVersionKind(kind.GroupVersionKind)
-	if err := h.reader.Get(ctx, client.ObjectKey{Namespace: req.Namespace, Name: req.Name}, &stored); err != nil {
-		return answer{}, fmt.Errorf("read the %s to be scaled: %w", kind.Kind, err)
+	old, err := cluster.GetWorkload(ctx, h.reader, kind, client.ObjectKey{Namespace: req.Namespace, Name: req.Name})
+	if err != nil && !errors.Is(err, cluster.ErrUnreadable) {
+		return answer{}, err
 	}
-	old, err := kind.Decode(jsondoc.Marshal(&stored))
-	if err != nil || old.ScalePath() == nil || old.Meta.DeletionTimestamp != nil {
+	if err != nil || old.Fields.Scale == nil || old.Meta.DeletionTimestamp != nil {
 		return answer{}, nil //nolint:nilerr // Scaling introduces no fault in what was unreadable before.
 	}
 	document := jsondoc.New(old.JSON())
-	document.Set(old.ScalePath().Steps(), jsondoc.Marshal(scale.Spec.Replicas))
+	document.Set(old.Fields.Scale.Steps(), jsondoc.Marshal(scale.Spec.Replicas))
 	scaled, err := kind.Decode(document.Bytes())
 	if err != nil {
 		return malformed(err), nil

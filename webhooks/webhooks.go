@@ -9,7 +9,8 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/muster-dev/muster/internal/cluster/policystore"
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/cluster"
 	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/workload"
@@ -17,6 +18,7 @@ import (
 
 // Options configure the routes.
 type Options struct {
+	admission.Catalog
 	// GangBackend applies where no policy names a back end. Empty means none.
 	GangBackend string
 	// OwnerKinds lists, as RESOURCE.GROUP, what the owner annotation may name.
@@ -26,9 +28,9 @@ type Options struct {
 }
 
 // DefaultOwnerKinds returns the workload kinds and Pod.
-func DefaultOwnerKinds() []string {
+func DefaultOwnerKinds(registry *workload.Registry) []string {
 	kinds := []string{"pods"}
-	for _, kind := range workload.Kinds() {
+	for _, kind := range registry.All() {
 		kinds = append(kinds, kind.GroupVersionResource().GroupResource().String())
 	}
 	slices.Sort(kinds)
@@ -40,18 +42,19 @@ func Register(mgr manager.Manager, options Options) error {
 	if options.GangBackend != "" && !slices.Contains(gang.BackendNames(), options.GangBackend) {
 		return fmt.Errorf("unknown gang back end %q: choose one of %s", options.GangBackend, strings.Join(gang.BackendNames(), ", "))
 	}
-	policies, err := policystore.Watch(mgr, options.GangBackend)
+	policies, err := cluster.WatchPolicies(mgr, options.GangBackend, options.Catalog)
 	if err != nil {
 		return fmt.Errorf("watch policies: %w", err)
 	}
-	workloads := &workloadHandler{
+	h := &handler{
+		catalog:  options.Catalog,
 		policies: policies,
 		cluster:  options.Cluster,
 		reader:   mgr.GetAPIReader(),
-		owners:   ownerFinder{allowed: options.OwnerKinds, client: mgr.GetClient(), reader: mgr.GetAPIReader()},
+		owners:   ownerFinder{kinds: options.Kinds, allowed: options.OwnerKinds, client: mgr.GetClient(), reader: mgr.GetAPIReader()},
 		kueue:    newKueueUpdates(mgr.GetClient(), mgr.GetAPIReader(), mgr.GetEventRecorder("muster")),
 	}
-	for path, hook := range routes(workloads) {
+	for path, hook := range routes(h) {
 		mgr.GetWebhookServer().Register(path, hook)
 	}
 	return nil

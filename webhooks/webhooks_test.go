@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"github.com/muster-dev/muster/internal/admission"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -36,7 +37,7 @@ func (f fixedPolicies) For(context.Context, string) (policy.Set, map[string]stri
 
 func testRoutes(policies fixedPolicies) map[string]http.Handler {
 	ctrllog.SetLogger(logr.Discard())
-	return routes(&workloadHandler{policies: policies})
+	return routes(&handler{catalog: admission.Builtin(), policies: policies})
 }
 
 // reviewOf returns a CREATE review, or an UPDATE review if there is an old object.
@@ -206,7 +207,7 @@ func TestAReviewPastTheLimitIsRefusedUnread(t *testing.T) {
 }
 
 func TestAPanicFailsTheCall(t *testing.T) {
-	broken := route{name: "broken", handle: func(context.Context, request) (answer, error) { panic("oops") }}
+	broken := route{name: "broken", kinds: admission.Builtin().Kinds, handle: func(context.Context, request) (answer, error) { panic("oops") }}
 	if got := record(broken, creating(build.New("Job"))); got.Code != http.StatusInternalServerError || !strings.Contains(got.Body.String(), "oops") {
 		t.Errorf("got %+v", got)
 	}

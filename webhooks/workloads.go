@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -24,8 +25,9 @@ type policySource interface {
 	For(ctx context.Context, namespace string) (policy.Set, map[string]string, error)
 }
 
-// workloadHandler serves every workload kind.
-type workloadHandler struct {
+// handler answers on every route, for every workload kind.
+type handler struct {
+	catalog  admission.Catalog
 	policies policySource
 	cluster  facts.Cluster
 	// reader is uncached. Only /scale and a CronJob's manual run need it.
@@ -44,11 +46,11 @@ type review struct {
 // errNotOurs marks a request that there is nothing to say about.
 var errNotOurs = errors.New("not for Muster to judge")
 
-func kindOf(req request) *workload.Kind {
+func kindOf(kinds *workload.Registry, req request) *workload.Kind {
 	if req.SubResource == "" {
-		return workload.KindFor(schema.GroupVersionKind(req.Kind))
+		return kinds.Get(schema.GroupVersionKind(req.Kind))
 	}
-	for _, kind := range workload.Kinds() {
+	for _, kind := range kinds.All() {
 		if kind.Scales && req.SubResource == "scale" && kind.GroupVersionResource() == schema.GroupVersionResource(req.Resource) {
 			return kind
 		}
@@ -71,18 +73,22 @@ func readReview(kind *workload.Kind, req request) (r review, err error) {
 	return r, err
 }
 
-func (h *workloadHandler) facts(ctx context.Context, req request, w *workload.Workload) (facts admission.Facts, err error) {
-	facts.Cluster = h.cluster
-	facts.Policies, facts.NamespaceLabels, err = h.policies.For(ctx, req.Namespace)
+func (h *handler) admitter(ctx context.Context, req request, w *workload.Workload) (a admission.Admitter, err error) {
+	a.Catalog, a.Cluster = h.catalog, h.cluster
+	a.Policies, a.NamespaceLabels, err = h.policies.For(ctx, req.Namespace)
 	if err == nil && req.Operation == admissionv1.Create {
-		facts.Parents, err = h.parents(ctx, w)
+		a.Parents, err = h.parents(ctx, w)
 	}
-	return facts, err
+	return a, err
+}
+
+func (h *handler) breaksLimit(finding validation.Finding) bool {
+	return finding.Severity == v1alpha1.SeverityError && h.catalog.Rules.Named(finding.Rule).Limit != nil
 }
 
 // mutate leaves every fault to validate, so that all of them come in one answer.
-func (h *workloadHandler) mutate(ctx context.Context, req request) (answer, error) {
-	kind := kindOf(req)
+func (h *handler) mutate(ctx context.Context, req request) (answer, error) {
+	kind := kindOf(h.catalog.Kinds, req)
 	if kind == nil || req.SubResource != "" {
 		return unknownKind(req), nil
 	}
@@ -96,19 +102,19 @@ func (h *workloadHandler) mutate(ctx context.Context, req request) (answer, erro
 	}
 	var mutation admission.Mutation
 	if r.old != nil {
-		mutation = admission.Update(request, r.old)
+		mutation = h.catalog.Update(request, r.old)
 	} else {
-		facts, err := h.facts(ctx, req, r.workload)
+		admitter, err := h.admitter(ctx, req, r.workload)
 		if err != nil {
 			return answer{}, err
 		}
-		mutation = admission.Create(request, facts)
+		mutation = admitter.Create(request)
 	}
 	return answer{patch: mutation.Patch(), findings: mutation.Findings}, nil
 }
 
-func (h *workloadHandler) validate(ctx context.Context, req request) (answer, error) {
-	kind := kindOf(req)
+func (h *handler) validate(ctx context.Context, req request) (answer, error) {
+	kind := kindOf(h.catalog.Kinds, req)
 	if kind == nil {
 		return unknownKind(req), nil
 	}
@@ -128,14 +134,15 @@ func (h *workloadHandler) validate(ctx context.Context, req request) (answer, er
 	return h.judge(ctx, req, input)
 }
 
-func (h *workloadHandler) judge(ctx context.Context, req request, input validation.Input) (answer, error) {
-	facts, err := h.facts(ctx, req, input.Workload)
+func (h *handler) judge(ctx context.Context, req request, input validation.Input) (answer, error) {
+	admitter, err := h.admitter(ctx, req, input.Workload)
 	if err != nil {
 		return answer{}, err
 	}
-	a := answer{findings: admission.Validate(input, facts)}
-	if h.kueue.excuses(ctx, req, input.Old, a) {
-		h.kueue.tellUser(ctx, req, input.Old, facts)
+	input.Accepted = true
+	a := answer{findings: admitter.Validate(input)}
+	if !slices.ContainsFunc(a.findings, h.breaksLimit) && h.kueue.excuses(ctx, req, input.Old, a) {
+		h.kueue.tellUser(ctx, req, input.Old, admitter)
 		return a.lenient(), nil
 	}
 	return a, nil
@@ -147,5 +154,5 @@ func unknownKind(req request) answer {
 }
 
 func malformed(err error) answer {
-	return answer{findings: []validation.Finding{{Rule: "malformed", Severity: v1alpha1.SeverityError, Field: "spec", Message: err.Error()}}}
+	return answer{findings: []validation.Finding{{Rule: validation.RuleMalformed, Severity: v1alpha1.SeverityError, Field: "spec", Message: err.Error()}}}
 }

@@ -1,40 +1,79 @@
 package workload
 
 import (
+	"slices"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 )
 
-// ManualRunAnnotation marks a Job that "kubectl create job --from" made. The chart's match condition reads it too.
+// ManualRunAnnotation marks a run that "kubectl create job --from" made. The chart's match condition reads it too.
 const ManualRunAnnotation = "cronjob.kubernetes.io/instantiate"
 
-// Parent is the workload that a Job names as its controller. Anyone can write such a reference.
+// Child is a kind of object through which a controller makes pods.
+type Child struct {
+	// Kind has no adapter, unless the child is a workload too. Such a child is not admitted a second time.
+	*Kind
+	// Right is then a subresource of the parent that its controller may update, and its users may not.
+	Right string
+	// Run says that each child is a whole run of the parent's template, with pods and gangs of its own.
+	Run bool
+	// UnderLeader says that the child with a group's other pods belongs to the leader's pod.
+	UnderLeader bool
+	// Ordinals returns the numbers, from first up to and without end, that a child has pods for. It is nil
+	// where the pods' names are generated.
+	Ordinals func(child *unstructured.Unstructured) (first, end int64)
+}
+
+// Child returns the child of a kind that a reference is to, or nil.
+func (k *Kind) Child(ref metav1.OwnerReference) *Child {
+	if i := slices.IndexFunc(k.Children, func(child Child) bool { return child.Is(ref) }); i >= 0 {
+		return &k.Children[i]
+	}
+	return nil
+}
+
+// Is says whether a reference is to an object of this kind, in any version.
+func (k *Kind) Is(ref metav1.OwnerReference) bool {
+	return schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupKind() == k.GroupKind()
+}
+
+// RunKind returns the kind of each run, or nil where a workload is its own only run.
+func (k *Kind) RunKind() *Kind {
+	if i := slices.IndexFunc(k.Children, func(child Child) bool { return child.Run }); i >= 0 {
+		return k.Children[i].Kind
+	}
+	return nil
+}
+
+// Parent is the workload that an object names as its controller. Anyone can write such a reference.
 type Parent struct {
 	Kind      *Kind
 	Reference *metav1.OwnerReference
 }
 
-// ParentOf returns the parent that an object of this kind claims, if that parent's controller makes such objects.
-func (k *Kind) ParentOf(meta *metav1.ObjectMeta) (Parent, bool) {
+// parentOf returns the parent that an object claims, if that parent's controller makes objects of its kind.
+func (r *Registry) parentOf(kind *Kind, meta *metav1.ObjectMeta) (Parent, bool) {
 	reference := metav1.GetControllerOfNoCopy(meta)
-	if k != jobKind || reference == nil {
+	if reference == nil {
 		return Parent{}, false
 	}
-	kind := KindFor(schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind))
-	return Parent{Kind: kind, Reference: reference}, kind != nil && kind.MakesJobs()
+	parent := r.Get(schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind))
+	return Parent{Kind: parent, Reference: reference}, parent != nil && slices.ContainsFunc(parent.Children, func(child Child) bool { return child.Kind == kind })
 }
 
 // IsChild says whether an object presents itself as the work of its parent's controller, and not of a person.
-func (k *Kind) IsChild(meta *metav1.ObjectMeta) bool {
+func (r *Registry) IsChild(kind *Kind, meta *metav1.ObjectMeta) bool {
 	_, manual := meta.Annotations[ManualRunAnnotation]
-	_, found := k.ParentOf(meta)
+	_, found := r.parentOf(kind, meta)
 	return found && !manual
 }
 
 // RunOf returns the parent of which an object claims to be one run.
-func (k *Kind) RunOf(meta *metav1.ObjectMeta) (Parent, bool) {
-	parent, found := k.ParentOf(meta)
+func (r *Registry) RunOf(kind *Kind, meta *metav1.ObjectMeta) (Parent, bool) {
+	parent, found := r.parentOf(kind, meta)
 	// Nothing has validated the reference yet, and its name is going into a URL.
-	return parent, found && parent.Kind.Runs == k && len(validation.IsDNS1123Subdomain(parent.Reference.Name)) == 0
+	return parent, found && parent.Kind.RunKind() == kind && len(validation.IsDNS1123Subdomain(parent.Reference.Name)) == 0
 }

@@ -1,14 +1,12 @@
 package workload
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 )
 
 // Elastic is the range of pods with which a workload's processes agree to run.
@@ -24,50 +22,21 @@ type Elastic struct {
 	Autoscaled bool
 }
 
-var (
-	torchrunRange  = regexp.MustCompile(`(?:--nnodes[= ]|PET_NNODES=)["']?(\d+):`)
-	horovodMinimum = regexp.MustCompile(`--min-(?:np|num-proc)[= ]["']?(\d+)`)
-)
+var torchrunRange = regexp.MustCompile(`(?:--nnodes[= ]|PET_NNODES=)["']?(\d+):`)
 
-// elasticPolicy takes a missing bound from the other, and both from the number of workers.
-func elasticPolicy(w *Workload, least, most *int32) *Elastic {
-	path := specPath.Child("elasticPolicy")
-	elastic := &Elastic{Path: path, MinPath: path.Child("minReplicas"), MaxPath: path.Child("maxReplicas")}
-	switch {
-	case least == nil && most == nil:
-		worker := w.Role("worker")
-		if worker == nil || worker.Pods == 0 {
-			return nil
-		}
-		return &Elastic{Min: worker.Pods, Max: worker.Pods, Path: path, MinPath: path, MaxPath: path}
-	case least == nil:
-		elastic.MinPath = elastic.MaxPath
-	case most == nil:
-		elastic.MaxPath = elastic.MinPath
+// ElasticRange returns the kind's own range or else the one that a workload of any kind gives torchrun, or nil.
+func (w *Workload) ElasticRange() *Elastic {
+	if w.Elastic != nil {
+		return w.Elastic
 	}
-	elastic.Min, elastic.Max = int64(*cmp.Or(least, most)), int64(*cmp.Or(most, least))
-	return elastic
-}
-
-// elasticTorchrun returns the range that a workload of any kind gives torchrun itself, or nil.
-func elasticTorchrun(w *Workload) *Elastic {
-	if nodes := launchSetting(w, torchrunRange); nodes > 0 {
+	if nodes := LaunchSetting(w, torchrunRange); nodes > 0 {
 		return &Elastic{Min: nodes}
 	}
 	return nil
 }
 
-// elasticHorovod returns the range of a launcher that runs Elastic Horovod, or nil. Horovod counts slots.
-func elasticHorovod(w *Workload, slotsPerWorker *int32) *Elastic {
-	processes, slots := launchSetting(w, horovodMinimum), int64(max(ptr.Deref(slotsPerWorker, 1), 1))
-	if processes == 0 {
-		return nil
-	}
-	return &Elastic{Min: 1 + (processes+slots-1)/slots}
-}
-
-// launchSetting returns the first number that a pattern captures from how a container is launched, or zero.
-func launchSetting(w *Workload, pattern *regexp.Regexp) int64 {
+// LaunchSetting returns the first number that a pattern captures from how a container is launched, or zero.
+func LaunchSetting(w *Workload, pattern *regexp.Regexp) int64 {
 	for _, role := range w.Roles {
 		for i := range role.Template.Spec.Containers {
 			if match := pattern.FindStringSubmatch(LaunchLine(&role.Template.Spec.Containers[i])); match != nil {

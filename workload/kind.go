@@ -2,7 +2,6 @@ package workload
 
 import (
 	"fmt"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -10,22 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/workload/constraint"
 )
-
-// kinds is the table of everything that Muster supports.
-var kinds = []*Kind{
-	jobKind,
-	cronJobKind,
-	jobSetKind,
-	leaderWorkerSetKind,
-	mpiJobKind,
-	pyTorchJobKind,
-	tfJobKind,
-	xgBoostJobKind,
-	paddleJobKind,
-	jaxJobKind,
-	mpiJobV1Kind,
-}
 
 // Kind is one supported kind, with its adapter.
 type Kind struct {
@@ -36,20 +21,14 @@ type Kind struct {
 	Builtin bool
 	// Scales says that the kind has a /scale subresource.
 	Scales bool
-	// JobMakersRight is set where the controller creates Jobs, which are not admitted a second time. It is
-	// a subresource that this controller may update, and the kind's users may not.
-	JobMakersRight string
-	// Runs is the kind of each run, where this kind only makes runs from a template.
-	Runs *Kind
 	// NameLabel is the label in which the controller puts the workload's name on each pod, if any.
 	NameLabel string
-	Edits     Edits
-	Gangs     Gangs
-	// DescribesPods says that the controller writes the group's size on each pod, and sets the TPU
-	// variables itself. The plans of such a kind hold no count.
-	DescribesPods bool
-
-	adapter adapter
+	// Children are the objects that stand between a workload and its pods.
+	Children []Child
+	// ListKeys maps a list of the kind's own to the field that tells its entries apart, if that is not their name.
+	ListKeys map[string]string
+	Edits    Edits
+	Adapter
 }
 
 // Edits says what becomes of a change to a kind's pod templates.
@@ -64,59 +43,28 @@ const (
 	EditsRolled
 )
 
-// Gangs says which of a kind's pods are scheduled together.
-type Gangs uint8
-
-const (
-	// GangsOnRequest suits pods that may be independent shards, which must not wait for each other.
-	GangsOnRequest Gangs = iota
-	// GangsByStage makes one gang of all groups that start together.
-	GangsByStage
-	// GangsByGroup makes one gang of each group.
-	GangsByGroup
-)
-
-// adapter is all that Muster knows about one kind.
-type adapter interface {
-	newObject() runtime.Object
-	// translate fills the model from w.object.
-	translate(w *Workload)
-	// complete does to a copy of the role's template what the controller does.
-	complete(w *Workload, at Position, pod *corev1.Pod)
-	// locate reads from a pod where it belongs.
-	locate(pod *corev1.Pod) (Member, bool)
-	// hostname names a peer of the member.
-	hostname(m Member, role string, replica, index int64) string
-}
-
-// Kinds returns every supported kind.
-func Kinds() []*Kind {
-	return slices.Clone(kinds)
-}
-
-// KindFor returns the supported kind with that group, version and name, or nil.
-func KindFor(gvk schema.GroupVersionKind) *Kind {
-	for _, kind := range kinds {
-		if kind.GroupVersionKind == gvk {
-			return kind
-		}
-	}
-	return nil
+// Adapter is all that Muster knows about one kind. It translates, and does not judge.
+type Adapter interface {
+	// NewObject returns an empty object of the kind's upstream Go type.
+	NewObject() runtime.Object
+	// Translate fills the model from w.Object.
+	Translate(w *Workload)
+	// Constrain states what the kind's schema, webhook and controller demand, beyond valid pods.
+	Constrain(w *Workload, c *constraint.Set)
+	// Complete gives a copy of a role's template the name, owner, labels, host name, restart policy, volumes and
+	// init containers that the controller would. They follow the user's, so indexes into lists stay the user's.
+	Complete(w *Workload, at Position, pod *corev1.Pod)
+	// Configure then adds the variables and ports by which the pod finds its peers.
+	Configure(w *Workload, at Position, pod *corev1.Pod)
+	// Locate reads from a pod where it belongs. It reports false for one that this kind's controller did not shape.
+	Locate(pod *corev1.Pod) (Member, bool)
+	// Hostname names a pod of the same workload or run as m. The role is in lower case.
+	Hostname(m Member, role string, replica, index int64) string
 }
 
 // GroupVersionResource returns the kind's place in the API.
 func (k *Kind) GroupVersionResource() schema.GroupVersionResource {
 	return k.GroupVersion().WithResource(k.Resource)
-}
-
-// MakesJobs says whether the controller creates Jobs.
-func (k *Kind) MakesJobs() bool {
-	return k.JobMakersRight != ""
-}
-
-// NewObject returns an empty object of the kind's upstream Go type.
-func (k *Kind) NewObject() runtime.Object {
-	return k.adapter.newObject()
 }
 
 // Decode translates an object from JSON. Like the API server, it matches keys by case and skips unknown ones.
@@ -125,20 +73,13 @@ func (k *Kind) Decode(data []byte) (*Workload, error) {
 	if err := jsondoc.Decode(data, object); err != nil {
 		return nil, fmt.Errorf("decode %s: %w", k.Kind, err)
 	}
-	return k.Translate(object, data), nil
+	return k.Wrap(object, data), nil
 }
 
-// Translate is Decode for a caller that has already filled an object from NewObject with the data.
-func (k *Kind) Translate(object runtime.Object, data []byte) *Workload {
-	w := &Workload{Kind: k, Meta: metaOf(object), object: object, raw: data}
+// Wrap is Decode for a caller that has already filled an object from NewObject with the data.
+func (k *Kind) Wrap(object runtime.Object, data []byte) *Workload {
+	w := &Workload{Kind: k, Meta: object.(metav1.ObjectMetaAccessor).GetObjectMeta().(*metav1.ObjectMeta), Object: object, raw: data}
 	w.Run = Metadata{ObjectMeta: w.Meta, Path: metadataPath}
-	k.adapter.translate(w)
-	if w.Elastic == nil {
-		w.Elastic = elasticTorchrun(w)
-	}
+	k.Translate(w)
 	return w
-}
-
-func metaOf(object runtime.Object) *metav1.ObjectMeta {
-	return object.(metav1.ObjectMetaAccessor).GetObjectMeta().(*metav1.ObjectMeta)
 }

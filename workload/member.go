@@ -1,13 +1,5 @@
 package workload
 
-import (
-	"strconv"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-)
-
 // NoIndex is the index of a pod that has none.
 const NoIndex = -1
 
@@ -36,16 +28,8 @@ type Member struct {
 	LeaderFirst bool
 	// OwnPlacement says that the pod shows that its controller places the group.
 	OwnPlacement bool
-}
-
-// Locate reads from a pod where it belongs. It reports false for a pod that this kind's controller did not shape.
-func (k *Kind) Locate(pod *corev1.Pod) (Member, bool) {
-	return k.adapter.locate(pod)
-}
-
-// Hostname returns the host name of a pod in the same workload or run as m.
-func (k *Kind) Hostname(m Member, role string, replica, index int64) string {
-	return k.adapter.hostname(m, strings.ToLower(role), replica, index)
+	// OwnTPUVariables is as in Group.
+	OwnTPUVariables bool
 }
 
 // RoleOf returns the role whose template the member was made from, or nil.
@@ -54,29 +38,4 @@ func (w *Workload) RoleOf(m Member) *Role {
 		return role
 	}
 	return w.Roles[0] // A leader may share the workers' template.
-}
-
-// parseIndex reads an index from a label or a name. Anything else gives NoIndex.
-func parseIndex(text string) int64 {
-	index, err := strconv.ParseInt(text, 10, 32)
-	if err != nil || index < 0 {
-		return NoIndex
-	}
-	return index
-}
-
-// ordinal returns the number that ends a name such as train-worker-3, or NoIndex.
-func ordinal(name string) int64 {
-	return parseIndex(name[strings.LastIndexByte(name, '-')+1:])
-}
-
-func itoa(n int64) string {
-	return strconv.FormatInt(n, 10)
-}
-
-func controllerUID(pod *corev1.Pod) string {
-	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
-		return string(owner.UID)
-	}
-	return ""
 }

@@ -41,9 +41,15 @@ func (p *Path) Key(key string) *Path {
 	return &Path{parent: p, form: pathKey, name: key}
 }
 
-// Item returns the path to an element of the list at p, which has the given name.
+// Item returns the path to an element of the list at p, which has the given name. In a list
+// with another key, the name is FIELD=VALUE.
 func (p *Path) Item(index int, name string) *Path {
 	return &Path{parent: p, form: pathItem, name: name, index: index}
+}
+
+// Index returns the position of the list element that p is.
+func (p *Path) Index() int {
+	return p.index
 }
 
 // Field returns the path in the form that findings use.

@@ -1,16 +1,10 @@
 package workload
 
 import (
-	"cmp"
 	"iter"
-	"maps"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
-
-	"github.com/muster-dev/muster/internal/kube/names"
 )
 
 // Position is one pod's place in a workload.
@@ -49,54 +43,14 @@ func (w *Workload) Positions() iter.Seq[Position] {
 	}
 }
 
-// Pod returns the pod that the kind's controller and its webhook would hand to Muster's pod webhook:
-// the template with its name, owner, labels, host name, restart policy and added volumes. What the
-// controller adds comes after what the user wrote, so indexes into lists stay the user's.
+// Pod returns the template as the kind's controller completes it. Package predict has the final pod.
 func (w *Workload) Pod(at Position) *corev1.Pod {
 	template := at.Role.Template.DeepCopy()
 	pod := &corev1.Pod{
-		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace:   w.Meta.Namespace,
-			Labels:      template.Labels,
-			Annotations: template.Annotations,
-		},
-		Spec: template.Spec,
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: w.Meta.Namespace, Labels: template.Labels, Annotations: template.Annotations},
+		Spec:       template.Spec,
 	}
-	w.Kind.adapter.complete(w, at, pod)
+	w.Kind.Complete(w, at, pod)
 	return pod
-}
-
-func (w *Workload) uid() types.UID {
-	return cmp.Or(w.Meta.UID, names.PlaceholderUID)
-}
-
-func setController(pod *corev1.Pod, gvk schema.GroupVersionKind, name string, uid types.UID) {
-	pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(&metav1.ObjectMeta{Name: name, UID: uid}, gvk)}
-}
-
-func merge(into *map[string]string, entries map[string]string) {
-	if *into == nil {
-		*into = make(map[string]string, len(entries))
-	}
-	maps.Copy(*into, entries)
-}
-
-// mountInFirstContainer adds a volume that a controller mounts in the first container.
-func mountInFirstContainer(pod *corev1.Pod, name, mountPath string, source corev1.VolumeSource) {
-	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: name, VolumeSource: source})
-	if len(pod.Spec.Containers) > 0 {
-		first := &pod.Spec.Containers[0]
-		first.VolumeMounts = append(first.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: mountPath})
-	}
-}
-
-func claimVolume(name, claim string) corev1.Volume {
-	return corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{
-		PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim},
-	}}
-}
-
-func configMapSource(name string) corev1.VolumeSource {
-	return corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: name}}}
 }

@@ -63,8 +63,20 @@ type Group struct {
 	Stage string
 	// After lists what the controller waits for before it creates the group.
 	After []Dependency
+	// SharesStage says that the replicas, and the stage's other groups, may all be one computation.
+	// Otherwise each replica is one of its own.
+	SharesStage bool
+	// MayBeShards says that the pods often work apart, so that nothing but a sign to the contrary makes them a gang.
+	MayBeShards bool
+	// SizeOnPods says that the controller writes the group's size on each pod, so that plans hold no count and
+	// replicas of several sizes can exist at once.
+	SizeOnPods bool
+	// OwnTPUVariables says that the controller numbers the hosts of a TPU slice itself.
+	OwnTPUVariables bool
 	// LeaderFirst says that the other pods cannot exist until rank 0 is bound or Ready.
 	LeaderFirst bool
+	// AwaitsReadyLeader says that being bound is not enough for that.
+	AwaitsReadyLeader bool
 	// OwnPlacement is the node label on which the controller itself keeps the group exclusive, if any.
 	OwnPlacement string
 	// OwnGang says that the workload asks Kubernetes itself for a gang.
@@ -140,4 +152,9 @@ func (r *Role) Containers() iter.Seq2[*Path, *corev1.Container] {
 		}
 		_ = each("initContainers", r.Template.Spec.InitContainers) && each("containers", r.Template.Spec.Containers)
 	}
+}
+
+// Idle says that nothing is made from the role's template, so that a fault in it stops nothing.
+func (r *Role) Idle() bool {
+	return r.Group.Count == 0 || r.Pods == 0 && r.Job == nil
 }

@@ -1,9 +1,10 @@
 // Package workload translates every supported kind into one neutral model: roles, groups and stages.
-// Rules and defaults are written once, against that model. Only the adapters here know a kind's own types.
+// Rules and defaults are written once, against that model. The adapters are in package kinds.
 package workload
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -36,12 +37,16 @@ type Workload struct {
 	Framework string
 	// Scheduling is the kind's own gang settings. It is nil for a kind that has none.
 	Scheduling *Scheduling
-	// Elastic is nil unless the processes can run with part of the pods.
+	// Elastic is set where the kind's own fields let the processes run with part of the pods.
 	Elastic *Elastic
 	Fields  Fields
 	Status  Status
 
-	object runtime.Object
+	// Selector finds the pods where the workload states that itself, since they may then lack the kind's NameLabel.
+	Selector *metav1.LabelSelector
+
+	// Object is of the kind's upstream type, and is for its adapter alone.
+	Object runtime.Object
 	raw    []byte
 }
 
@@ -86,6 +91,8 @@ type Fields struct {
 	RestartGroup []Assignment
 	// MaxRestarts limits those restarts. It is nil where the kind has no limit.
 	MaxRestarts *Field
+	// Scale is the count that the /scale subresource sets, if any.
+	Scale *Path
 }
 
 // Field is one numeric setting.
@@ -119,13 +126,22 @@ type Status struct {
 	Started   bool
 	Succeeded bool
 	Failed    bool
-	// Completions counts the pods that have succeeded, where the kind itself keeps that count.
-	Completions int64
-	// FailedIndexes lists the indexes that will not be tried again, as a Job's status does.
-	FailedIndexes string
+	// Failing says that the controller has given up, and is still stopping the pods.
+	Failing bool
+	// Progress is set where the kind itself counts the pods that have ended.
+	Progress *Progress
 	// ManagedBy names the controller that the workload was handed to, if any.
 	ManagedBy  string
 	Conditions []metav1.Condition
+}
+
+// Progress is how far a workload has come. Its pods cannot tell, since finished ones may be deleted.
+type Progress struct {
+	// Succeeded counts pods, and Abandoned the indexes that will not be tried again.
+	Succeeded, Abandoned int64
+	// Left is how many pods will yet run at once.
+	Left                          int64
+	LeaderSucceeded, LeaderFailed bool
 }
 
 // Finished says that the workload will never run again.
@@ -168,7 +184,7 @@ func (w *Workload) Annotation(key string) (value string, path *Path, found bool)
 
 // Labels returns the workload's labels as the API server completes them.
 func (w *Workload) Labels() map[string]string {
-	if inherited := w.InheritedLabels(); inherited != nil && w.Kind.Runs == nil {
+	if inherited := w.InheritedLabels(); inherited != nil && w.Run.ObjectMeta == w.Meta {
 		return inherited
 	}
 	return w.Meta.Labels
@@ -193,8 +209,8 @@ func (w *Workload) Role(name string) *Role {
 	return nil
 }
 
-// addGroup adds roles that are placed together, leader first.
-func (w *Workload) addGroup(count int64, countPath *Path, roles ...*Role) *Group {
+// AddGroup adds roles that are placed together, leader first.
+func (w *Workload) AddGroup(count int64, countPath *Path, roles ...*Role) *Group {
 	group := &Group{Count: max(count, 0), CountPath: countPath}
 	for _, role := range roles {
 		role.Group = group
@@ -211,14 +227,9 @@ func (w *Workload) addGroup(count int64, countPath *Path, roles ...*Role) *Group
 	return group
 }
 
-var (
-	metadataPath = NewPath("metadata")
-	specPath     = NewPath("spec")
-)
+var metadataPath = NewPath("metadata")
 
-func widen[T int32 | int64](value *T) *int64 {
-	if value == nil {
-		return nil
-	}
-	return new(int64(*value))
+// Metadatas returns the workload's own metadata and, where that is another, its runs'.
+func (w *Workload) Metadatas() []Metadata {
+	return slices.Compact([]Metadata{{ObjectMeta: w.Meta, Path: metadataPath}, w.Run})
 }

@@ -6,11 +6,11 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/muster-dev/muster/webhooks"
-	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
-// kinds is what the chart's webhook rules, RBAC rules and flags are built from.
-type kinds struct {
+// chartKinds is what the chart's webhook rules, RBAC rules and flags are built from.
+type chartKinds struct {
 	Groups    []group    `json:"groups"`
 	Owners    []string   `json:"owners"`
 	JobMakers []jobMaker `json:"jobMakers"`
@@ -33,7 +33,7 @@ type group struct {
 func kindsFile() ([]byte, error) {
 	var groups []group
 	var jobMakers []jobMaker
-	for _, kind := range workload.Kinds() {
+	for _, kind := range kinds.Builtin().All() {
 		i := slices.IndexFunc(groups, func(g group) bool { return g.Group == kind.Group && g.Version == kind.Version })
 		if i < 0 {
 			i, groups = len(groups), append(groups, group{Group: kind.Group, Version: kind.Version})
@@ -42,9 +42,12 @@ func kindsFile() ([]byte, error) {
 		if kind.Scales {
 			groups[i].Scales = append(groups[i].Scales, kind.Resource+"/scale")
 		}
-		if kind.MakesJobs() {
-			jobMakers = append(jobMakers, jobMaker{Kind: kind.Kind, Group: kind.Group, Resource: kind.Resource, Right: kind.JobMakersRight})
+		for _, child := range kind.Children {
+			if child.Right == "" {
+				continue
+			}
+			jobMakers = append(jobMakers, jobMaker{Kind: kind.Kind, Group: kind.Group, Resource: kind.Resource, Right: child.Right})
 		}
 	}
-	return yaml.Marshal(kinds{Groups: groups, Owners: webhooks.DefaultOwnerKinds(), JobMakers: jobMakers})
+	return yaml.Marshal(chartKinds{Groups: groups, Owners: webhooks.DefaultOwnerKinds(kinds.Builtin()), JobMakers: jobMakers})
 }

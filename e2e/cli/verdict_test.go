@@ -16,7 +16,7 @@ import (
 	"github.com/muster-dev/muster/e2e/tools"
 	"github.com/muster-dev/muster/internal/cli/report"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
-	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 func TestTheWebhookAgreesWithCheck(t *testing.T) {
@@ -33,7 +33,7 @@ func testVerdicts(t *testing.T, mpiJobV1 bool) {
 	var objects []*unstructured.Unstructured
 	for _, file := range files {
 		for _, object := range cluster.Parse(t, read(t, file)) {
-			if workload.KindFor(object.GroupVersionKind()) != nil {
+			if kinds.Builtin().Get(object.GroupVersionKind()) != nil {
 				objects = append(objects, object)
 			}
 		}

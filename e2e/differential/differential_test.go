@@ -94,7 +94,7 @@ func faultsIn(t *testing.T, kind *workload.Kind, object []byte) []validation.Fin
 	if err != nil {
 		t.Fatalf("%v: %s", err, object)
 	}
-	outcome, err := admission.Offline(written, admission.Facts{})
+	outcome, err := admission.Admitter{Catalog: admission.Builtin()}.Offline(written)
 	if err != nil {
 		t.Fatalf("%v: %s", err, object)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"github.com/muster-dev/muster/internal/admission"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -98,7 +99,7 @@ func TestWatchEndsWhenTheJobRuns(t *testing.T) {
 		if states = append(states, report.State); len(states) == 1 {
 			c.Apply(t, ns, job(shape{spec: "suspend: false"})).Must(t)
 		}
-	}), ErrOut: t.Output()})
+	}), ErrOut: t.Output()}, admission.Builtin())
 	cmd.SetArgs([]string{"job/train", "-n", ns, "--watch", "-o", "json", "--kubeconfig", c.Kubeconfig})
 	if err := cmd.ExecuteContext(t.Context()); err != nil {
 		t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"github.com/muster-dev/muster/internal/admission"
 	"os"
 	"strings"
 	"testing"
@@ -46,7 +47,7 @@ func TestMain(m *testing.M) {
 // run runs the command in this process, which is much cheaper than starting the binary for each poll.
 func run(ctx context.Context, args ...string) (string, error) {
 	streams, _, out, _ := genericiooptions.NewTestIOStreams()
-	cmd := explain.Command(streams)
+	cmd := explain.Command(streams, admission.Builtin())
 	cmd.SilenceErrors, cmd.SilenceUsage = true, true
 	cmd.SetOut(out)
 	cmd.SetArgs(append([]string{"--kubeconfig", c.Kubeconfig}, args...))

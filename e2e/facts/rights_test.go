@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/muster-dev/muster/e2e/cluster"
+	reading "github.com/muster-dev/muster/internal/cluster"
 	"github.com/muster-dev/muster/internal/facts"
 )
 
@@ -41,7 +42,7 @@ func TestLoadReadsWhatItMay(t *testing.T) {
 	s.create(gpuQuota)
 	config := s.quotaReader()
 	cluster.WaitFor(t, "the quota alone is read", func(ctx context.Context) error {
-		known, forbidden, err := facts.Load(ctx, config, []string{s.name, "default"})
+		known, forbidden, err := reading.Load(ctx, config, []string{s.name, "default"})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -61,7 +62,7 @@ func TestWatchBecomesReadyWithNarrowRights(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	known, err := facts.Watch(mgr, []string{s.name})
+	known, err := reading.Watch(mgr, []string{s.name})
 	if err != nil {
 		t.Fatal(err)
 	}

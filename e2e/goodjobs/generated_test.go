@@ -16,7 +16,7 @@ import (
 	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/e2e/internal/generator"
 	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/internal/sample"
+	"github.com/muster-dev/muster/internal/testing/sample"
 	"github.com/muster-dev/muster/validation"
 )
 
@@ -102,7 +102,7 @@ func isGood(t *testing.T, w generator.Workload) bool {
 	t.Helper()
 	written, err := w.Manifest.Kind.Decode(w.Manifest.JSON())
 	must(t, err)
-	outcome, err := admission.Offline(written, admission.Facts{})
+	outcome, err := admission.Admitter{Catalog: admission.Builtin()}.Offline(written)
 	must(t, err)
 	return !slices.ContainsFunc(outcome.Findings, func(f validation.Finding) bool { return f.Severity == v1alpha1.SeverityError })
 }

@@ -14,8 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/muster-dev/muster/internal/build"
-	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/testing/build"
 	"github.com/muster-dev/muster/workload"
 )
 

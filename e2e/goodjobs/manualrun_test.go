@@ -11,8 +11,8 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/e2e/cluster"
-	"github.com/muster-dev/muster/internal/build"
-	"github.com/muster-dev/muster/internal/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/testing/build"
 )
 
 // nightly has a label that only the CronJob bears, and defaults that only CronJobs get.

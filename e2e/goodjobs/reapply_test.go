@@ -13,7 +13,7 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/e2e/cluster"
-	"github.com/muster-dev/muster/internal/build"
+	"github.com/muster-dev/muster/internal/testing/build"
 )
 
 // verbs has a letter for each way of sending a file. kubectl is spared the CRDs' schemas, which take most of its time.

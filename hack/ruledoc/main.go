@@ -8,6 +8,7 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/validation/rules"
 )
 
 //go:generate go run .
@@ -30,7 +31,7 @@ Each finding ends with its rule's id, which never changes. ~muster rules~ prints
 `
 
 func main() {
-	if err := os.WriteFile(page, []byte(reference(validation.Rules())), 0o600); err != nil {
+	if err := os.WriteFile(page, []byte(reference(rules.Builtin())), 0o600); err != nil {
 		fmt.Fprintln(os.Stderr, "write the rule reference:", err)
 		os.Exit(1)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/validation/rules"
 )
 
 func TestPageIsCurrent(t *testing.T) {
@@ -16,14 +16,14 @@ func TestPageIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(reference(validation.Rules()), string(written)); diff != "" {
-		t.Errorf(`run "go generate ./internal/ruledoc" (-want +got):`+"\n%s", diff)
+	if diff := cmp.Diff(reference(rules.Builtin()), string(written)); diff != "" {
+		t.Errorf(`run "go generate ./hack/ruledoc" (-want +got):`+"\n%s", diff)
 	}
 }
 
 func TestEveryRuleHasOneFullEntry(t *testing.T) {
-	text, wellFormed := reference(validation.Rules()), regexp.MustCompile(`^[a-z]+(-[a-z]+)*$`)
-	for _, rule := range validation.Rules() {
+	text, wellFormed := reference(rules.Builtin()), regexp.MustCompile(`^[a-z]+(-[a-z]+)*$`)
+	for _, rule := range rules.Builtin() {
 		if entries := strings.Count(text, `id="`+rule.ID+`"`); entries != 1 || !wellFormed.MatchString(rule.ID) {
 			t.Errorf("%q has %d entries; want one, and lower-case words joined by dashes", rule.ID, entries)
 		}

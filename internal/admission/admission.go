@@ -4,19 +4,44 @@ package admission
 
 import (
 	"slices"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/internal/policy"
+	"github.com/muster-dev/muster/internal/predict"
 	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/validation/rules"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
-// Facts are what is known about the cluster that a workload goes to.
-type Facts struct {
+// Catalog is what Muster knows how to judge.
+type Catalog struct {
+	Kinds *workload.Registry
+	Rules validation.RuleSet
+}
+
+// Builtin returns the kinds and rules that Muster comes with.
+func Builtin() Catalog {
+	return Catalog{Kinds: kinds.Builtin(), Rules: rules.Builtin()}
+}
+
+// CheckPolicy finds what is wrong with a policy.
+func (c Catalog) CheckPolicy(p *v1alpha1.WorkloadPolicy) field.ErrorList {
+	return c.Rules.CheckPolicy(p, c.Kinds)
+}
+
+// Admitter admits workloads into one namespace, from what is known about it.
+type Admitter struct {
+	Catalog
 	Policies        policy.Set
 	NamespaceLabels map[string]string
 	// Cluster is nil offline.
@@ -32,6 +57,8 @@ type Mutation struct {
 	// Result is nil where nothing is to be changed.
 	Result   *defaulting.Result
 	Findings []validation.Finding
+	// Policies are those whose defaults it got.
+	Policies policy.Selection
 }
 
 // Patch returns the JSON Patch to answer with.
@@ -42,88 +69,92 @@ func (m Mutation) Patch() []jsondoc.Operation {
 	return m.Result.Patch()
 }
 
-// Create defaults a new workload.
-func Create(request defaulting.Request, facts Facts) Mutation {
-	if facts.isRun(request.Workload) {
-		return Mutation{}
-	}
-	request.Confined = facts.confines(request.Workload.Meta.Namespace)
-	return create(request, facts.Policies.Select(request.Workload, facts.NamespaceLabels))
+// Predict starts the prediction for a workload in this namespace.
+func (a Admitter) Predict(w *workload.Workload) *predict.Workload {
+	predicted := predict.In(w, a.Cluster, a.Given)
+	predicted.Kinds = a.Kinds
+	return predicted
 }
 
-func create(request defaulting.Request, policies policy.Selection) Mutation {
-	if validation.TooLarge(request.Workload, policies) {
-		return Mutation{} // Planning it would take long, and validation has the answer.
+// Match returns the policies that match a workload as it is now. Defaults can change which do.
+func (a Admitter) Match(w *workload.Workload) policy.Selection {
+	return a.Policies.Select(policy.Target{
+		Kind: w.Kind.Kind, Labels: w.Labels(), NamespaceLabels: a.NamespaceLabels,
+		UsesAccelerators: sync.OnceValue(func() bool { return a.Predict(w).UsesAccelerators() }),
+	})
+}
+
+// Create defaults a new workload.
+func (a Admitter) Create(request defaulting.Request) Mutation {
+	w := request.Workload
+	input := validation.Input{Workload: w, Policies: a.Match(w)}
+	// Planning one that is too large would take long, and validation has the answer.
+	if a.isRun(w) || validation.TooLarge(w, input.Policies) {
+		return Mutation{}
 	}
-	input := validation.Input{Workload: request.Workload, Policies: policies}
+	request.Confined = a.Cluster != nil && slices.ContainsFunc(a.Cluster.Quotas(w.Meta.Namespace), func(quota *corev1.ResourceQuota) bool {
+		return apiserver.HasScope(quota, corev1.ResourceQuotaScopeCrossNamespacePodAffinity)
+	})
 	var mutation Mutation
-	if policies.Mode() != v1alpha1.ModeAudit {
-		mutation = conclude(defaulting.Create(request, new(policies.InForce().Defaults())), input)
+	if input.Policies.Mode() != v1alpha1.ModeAudit {
+		mutation = a.conclude(defaulting.Create(request, new(input.Policies.InForce().Defaults())), input)
 	}
-	if policies.Audits() {
-		trial := defaulting.Create(request, new(policies.Defaults()))
-		mutation.Findings = append(mutation.Findings, validation.Report(validation.RuleAudit, input, unapplied(trial, mutation.Result, policies))...)
+	if input.Policies.Audits() {
+		trial := defaulting.Create(request, new(input.Policies.Defaults()))
+		mutation.Findings = append(mutation.Findings, a.Rules.Report(validation.RuleAudit, input, unapplied(trial, mutation.Result, input.Policies))...)
 	}
 	return mutation
 }
 
 // Update keeps the additions of a stored workload in place, whatever the policies are now.
-func Update(request defaulting.Request, old *workload.Workload) Mutation {
-	return conclude(defaulting.Update(request, old), validation.Input{Workload: request.Workload})
+func (c Catalog) Update(request defaulting.Request, old *workload.Workload) Mutation {
+	return c.conclude(defaulting.Update(request, old), validation.Input{Workload: request.Workload})
 }
 
-func conclude(result defaulting.Result, input validation.Input) Mutation {
+func (c Catalog) conclude(result defaulting.Result, input validation.Input) Mutation {
 	if len(result.TooLarge) > 0 {
 		// Where a policy waives this, the workload runs as it would without Muster.
-		return Mutation{Findings: validation.Report(validation.RulePlanSize, input, result.TooLarge)}
+		return Mutation{Findings: c.Rules.Report(validation.RulePlanSize, input, result.TooLarge)}
 	}
-	return Mutation{Result: &result, Findings: validation.Report(validation.RuleDefaultSkipped, input, result.Skipped)}
+	return Mutation{Result: &result, Findings: c.Rules.Report(validation.RuleDefaultSkipped, input, result.Skipped), Policies: input.Policies}
 }
 
 // Validate judges a workload that has been through the mutating step. It fills in the input's policies and facts.
-func Validate(input validation.Input, facts Facts) []validation.Finding {
-	if input.Old == nil && facts.isRun(input.Workload) {
+func (a Admitter) Validate(input validation.Input) []validation.Finding {
+	if input.Old == nil && a.isRun(input.Workload) {
 		return nil
 	}
-	input.Policies, input.Cluster, input.Given = facts.Policies.Select(input.Workload, facts.NamespaceLabels), facts.Cluster, facts.Given
-	return validate(input, true)
-}
-
-func validate(input validation.Input, served bool) []validation.Finding {
+	input.Policies, input.Cluster, input.Given = a.Match(input.Workload), a.Cluster, a.Given
 	if input.Old == nil && input.Policies.Mode() == v1alpha1.ModeAudit && !validation.TooLarge(input.Workload, input.Policies) {
 		// An audit tells what enforcing would do, and that would judge the defaulted workload.
-		trial := defaulting.Create(defaulting.Request{Workload: input.Workload, Served: served}, new(input.Policies.Defaults()))
+		trial := defaulting.Create(defaulting.Request{Workload: input.Workload, Served: input.Accepted}, new(input.Policies.Defaults()))
 		if w, err := input.Workload.Kind.Decode(trial.Object()); err == nil {
 			input.Workload = w
 		}
 	}
-	return validation.Check(input)
+	return a.Rules.Check(input)
 }
 
 // Outcome is all that creating a workload would come to.
 type Outcome struct {
-	// Object and Workload are the workload as it would be stored.
-	Object    []byte
+	// Workload is the workload as it would be stored.
 	Workload  *workload.Workload
 	Additions []plan.Addition
 	Findings  []validation.Finding
-	Policies  policy.Selection
+	// Policies are those whose defaults it gets.
+	Policies policy.Selection
 }
 
-// Offline admits a workload as the user wrote it. The error says that the defaulted object does not decode.
-func Offline(w *workload.Workload, facts Facts) (outcome Outcome, err error) {
-	outcome = Outcome{Object: w.JSON(), Workload: w, Policies: facts.Policies.Select(w, facts.NamespaceLabels)}
-	if facts.isRun(w) {
-		return outcome, nil
-	}
-	mutation := create(defaulting.Request{Workload: w, Confined: facts.confines(w.Meta.Namespace)}, outcome.Policies)
+// Offline takes a workload, as the user wrote it, through both steps. The error says that the defaulted object does not decode.
+func (a Admitter) Offline(w *workload.Workload) (outcome Outcome, err error) {
+	mutation := a.Create(defaulting.Request{Workload: w})
+	outcome = Outcome{Workload: w, Policies: mutation.Policies}
 	if mutation.Result != nil {
-		outcome.Object, outcome.Additions = mutation.Result.Object(), mutation.Result.Additions
-		if outcome.Workload, err = w.Kind.Decode(outcome.Object); err != nil {
+		outcome.Additions = mutation.Result.Additions
+		if outcome.Workload, err = w.Kind.Decode(mutation.Result.Object()); err != nil {
 			return Outcome{}, err
 		}
 	}
-	input := validation.Input{Workload: outcome.Workload, Policies: outcome.Policies, Cluster: facts.Cluster, Given: facts.Given}
-	outcome.Findings = slices.Concat(validate(input, false), mutation.Findings)
+	outcome.Findings = slices.Concat(a.Validate(validation.Input{Workload: outcome.Workload}), mutation.Findings)
 	return outcome, nil
 }

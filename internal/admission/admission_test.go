@@ -39,7 +39,7 @@ func TestModes(t *testing.T) {
 			[]string{"{priority: 1, mode: Enforce}", `{mode: Audit, job: {backoffLimit: 0}, rules: {annotation: "off"}}`}, broken, false, []string{"error annotation", "warning audit"},
 		},
 	} {
-		outcome, err := admission.Offline(test.workload.Workload(), admission.Facts{Policies: build.Policies(test.policies...)})
+		outcome, err := admission.Admitter{Catalog: admission.Builtin(), Policies: build.Policies(test.policies...)}.Offline(test.workload.Workload())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -50,18 +50,18 @@ func TestModes(t *testing.T) {
 		if diff := cmp.Diff(test.want, got); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
-		if changed := strings.Contains(string(outcome.Object), `"backoffLimit":0`); changed != test.changed {
-			t.Errorf("%s: the object is %s", name, outcome.Object)
+		if changed := strings.Contains(string(outcome.Workload.JSON()), `"backoffLimit":0`); changed != test.changed {
+			t.Errorf("%s: the object is %s", name, outcome.Workload.JSON())
 		}
-		if outcome.Policies.Mode() == "Audit" && string(outcome.Object) != test.workload.String() {
-			t.Errorf("%s: an audit changed the object to %s", name, outcome.Object)
+		if outcome.Policies.Mode() == "Audit" && string(outcome.Workload.JSON()) != test.workload.String() {
+			t.Errorf("%s: an audit changed the object to %s", name, outcome.Workload.JSON())
 		}
 	}
 }
 
 func TestAWorkloadPastTheLimitsIsRefusedUnplanned(t *testing.T) {
 	b := build.New("JobSet").Set("spec.replicatedJobs", "["+strings.Repeat(`{"name":"a"},`, 3000)+"{}]")
-	outcome, err := admission.Offline(b.Workload(), admission.Facts{})
+	outcome, err := admission.Admitter{Catalog: admission.Builtin()}.Offline(b.Workload())
 	if err != nil || len(outcome.Findings) != 1 || outcome.Findings[0].Rule != "too-large" || len(outcome.Additions) > 0 {
 		t.Errorf("got %v and %d additions (%v)", outcome.Findings, len(outcome.Additions), err)
 	}

@@ -16,9 +16,9 @@ import (
 
 // isRun says whether a Job is the very run that its CronJob's schedule would start. Such a Job was admitted
 // as part of the CronJob, whoever creates it. A claim to be one counts for nothing: the content must match.
-func (f Facts) isRun(w *workload.Workload) bool {
-	claimed, found := w.Kind.RunOf(w.Meta)
-	return found && slices.ContainsFunc(f.Parents, func(parent *workload.Workload) bool {
+func (a Admitter) isRun(w *workload.Workload) bool {
+	claimed, found := a.Kinds.RunOf(w.Kind, w.Meta)
+	return found && slices.ContainsFunc(a.Parents, func(parent *workload.Workload) bool {
 		return parent.Kind == claimed.Kind && parent.Meta.UID == claimed.Reference.UID && sameRun(runOf(parent), runOf(w))
 	})
 }

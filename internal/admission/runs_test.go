@@ -18,13 +18,13 @@ import (
 )
 
 func TestOnlyTheCronJobsOwnRunIsTakenAsAdmitted(t *testing.T) {
-	facts := admission.Facts{Policies: build.Policies("limits: {requiredLabels: [team]}", "{match: {kinds: [CronJob]}, pod: {serviceAccountName: nightly}}")}
-	parent, err := admission.Offline(build.New("CronJob").Label("team", "a").Set("metadata.uid", `"1"`).Workload(), facts)
+	admitter := admission.Admitter{Catalog: admission.Builtin(), Policies: build.Policies("limits: {requiredLabels: [team]}", "{match: {kinds: [CronJob]}, pod: {serviceAccountName: nightly}}")}
+	parent, err := admitter.Offline(build.New("CronJob").Label("team", "a").Set("metadata.uid", `"1"`).Workload())
 	var cronJob batchv1.CronJob
-	if err != nil || json.Unmarshal(parent.Object, &cronJob) != nil {
+	if err != nil || json.Unmarshal(parent.Workload.JSON(), &cronJob) != nil {
 		t.Fatalf("admit the CronJob: %v", err)
 	}
-	facts.Parents = []*workload.Workload{parent.Workload}
+	admitter.Parents = []*workload.Workload{parent.Workload}
 
 	for _, test := range []struct {
 		name string
@@ -52,15 +52,15 @@ func TestOnlyTheCronJobsOwnRunIsTakenAsAdmitted(t *testing.T) {
 			job.Name, job.Annotations = "by-hand", map[string]string{workload.ManualRunAnnotation: "manual"}
 			job.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(&cronJob, cronJob.GroupVersionKind())}
 			test.edit(job)
-			w := build.New("Job").Kind().Translate(job, jsondoc.Marshal(job))
+			w := build.New("Job").Kind().Wrap(job, jsondoc.Marshal(job))
 
-			offline, err := admission.Offline(w, facts)
+			offline, err := admitter.Offline(w)
 			if err != nil {
 				t.Fatal(err)
 			}
 			for step, untouched := range map[string]bool{
-				"mutate":   len(admission.Create(defaulting.Request{Workload: w, Served: true}, facts).Patch()) == 0,
-				"validate": len(admission.Validate(validation.Input{Workload: w}, facts)) == 0,
+				"mutate":   len(admitter.Create(defaulting.Request{Workload: w, Served: true}).Patch()) == 0,
+				"validate": len(admitter.Validate(validation.Input{Workload: w})) == 0,
 				"check":    len(offline.Findings) == 0,
 			} {
 				if untouched != test.run {

@@ -77,7 +77,8 @@ func (b *batch) orDefault(namespace string) string {
 // judgement is what admission makes of one workload.
 type judgement struct {
 	report.Result
-	outcome admission.Outcome
+	outcome  admission.Outcome
+	admitter *admission.Admitter
 }
 
 // judgements goes through the input on all cores, and adds all but the results to the report.
@@ -88,23 +89,23 @@ func (b *batch) judgements(ctx context.Context) (iter.Seq[judgement], error) {
 	}
 	return parallel.Map(ctx, b.candidates(ctx, policies), func(c candidate) int { return len(c.JSON) }, func(c candidate) judgement {
 		result, outcome := c.judge()
-		return judgement{result, outcome}
+		return judgement{result, outcome, c.admitter}
 	}), nil
 }
 
 func (b *batch) candidates(ctx context.Context, policies policy.Set) iter.Seq[candidate] {
 	return func(yield func(candidate) bool) {
-		factsIn, objects := b.factsByNamespace(policies), b.input.Patches()
+		admitterIn, objects := b.admitters(policies), b.input.Patches()
 		for part := range b.input.All(ctx) {
 			for _, problem := range part.Problems {
 				b.unreadable(problem.Position, problem.Message)
 			}
 			objects += part.Lists
 			for _, d := range part.Documents {
-				if kind := kindToJudge(d); kind != nil {
+				if kind := b.kindToJudge(d); kind != nil {
 					b.report.Summary.Workloads++
 					namespace := b.orDefault(d.Namespace)
-					if !yield(candidate{Document: d, kind: kind, namespace: namespace, facts: factsIn(namespace)}) {
+					if !yield(candidate{Document: d, kind: kind, namespace: namespace, admitter: admitterIn(namespace)}) {
 						return
 					}
 				} else if b.classify(d) {
@@ -133,7 +134,7 @@ func (b *batch) namespacesInUse(ctx context.Context) []string {
 	names := sets.New[string]()
 	for part := range b.input.All(ctx) {
 		for _, d := range part.Documents {
-			if kindToJudge(d) != nil {
+			if b.kindToJudge(d) != nil {
 				names.Insert(b.orDefault(d.Namespace))
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/cli/report"
 )
 
@@ -19,8 +20,8 @@ type checkOptions struct {
 	output     choice
 }
 
-func checkCommand(streams genericiooptions.IOStreams) *cobra.Command {
-	var o checkOptions
+func checkCommand(streams genericiooptions.IOStreams, catalog admission.Catalog) *cobra.Command {
+	o := checkOptions{inputOptions: inputOptions{catalog: catalog}}
 	cmd := &cobra.Command{
 		Use:   "check PATH...",
 		Short: "Find what would keep workloads from running",
@@ -76,7 +77,7 @@ func (o *checkOptions) run(ctx context.Context, streams genericiooptions.IOStrea
 	}
 	b.checkStrayPolicies()
 
-	b.report.Rules = describeRules()
+	b.report.Rules = describeRules(o.catalog.Rules)
 	slices.SortStableFunc(b.report.Results, func(x, y report.Result) int { return cmp.Compare(x.File, y.File) })
 	if err := report.Formats[o.output.value](streams.Out, &b.report); err != nil {
 		return fmt.Errorf("write the report: %w", err)

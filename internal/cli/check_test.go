@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"github.com/muster-dev/muster/internal/admission"
 	"io"
 	"os"
 	"path/filepath"
@@ -63,7 +64,7 @@ func FuzzCheck(f *testing.F) {
 			f.Add(text)
 		}
 	}
-	known := ruleIDs(describeRules())
+	known := admission.Builtin().Rules.IDs()
 	f.Fuzz(func(t *testing.T, text string) {
 		r, code := check(t, text, "-")
 		if !r.Noticed(report.Error) && (code == exitFindings) != slices.ContainsFunc(r.Results, report.Result.Refused) {

@@ -12,8 +12,8 @@ import (
 var policyKind = v1alpha1.GroupVersion.WithKind("WorkloadPolicy")
 
 // kindToJudge returns nil unless a document holds a workload that is judged by itself.
-func kindToJudge(d *manifest.Document) *workload.Kind {
-	if kind := workload.KindFor(d.GroupVersionKind()); kind != nil && !kind.IsChild(ownedMeta(d)) {
+func (b *batch) kindToJudge(d *manifest.Document) *workload.Kind {
+	if kind := b.options.catalog.Kinds.Get(d.GroupVersionKind()); kind != nil && !b.options.catalog.Kinds.IsChild(kind, ownedMeta(d)) {
 		return kind
 	}
 	return nil
@@ -22,7 +22,7 @@ func kindToJudge(d *manifest.Document) *workload.Kind {
 // classify takes note of a document that is not judged, and says whether it is a Kubernetes object.
 func (b *batch) classify(d *manifest.Document) bool {
 	switch gvk := d.GroupVersionKind(); {
-	case workload.KindFor(gvk) != nil:
+	case b.options.catalog.Kinds.Get(gvk) != nil:
 		b.report.Summary.Skipped["child "+d.Kind]++
 	case gvk == policyKind:
 		b.strayPolicies = append(b.strayPolicies, d)
@@ -34,7 +34,7 @@ func (b *batch) classify(d *manifest.Document) bool {
 
 // classifyOther says so where a document was probably meant to be checked.
 func (b *batch) classifyOther(d *manifest.Document) bool {
-	if field, message := misnamed(d); message != "" {
+	if field, message := b.misnamed(d); message != "" {
 		b.unreadable(d.Layout().Find(field), message)
 		return true
 	}
@@ -42,7 +42,7 @@ func (b *batch) classifyOther(d *manifest.Document) bool {
 		b.report.Summary.Skipped["not Kubernetes"]++
 		return false
 	}
-	if field, reason := nearMiss(d); reason != "" {
+	if field, reason := b.nearMiss(d); reason != "" {
 		b.notice(report.Warning, d.Layout().Find(field), fmt.Sprintf("%s is not checked: %s", subjectOf(d, ""), reason))
 	}
 	b.report.Summary.Skipped[d.Kind]++

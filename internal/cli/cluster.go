@@ -1,34 +1,27 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/validate/content"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
-	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/cli/report"
 	"github.com/muster-dev/muster/internal/cluster"
-	"github.com/muster-dev/muster/validation"
 )
-
-var policyResource = v1alpha1.GroupVersion.WithResource("workloadpolicies")
 
 // connection is --cluster and kubectl's flags that go with it.
 type connection struct {
@@ -56,92 +49,71 @@ func (c *connection) consult(ctx context.Context, b *batch) error {
 		})
 		return nil
 	}
-	loader := c.config.ToRawKubeConfigLoader()
-	// kubectl's loader falls back on localhost:8080, which would only confuse.
-	if raw, err := loader.RawConfig(); err == nil && len(raw.Clusters) == 0 && *c.config.APIServer == "" && !inPod() {
+	reader, err := cluster.Connect(c.config, b.options.catalog)
+	if errors.Is(err, cluster.ErrNoKubeconfig) {
 		return errors.New("--cluster needs a kubeconfig; pass --kubeconfig or set " + clientcmd.RecommendedConfigPathEnvVar)
+	} else if err != nil {
+		return err
 	}
-	config, err := loader.ClientConfig()
-	if err == nil && b.options.namespace == "" {
-		b.options.namespace, _, err = loader.Namespace()
-	}
-	if err != nil {
-		return fmt.Errorf("read the kubeconfig: %w", err)
-	}
-	config.QPS, config.WarningHandler = -1, rest.NoWarnings{} // The API server has fair queueing of its own.
-	if err := b.readCluster(ctx, config); err != nil {
-		return fmt.Errorf("read the cluster at %s: %w", config.Host, err)
+	b.options.namespace = cmp.Or(b.options.namespace, reader.Namespace)
+	if err := b.readCluster(ctx, reader); err != nil {
+		return fmt.Errorf("read the cluster at %s: %w", reader.Config.Host, err)
 	}
 	return nil
 }
 
-func inPod() bool {
-	_, err := rest.InClusterConfig()
-	return err == nil
-}
-
-func (b *batch) readCluster(ctx context.Context, config *rest.Config) error {
-	client, err := dynamic.NewForConfig(config)
-	if err != nil {
-		return err
-	}
-	if err := b.readClusterPolicies(ctx, client); err != nil {
+func (b *batch) readCluster(ctx context.Context, reader *cluster.Reader) (err error) {
+	if err := b.readClusterPolicies(ctx, reader); err != nil {
 		return err
 	}
 	// A name that is no namespace's cannot go into a URL. A rule reports it.
 	namespaces := slices.DeleteFunc(b.namespacesInUse(ctx), func(name string) bool { return len(content.IsDNS1123Label(name)) > 0 })
 	for _, name := range namespaces {
-		if err := b.readClusterNamespace(ctx, client, name); err != nil {
+		if err := b.readClusterNamespace(ctx, reader, name); err != nil {
 			return err
 		}
 	}
 	if len(namespaces) == 0 {
 		return nil
 	}
-	if err := b.readClusterParents(ctx, client, namespaces); err != nil {
+	if err := b.readClusterParents(ctx, reader, namespaces); err != nil {
 		return err
 	}
 	var forbidden []string
-	if b.cluster, forbidden, err = cluster.Load(ctx, config, namespaces); len(forbidden) > 0 {
+	if b.cluster, forbidden, err = cluster.Load(ctx, reader.Config, namespaces); len(forbidden) > 0 {
 		b.notice(report.Note, manifest.Position{}, "the rules that need these are silent, since you may not list them: "+strings.Join(forbidden, ", "))
 	}
 	return err
 }
 
 // readClusterPolicies lets a policy from --policy stand in for the cluster's of the same name.
-func (b *batch) readClusterPolicies(ctx context.Context, client dynamic.Interface) error {
-	list, err := client.Resource(policyResource).List(ctx, metav1.ListOptions{})
+func (b *batch) readClusterPolicies(ctx context.Context, reader *cluster.Reader) error {
+	valid, invalid, err := reader.Policies(ctx)
 	switch {
 	case apierrors.IsNotFound(err):
 		b.notice(report.Note, manifest.Position{}, "the cluster has no policies, since Muster is not installed there")
 		return nil
 	case apierrors.IsForbidden(err):
-		b.notice(report.Warning, manifest.Position{}, "the cluster's policies are left out, since you may not list "+policyResource.GroupResource().String())
+		b.notice(report.Warning, manifest.Position{}, "the cluster's policies are left out, since you may not list "+cluster.PolicyResource.GroupResource().String())
 		return nil
 	case err != nil:
 		return err
 	}
-	for _, item := range list.Items {
-		if b.policies[item.GetName()] != nil {
-			continue
+	for _, name := range slices.Sorted(maps.Keys(invalid)) {
+		if b.policies[name] == nil {
+			b.notice(report.Note, manifest.Position{}, fmt.Sprintf("the cluster's policy %q is left out, as it is at admission: %v", name, invalid[name]))
 		}
-		p := &v1alpha1.WorkloadPolicy{}
-		if err = runtime.DefaultUnstructuredConverter.FromUnstructured(item.Object, p); err == nil {
-			err = validation.CheckPolicy(p).ToAggregate()
-		}
-		if err != nil {
-			b.notice(report.Note, manifest.Position{}, fmt.Sprintf("the cluster's policy %q is left out, as it is at admission: %v", item.GetName(), err))
-		} else {
-			b.policies[p.Name] = p
-		}
+	}
+	for _, p := range valid {
+		b.policies[p.Name] = cmp.Or(b.policies[p.Name], p)
 	}
 	return nil
 }
 
 // readClusterNamespace lets the labels of a Namespace among the inputs win, as applying it would.
-func (b *batch) readClusterNamespace(ctx context.Context, client dynamic.Interface, name string) error {
+func (b *batch) readClusterNamespace(ctx context.Context, reader *cluster.Reader, name string) error {
 	written, comesAlong := b.namespaces[name]
-	namespace, err := client.Resource(corev1.SchemeGroupVersion.WithResource("namespaces")).Get(ctx, name, metav1.GetOptions{})
+	stored, err := reader.NamespaceLabels(ctx, name)
 	switch {
 	case apierrors.IsNotFound(err) && !comesAlong:
 		b.notice(report.Warning, manifest.Position{}, fmt.Sprintf("the cluster has no namespace %q", name))
@@ -149,7 +121,7 @@ func (b *batch) readClusterNamespace(ctx context.Context, client dynamic.Interfa
 	case err != nil:
 		return err
 	default:
-		if b.namespaces[name] = labels.Merge(namespace.GetLabels(), written); b.namespaces[name][api.LabelEnabled] != "true" {
+		if b.namespaces[name] = labels.Merge(stored, written); b.namespaces[name][api.LabelEnabled] != "true" {
 			b.notice(report.Note, manifest.Position{}, fmt.Sprintf("Muster is not enabled in the namespace %q; it is checked as if it were", name))
 		}
 	}

@@ -70,8 +70,8 @@ func (b *batch) readFacts(ctx context.Context) {
 	}
 }
 
-// factsByNamespace returns a function that tells what admission would know in a namespace.
-func (b *batch) factsByNamespace(policies policy.Set) func(namespace string) *admission.Facts {
+// admitters returns a function that gives the admitter of a namespace.
+func (b *batch) admitters(policies policy.Set) func(namespace string) *admission.Admitter {
 	given := map[string]facts.Given{}
 	for _, object := range b.given {
 		namespace := b.orDefault(object.namespace)
@@ -79,12 +79,12 @@ func (b *batch) factsByNamespace(policies policy.Set) func(namespace string) *ad
 		object.addTo(&objects)
 		given[namespace] = objects
 	}
-	known := map[string]*admission.Facts{}
-	return func(namespace string) *admission.Facts {
+	known := map[string]*admission.Admitter{}
+	return func(namespace string) *admission.Admitter {
 		if known[namespace] == nil {
-			known[namespace] = &admission.Facts{
+			known[namespace] = &admission.Admitter{
 				Policies: policies, Cluster: b.cluster, Given: given[namespace], NamespaceLabels: b.labelsOf(namespace, policies),
-				Parents: b.parentsIn(namespace),
+				Parents: b.parentsIn(namespace), Catalog: b.options.catalog,
 			}
 		}
 		return known[namespace]

@@ -14,20 +14,13 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// These rules are about the file, which no webhook gets to see.
-const (
-	ruleMalformed      = "malformed"
-	ruleUnknownField   = "unknown-field"
-	ruleDuplicateField = "duplicate-field"
-)
-
 // candidate is a document that holds a workload.
 type candidate struct {
 	*manifest.Document
 	kind *workload.Kind
 	// namespace is the one that the workload would be created in.
 	namespace string
-	facts     *admission.Facts
+	admitter  *admission.Admitter
 }
 
 // judge does what the API server and the webhooks would. The outcome is empty for a malformed workload.
@@ -37,17 +30,17 @@ func (c candidate) judge() (report.Result, admission.Outcome) {
 	if len(faults.Malformed) > 0 {
 		return resultOf(c.Document, c.namespace, malformed(faults.Malformed)), admission.Outcome{}
 	}
-	w := c.kind.Translate(object, c.in(c.namespace))
+	w := c.kind.Wrap(object, c.in(c.namespace))
 	w.Meta.Namespace = c.namespace
-	outcome, err := admission.Offline(w, *c.facts)
+	outcome, err := c.admitter.Offline(w)
 	if err != nil {
 		return resultOf(c.Document, c.namespace, malformed(field.ErrorList{field.InternalError(field.NewPath("spec"), err)})), outcome
 	}
-	input := validation.Input{Workload: outcome.Workload, Policies: outcome.Policies}
+	input := validation.Input{Workload: outcome.Workload, Policies: c.admitter.Match(outcome.Workload)}
 	// The form comes first: a misspelled field is often the cause of another finding at the same place.
 	return resultOf(c.Document, c.namespace, slices.Concat(
-		validation.Report(ruleUnknownField, input, faults.Unknown),
-		validation.Report(ruleDuplicateField, input, faults.Duplicate),
+		c.admitter.Rules.Report(validation.RuleUnknownField, input, faults.Unknown),
+		c.admitter.Rules.Report(validation.RuleDuplicateField, input, faults.Duplicate),
 		outcome.Findings,
 	)), outcome
 }
@@ -69,7 +62,7 @@ func malformed(errs field.ErrorList) (findings []validation.Finding) {
 		if err.BadValue == (field.OmitValueType{}) {
 			message = err.Detail
 		}
-		findings = append(findings, validation.Finding{Rule: ruleMalformed, Severity: v1alpha1.SeverityError, Field: err.Field, Message: message})
+		findings = append(findings, validation.Finding{Rule: validation.RuleMalformed, Severity: v1alpha1.SeverityError, Field: err.Field, Message: message})
 	}
 	return findings
 }

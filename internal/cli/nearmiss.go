@@ -10,23 +10,22 @@ import (
 
 	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/kube/names"
-	"github.com/muster-dev/muster/workload"
 )
 
 var possibleKind = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
 
-func knownKinds() []schema.GroupVersionKind {
+func (b *batch) knownKinds() []schema.GroupVersionKind {
 	known := []schema.GroupVersionKind{policyKind}
-	for _, kind := range workload.Kinds() {
+	for _, kind := range b.options.catalog.Kinds.All() {
 		known = append(known, kind.GroupVersionKind)
 	}
 	return known
 }
 
 // nearestKind returns the closest of our kinds in a document's apiVersion, or "" if we have none there.
-func nearestKind(d *manifest.Document) string {
+func (b *batch) nearestKind(d *manifest.Document) string {
 	var kinds []string
-	for _, known := range knownKinds() {
+	for _, known := range b.knownKinds() {
 		if known.GroupVersion().String() == d.APIVersion {
 			kinds = append(kinds, known.Kind)
 		}
@@ -36,10 +35,10 @@ func nearestKind(d *manifest.Document) string {
 
 // versionsOf returns the versions at which we know a document's kind. It has none for a kind of the
 // same name from another project, such as Volcano's Job.
-func versionsOf(d *manifest.Document) (versions []string) {
+func (b *batch) versionsOf(d *manifest.Document) (versions []string) {
 	group := d.GroupVersionKind().Group
 	builtIn := !strings.Contains(group, ".")
-	for _, known := range knownKinds() {
+	for _, known := range b.knownKinds() {
 		if known.Kind == d.Kind && (builtIn || manifest.Resembles(group, known.Group)) {
 			versions = append(versions, known.GroupVersion().String())
 		}
@@ -48,8 +47,8 @@ func versionsOf(d *manifest.Document) (versions []string) {
 }
 
 // misnamed finds a document that half names a kind of ours, and that no cluster would take.
-func misnamed(d *manifest.Document) (field, message string) {
-	switch kind, versions := nearestKind(d), versionsOf(d); {
+func (b *batch) misnamed(d *manifest.Document) (field, message string) {
+	switch kind, versions := b.nearestKind(d), b.versionsOf(d); {
 	case d.APIVersion == "" && len(versions) > 0 && gjson.GetBytes(d.JSON, "spec").Exists():
 		return "kind", fmt.Sprintf("this %s has no apiVersion; add %q", d.Kind, "apiVersion: "+versions[0])
 	case kind != "" && d.Kind == "":
@@ -61,11 +60,11 @@ func misnamed(d *manifest.Document) (field, message string) {
 }
 
 // nearMiss finds a document that is close to a kind of ours, but that some cluster might take.
-func nearMiss(d *manifest.Document) (field, reason string) {
-	if versions := versionsOf(d); len(versions) > 0 {
+func (b *batch) nearMiss(d *manifest.Document) (field, reason string) {
+	if versions := b.versionsOf(d); len(versions) > 0 {
 		return "apiVersion", fmt.Sprintf("Muster knows this kind as %s, not as %s", strings.Join(versions, " and "), d.APIVersion)
 	}
-	if kind := nearestKind(d); manifest.Resembles(d.Kind, kind) {
+	if kind := b.nearestKind(d); manifest.Resembles(d.Kind, kind) {
 		return "kind", fmt.Sprintf("Muster does not know this kind; did you mean %q?", kind)
 	}
 	return "", ""

@@ -12,12 +12,14 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/gang"
 )
 
 // inputOptions say what check and render read, and what they take the cluster to be like.
 type inputOptions struct {
+	catalog     admission.Catalog
 	paths       []string
 	policyPaths []string
 	exclude     []string

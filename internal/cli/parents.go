@@ -10,10 +10,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/client-go/dynamic"
 
 	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/cli/report"
+	"github.com/muster-dev/muster/internal/cluster"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/workload"
 )
@@ -40,8 +40,8 @@ func (b *batch) readParents(ctx context.Context) {
 	b.parents = map[types.NamespacedName]*parent{}
 	kinds := sets.New[string]()
 	for d := range b.input.Mentioning(ctx, workload.ManualRunAnnotation) {
-		if kind := kindToJudge(d); kind != nil {
-			if claimed, found := kind.RunOf(ownedMeta(d)); found {
+		if kind := b.kindToJudge(d); kind != nil {
+			if claimed, found := b.options.catalog.Kinds.RunOf(kind, ownedMeta(d)); found {
 				b.parents[types.NamespacedName{Namespace: d.Namespace, Name: claimed.Reference.Name}] = &parent{kind: claimed.Kind}
 				kinds.Insert(claimed.Kind.Kind)
 			}
@@ -58,24 +58,19 @@ func (b *batch) readParents(ctx context.Context) {
 }
 
 // readClusterParents lets the cluster's CronJob win, since admission sees no other.
-func (b *batch) readClusterParents(ctx context.Context, client dynamic.Interface, namespaces []string) error {
+func (b *batch) readClusterParents(ctx context.Context, reader *cluster.Reader, namespaces []string) error {
 	forbidden := sets.New[string]()
 	for key, p := range b.parents {
 		namespace := b.orDefault(key.Namespace)
 		if !slices.Contains(namespaces, namespace) {
 			continue
 		}
-		stored, err := client.Resource(p.kind.GroupVersionResource()).Namespace(namespace).Get(ctx, key.Name, metav1.GetOptions{})
-		switch {
-		case apierrors.IsNotFound(err):
-			p.found, err = nil, nil
+		switch stored, err := reader.Workload(ctx, p.kind, namespace, key.Name); {
 		case apierrors.IsForbidden(err):
 			forbidden.Insert(key.Name)
-			err = nil
-		case err == nil:
-			p.found, err = p.kind.Decode(jsondoc.Marshal(stored))
-		}
-		if err != nil {
+		case err == nil || apierrors.IsNotFound(err):
+			p.found = stored
+		default:
 			return err
 		}
 	}

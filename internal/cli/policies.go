@@ -10,7 +10,6 @@ import (
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/cli/report"
-	"github.com/muster-dev/muster/validation"
 )
 
 // readPolicies reads one path of --policy. Objects of factKinds in it count, and other kinds are passed over.
@@ -40,7 +39,7 @@ func (b *batch) readPolicies(ctx context.Context, reader manifest.Reader, path s
 }
 
 func (b *batch) addPolicy(d *manifest.Document) error {
-	p, errs := decodePolicy(d)
+	p, errs := b.decodePolicy(d)
 	if len(errs) > 0 {
 		first := resultOf(d, "", malformed(errs[:1])).Findings[0]
 		return policyError(manifest.Position{File: d.File(), Line: first.Line}, first.Field+": "+first.Message)
@@ -53,13 +52,13 @@ func (b *batch) addPolicy(d *manifest.Document) error {
 }
 
 // decodePolicy is strict, since a misspelled limit would hold nobody back.
-func decodePolicy(d *manifest.Document) (*v1alpha1.WorkloadPolicy, field.ErrorList) {
+func (b *batch) decodePolicy(d *manifest.Document) (*v1alpha1.WorkloadPolicy, field.ErrorList) {
 	var p v1alpha1.WorkloadPolicy
 	faults := d.Decode(&p)
 	if len(faults.Malformed) > 0 {
 		return nil, faults.Malformed
 	}
-	return &p, slices.Concat(faults.Unknown, faults.Duplicate, validation.CheckPolicy(&p))
+	return &p, slices.Concat(faults.Unknown, faults.Duplicate, b.options.catalog.CheckPolicy(&p))
 }
 
 func policyError(at manifest.Position, message string) error {
@@ -73,7 +72,7 @@ func policyError(at manifest.Position, message string) error {
 func (b *batch) checkStrayPolicies() {
 	b.report.Summary.Policies = len(b.strayPolicies)
 	for _, d := range b.strayPolicies {
-		if _, errs := decodePolicy(d); len(errs) > 0 {
+		if _, errs := b.decodePolicy(d); len(errs) > 0 {
 			b.report.Add(resultOf(d, "", malformed(errs)))
 		}
 	}

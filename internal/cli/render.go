@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/cli/render"
 	"github.com/muster-dev/muster/internal/cli/report"
@@ -27,8 +28,8 @@ type renderOptions struct {
 	output  choice
 }
 
-func renderCommand(streams genericiooptions.IOStreams) *cobra.Command {
-	var o renderOptions
+func renderCommand(streams genericiooptions.IOStreams, catalog admission.Catalog) *cobra.Command {
+	o := renderOptions{inputOptions: inputOptions{catalog: catalog}}
 	cmd := &cobra.Command{
 		Use:   "render PATH...",
 		Short: "Show workloads as they would be stored, and their pods",
@@ -99,14 +100,15 @@ func (o *renderOptions) objects(b *batch, judgements iter.Seq[judgement]) iter.S
 }
 
 func (o *renderOptions) render(j judgement) render.Rendering {
+	r := render.New(j.Subject, j.outcome, j.admitter.Predict(j.outcome.Workload))
 	switch {
 	case o.pods:
-		return render.WithPods(j.Subject, j.outcome, o.maxPods)
+		return r.WithPods(o.maxPods)
 	case o.diff:
 		// Much of a policy is added only to pods, and a diff without it would mislead.
-		return render.WithSamples(j.Subject, j.outcome)
+		return r.WithSamples
 	default:
-		return render.Alone(j.Subject, j.outcome)
+		return r.Alone
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/cli/explain"
 	"github.com/muster-dev/muster/internal/cli/report"
 	"github.com/muster-dev/muster/internal/server"
@@ -32,7 +33,7 @@ var (
 
 // Run runs the command that args name, and returns the exit code. args[0] is the program's name.
 func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams) int {
-	root := rootCommand(streams)
+	root := rootCommand(streams, admission.Builtin())
 	program, args := strings.TrimSuffix(filepath.Base(args[0]), ".exe"), args[1:]
 	if strings.HasPrefix(program, "kubectl") {
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl muster"}
@@ -54,7 +55,7 @@ func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams)
 	return exitBroken
 }
 
-func rootCommand(streams genericiooptions.IOStreams) *cobra.Command {
+func rootCommand(streams genericiooptions.IOStreams, catalog admission.Catalog) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "muster",
 		Short: "Check, complete and gang-schedule batch and training workloads on Kubernetes",
@@ -74,8 +75,8 @@ func rootCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
 	root.AddCommand(
-		checkCommand(streams), renderCommand(streams), explain.Command(streams),
-		rulesCommand(streams), server.Command(), versionCommand(streams),
+		checkCommand(streams, catalog), renderCommand(streams, catalog), explain.Command(streams, catalog),
+		rulesCommand(streams, catalog.Rules), server.Command(catalog), versionCommand(streams),
 	)
 	return root
 }

@@ -18,7 +18,7 @@ type ruleList struct {
 	Rules []report.Rule `json:"rules"`
 }
 
-func rulesCommand(streams genericiooptions.IOStreams) *cobra.Command {
+func rulesCommand(streams genericiooptions.IOStreams, all validation.RuleSet) *cobra.Command {
 	var output choice
 	cmd := &cobra.Command{
 		Use:   "rules [ID...]",
@@ -26,13 +26,13 @@ func rulesCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		Example: `  # The rule that a finding names in brackets
   muster rules unknown-field`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-			return ruleIDs(describeRules()), cobra.ShellCompDirectiveNoFileComp
+			return all.IDs(), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(_ *cobra.Command, ids []string) error {
-			rules, err := pickRules(describeRules(), ids)
-			if err != nil {
-				return err
+			if i := slices.IndexFunc(ids, func(id string) bool { return all.Named(id) == nil }); i >= 0 {
+				return fmt.Errorf("there is no rule %q; did you mean %q?", ids[i], names.Nearest(ids[i], all.IDs()))
 			}
+			rules := slices.DeleteFunc(describeRules(all), func(rule report.Rule) bool { return len(ids) > 0 && !slices.Contains(ids, rule.ID) })
 			if output.value == "json" {
 				return report.WriteJSON(streams.Out, ruleList{Rules: rules})
 			}
@@ -43,29 +43,11 @@ func rulesCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	return cmd
 }
 
-func describeRules() (rules []report.Rule) {
-	for _, rule := range validation.Rules() {
+func describeRules(all validation.RuleSet) (rules []report.Rule) {
+	for _, rule := range all {
 		rules = append(rules, report.Rule{ID: rule.ID, Severity: report.Severity(rule.Severity), Summary: rule.Summary, Remedy: rule.Remedy})
 	}
 	return rules
-}
-
-func ruleIDs(rules []report.Rule) (ids []string) {
-	for _, rule := range rules {
-		ids = append(ids, rule.ID)
-	}
-	return ids
-}
-
-// pickRules returns all rules where no id is given.
-func pickRules(rules []report.Rule, ids []string) ([]report.Rule, error) {
-	known := ruleIDs(rules)
-	for _, id := range ids {
-		if !slices.Contains(known, id) {
-			return nil, fmt.Errorf("there is no rule %q; did you mean %q?", id, names.Nearest(id, known))
-		}
-	}
-	return slices.DeleteFunc(rules, func(rule report.Rule) bool { return len(ids) > 0 && !slices.Contains(ids, rule.ID) }), nil
 }
 
 func writeRules(to io.Writer, rules []report.Rule) error {

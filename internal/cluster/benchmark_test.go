@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"fmt"
+	"github.com/muster-dev/muster/validation/rules"
 	"runtime"
 	"slices"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"github.com/muster-dev/muster/internal/facts/nodes"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 var clusterSizes = []int{50, 5000}
@@ -80,7 +82,7 @@ func BenchmarkCheck(b *testing.B) {
 				var findings []validation.Finding
 				b.ReportAllocs()
 				for b.Loop() {
-					findings = validation.Check(input)
+					findings = rules.Builtin().Check(input)
 				}
 				if slices.ContainsFunc(findings, func(f validation.Finding) bool { return f.Rule == "topology-fit" }) != job.warned {
 					b.Fatal(findings)
@@ -95,11 +97,11 @@ func admittedJob(b *testing.B, manifest string) *workload.Workload {
 	if err != nil {
 		b.Fatal(err)
 	}
-	written, err := workload.KindFor(schema.FromAPIVersionAndKind("batch/v1", "Job")).Decode(object)
+	written, err := kinds.Builtin().Get(schema.FromAPIVersionAndKind("batch/v1", "Job")).Decode(object)
 	if err != nil {
 		b.Fatal(err)
 	}
-	outcome, err := admission.Offline(written, admission.Facts{})
+	outcome, err := admission.Admitter{Catalog: admission.Builtin()}.Offline(written)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -27,14 +27,7 @@ import (
 )
 
 func connect(config *rest.Config, namespaces []string) (*store, error) {
-	config = rest.CopyConfig(config)
-	config.QPS = -1 // An admission request may wait on these clients, and the API server has limits of its own.
-	config.WarningHandlerWithContext = rest.NoWarnings{}
-	builtin, err := kubernetes.NewForConfig(config)
-	if err != nil {
-		return nil, fmt.Errorf("make a client for cluster facts: %w", err)
-	}
-	custom, err := dynamic.NewForConfig(config)
+	builtin, custom, err := newClients(config)
 	if err != nil {
 		return nil, fmt.Errorf("make a client for cluster facts: %w", err)
 	}
@@ -56,9 +49,7 @@ func newStore(builtin kubernetes.Interface, custom dynamic.Interface, namespaces
 	}
 	for _, backend := range gang.Backends() {
 		if queues := backend.Queues(); queues != nil {
-			trim := func(queue *unstructured.Unstructured) facts.Queue {
-				return facts.Queue{Name: queue.GetName(), Closed: !queues.Open(queue)}
-			}
+			trim := func(queue *unstructured.Unstructured) facts.Queue { return trimQueue(queues, queue) }
 			c.schedulerQueues[backend.Name()] = newMirror(backend.Name()+" queues", trim, customVersions(custom, "", queues.Resource)...)
 		}
 	}
@@ -112,11 +103,14 @@ func trimQuota(quota *corev1.ResourceQuota) *corev1.ResourceQuota {
 	return &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Name: quota.Name}, Spec: quota.Spec}
 }
 
+func trimQueue(queues *gang.Queues, queue *unstructured.Unstructured) facts.Queue {
+	return facts.Queue{Name: queue.GetName(), Closed: !queues.Open(queue)}
+}
+
 func trimLocalQueue(object *unstructured.Unstructured) facts.Queue {
 	trimmed := facts.Queue{Name: object.GetName()}
-	var queue kueue.LocalQueue
 	// A queue that does not decode exists all the same, and gets the benefit of the doubt.
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &queue) == nil {
+	if queue, err := converted[kueue.LocalQueue](object); err == nil {
 		trimmed.Closed, trimmed.Reason = queue.Closed()
 	}
 	return trimmed

@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/muster-dev/muster/internal/words"
 )
 
 // findSilentController finds a workload, or a child Job, on which nothing has left a trace.
@@ -16,10 +18,10 @@ func findSilentController(s *subject) []Cause {
 	if !s.w.Status.Observed && len(s.family) == 1 && s.overdue(s.w.Meta.CreationTimestamp) {
 		return []Cause{silentController(s, s.w.Kind.Kind, s.w.Status.ManagedBy)}
 	}
-	if slices.ContainsFunc(s.short(), func(c *crew) bool {
-		return c.job != nil && c.job.Status.StartTime == nil && len(c.job.Status.Conditions) == 0 && s.overdue(c.job.CreationTimestamp)
-	}) {
-		return []Cause{silentController(s, "Job", "")}
+	for _, c := range s.short() {
+		if c.job != nil && !c.job.Status.Observed && s.overdue(c.job.Meta.CreationTimestamp) {
+			return []Cause{silentController(s, c.job.Kind.Kind, "")}
+		}
 	}
 	return nil
 }
@@ -50,7 +52,7 @@ func findNothing(s *subject) []Cause {
 		cause.Summary, cause.Remedy = "Cannot tell whether it runs", "Ask for the right to list what the note below names."
 	}
 	if missing := missingPods(s.short()); missing > 0 {
-		cause.Evidence = []string{"Its controller has yet to create " + plural(missing, "pod") + "."}
+		cause.Evidence = []string{"Its controller has yet to create " + words.Count(missing, "pod") + "."}
 	}
 	if warnings := s.warnings(s.family.UnsortedList()...); len(warnings) > 0 {
 		cause.Evidence = append(cause.Evidence, quoteEvent(warnings[0])...)

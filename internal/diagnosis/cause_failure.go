@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/muster-dev/muster/internal/words"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -85,7 +86,7 @@ func (s *subject) failureCause(chain []*failure) Cause {
 		return p.member.GangScope == f.pod.member.GangScope && p.rank != workload.NoIndex && p.Status.Phase == corev1.PodPending && p.failure() == nil
 	})
 	if len(unstarted) > 0 && (f.id == containerFailed || f.id == crashLoop) && s.state != StateFailed {
-		cause.Evidence = append(cause.Evidence, fmt.Sprintf("It may only lack its peers, with %s yet to start.", plural(len(unstarted), "pod")))
+		cause.Evidence = append(cause.Evidence, fmt.Sprintf("It may only lack its peers, with %s yet to start.", words.Count(len(unstarted), "pod")))
 	}
 	return cause
 }
@@ -102,7 +103,7 @@ func (f *failure) where() string {
 		parts = append(parts, "at "+f.at.UTC().Format(time.RFC3339))
 	}
 	if f.restarts() > 0 {
-		parts = append(parts, "after "+plural(f.restarts(), "restart"))
+		parts = append(parts, "after "+words.Count(f.restarts(), "restart"))
 	}
 	return strings.Join(parts, ", ") + "."
 }
@@ -117,7 +118,7 @@ func lastLines(message string) string {
 func describeFollowers(origin *failure, peers []*failure) (evidence []string) {
 	tied := filter(peers, func(f *failure) bool { return compareFailures(origin, f) == 0 })
 	if len(tied) > 0 {
-		evidence = append(evidence, fmt.Sprintf("%s failed in the same second, so the order is not certain.", plural(len(tied), "other pod")))
+		evidence = append(evidence, fmt.Sprintf("%s failed in the same second, so the order is not certain.", words.Count(len(tied), "other pod")))
 	}
 	var ways []string
 	counts := map[string]int{}
@@ -127,7 +128,7 @@ func describeFollowers(origin *failure, peers []*failure) (evidence []string) {
 		}
 	}
 	for i, how := range ways {
-		ways[i] = fmt.Sprintf("%s (%s)", strings.TrimPrefix(strings.TrimPrefix(how, "is "), "was "), plural(counts[how], "pod"))
+		ways[i] = fmt.Sprintf("%s (%s)", strings.TrimPrefix(strings.TrimPrefix(how, "is "), "was "), words.Count(counts[how], "pod"))
 	}
 	return append(evidence, quote("Others followed", someOf(ways))...)
 }

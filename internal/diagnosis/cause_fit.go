@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/muster-dev/muster/internal/kube/podspec"
+	"github.com/muster-dev/muster/internal/words"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -87,13 +88,13 @@ func (s *subject) misfit(p *pod, g *gangState, verdict string) *Cause {
 	}
 	switch {
 	case topologyVerdict.MatchString(verdict):
-		return s.topologyMisfit(p)
+		return s.unlessTooSmall(s.topologyMisfit(p))
 	case volumeVerdict.MatchString(verdict):
 		return &Cause{ID: "no-node-volume", Summary: "No node that fits can attach the pod's volumes", Remedy: "Run the pod where its volumes are, or free them."}
 	case g != nil && (resourceVerdict.MatchString(verdict) || gangVerdict.MatchString(verdict)):
-		return s.gangWithoutRoom(p, g)
+		return s.unlessTooSmall(s.gangWithoutRoom(p, g))
 	case resourceVerdict.MatchString(verdict):
-		return resourceMisfit(p, verdict)
+		return s.unlessTooSmall(resourceMisfit(p, verdict))
 	case s.Nodes.Read: // Some node passes the filters below.
 	case taintVerdict.MatchString(verdict) && selectorVerdict.MatchString(verdict):
 		return &Cause{ID: "no-node-taint", Summary: "Each node has a taint that the pod does not tolerate, or does not match its selector", Remedy: "Check the pod's tolerations, then its nodeSelector and node affinity."}
@@ -118,7 +119,7 @@ func resourceMisfit(p *pod, verdict string) *Cause {
 		}
 	}
 	return &Cause{
-		ID: "no-node-resources", Summary: "No node has enough free " + joinWords(sets.List(names), "and"),
+		ID: "no-node-resources", Summary: "No node has enough free " + words.Join(sets.List(names), "and"),
 		Evidence: quote("Each pod asks for", amounts(asked)),
 		Remedy:   "Wait for other pods to end, ask for less, or add nodes.",
 	}
@@ -133,16 +134,19 @@ func (s *subject) gangWithoutRoom(p *pod, g *gangState) *Cause {
 	needed := int64(len(filter(g.members, func(other *pod) bool { return other.role == p.role }))) - (g.present() - size)
 	cause := &Cause{
 		ID: "gang-no-room", Summary: "There is no room for the whole gang",
-		Evidence: []string{fmt.Sprintf("It needs %s at once.", plural(size, "pod"))},
+		Evidence: []string{fmt.Sprintf("It needs %s at once.", words.Count(size, "pod"))},
 		Remedy:   "Wait for other pods to end, make the gang smaller, or add nodes.",
 	}
 	if requests := podspec.Requests(&p.Spec); len(requests) > 0 && needed == size {
-		cause.Evidence[0] = fmt.Sprintf("It needs %s at once, each with %s.", plural(size, "pod"), amounts(requests))
+		cause.Evidence[0] = fmt.Sprintf("It needs %s at once, each with %s.", words.Count(size, "pod"), amounts(requests))
 	} else if len(requests) > 0 && needed > 0 {
-		cause.Evidence[0] = fmt.Sprintf("It needs %s at once, %d of them with %s.", plural(size, "pod"), needed, amounts(requests))
+		cause.Evidence[0] = fmt.Sprintf("It needs %s at once, %d of them with %s.", words.Count(size, "pod"), needed, amounts(requests))
 	}
-	if room := capacity(s.usableNodes(p), p); s.Nodes.Read && room < needed {
-		cause.Evidence = append(cause.Evidence, fmt.Sprintf("Even when empty, the nodes that it may use would hold only %d.", room))
+	if !s.Nodes.Read {
+		return cause
+	}
+	if room := s.nodes().Room(s.fit(p).Need(float64(needed))); room < float64(needed) {
+		cause.Evidence = append(cause.Evidence, fmt.Sprintf("Even when empty, the nodes that it may use would hold only %.0f.", room))
 		cause.Remedy = "Make the gang smaller, or add nodes. Waiting helps only if an autoscaler adds them."
 	}
 	return cause

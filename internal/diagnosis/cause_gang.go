@@ -9,7 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/words"
 	"github.com/muster-dev/muster/workload/intent"
 )
 
@@ -105,8 +107,8 @@ func (g *gangState) queueName() string {
 	return g.podGroup.Queue
 }
 
-func (g *gangState) queue() *Queue {
-	return first(g.scheduler.Queues.Items, func(queue *Queue) bool { return queue.Name == g.queueName() })
+func (g *gangState) queue() *facts.Queue {
+	return first(g.scheduler.Queues.Items, func(queue *facts.Queue) bool { return queue.Name == g.queueName() })
 }
 
 func (g *gangState) heard(pattern *regexp.Regexp) bool {
@@ -170,9 +172,9 @@ func shortGang(g *gangState) Cause {
 		cause.Evidence = quote("Scheduler", g.in(PodUnscheduled)[0].schedulerMessage())
 		return cause
 	}
-	cause.Evidence = []string{fmt.Sprintf("PodGroup %s needs %s, and has %d.", g.name, plural(g.podGroup.MinMember, "pod"), g.present())}
+	cause.Evidence = []string{fmt.Sprintf("PodGroup %s needs %s, and has %d.", g.name, words.Count(g.podGroup.MinMember, "pod"), g.present())}
 	if gated := len(g.in(PodGated)); gated > 0 {
-		cause.Evidence = append(cause.Evidence, "It cannot count "+plural(gated, "gated pod")+".")
+		cause.Evidence = append(cause.Evidence, "It cannot count "+words.Count(gated, "gated pod")+".")
 	}
 	return cause
 }
@@ -187,7 +189,7 @@ func queuedGang(g *gangState) Cause {
 	case queue == nil && g.scheduler.Queues.Read:
 		cause.ID, cause.Summary = "queue-missing", fmt.Sprintf("The scheduler's queue %q does not exist", g.queueName())
 		cause.Remedy = "Name another queue, or have that one created."
-	case queue != nil && !queue.Open:
+	case queue != nil && queue.Closed:
 		cause.ID, cause.Summary = "queue-inactive", fmt.Sprintf("The scheduler's queue %q is closed", g.queueName())
 		cause.Remedy = "Name another queue, or have that one opened."
 	}

@@ -34,18 +34,6 @@ type AdmissionCheck struct {
 	Message string `json:"message"`
 }
 
-// LocalQueue is the part of a Kueue LocalQueue that says whether it admits anything.
-type LocalQueue struct {
-	Metadata metav1.ObjectMeta `json:"metadata"`
-	Spec     struct {
-		ClusterQueue string `json:"clusterQueue"`
-	} `json:"spec"`
-	Status struct {
-		Conditions       []metav1.Condition `json:"conditions"`
-		PendingWorkloads int32              `json:"pendingWorkloads"`
-	} `json:"status"`
-}
-
 func (s *subject) queueName() string {
 	return s.w.Run.Labels[kueue.QueueLabel]
 }
@@ -77,7 +65,7 @@ func findQueueing(s *subject) []Cause {
 	if len(waiting) > 0 {
 		name = cmp.Or(waiting[0].Spec.QueueName, name)
 	}
-	queue := first(s.LocalQueues.Items, func(q *LocalQueue) bool { return q.Metadata.Name == name })
+	queue := first(s.LocalQueues.Items, func(q *kueue.LocalQueue) bool { return q.Metadata.Name == name })
 	switch {
 	case queue == nil && s.LocalQueues.Read:
 		return []Cause{s.missingQueue(name)}
@@ -105,7 +93,7 @@ func (s *subject) missingQueue(name string) Cause {
 	}
 }
 
-func inactiveQueue(queue *LocalQueue) Cause {
+func inactiveQueue(queue *kueue.LocalQueue) Cause {
 	return Cause{
 		ID: "queue-inactive", Summary: fmt.Sprintf("Its Kueue queue %q admits nothing now", queue.Metadata.Name),
 		Evidence: quote("Kueue", conditionMessage(queue.Status.Conditions, "Active")),
@@ -126,7 +114,7 @@ func (s *subject) unseenByKueue(name string) Cause {
 	return cause
 }
 
-func (s *subject) waitingInQueue(a *Admission, name string, queue *LocalQueue) Cause {
+func (s *subject) waitingInQueue(a *Admission, name string, queue *kueue.LocalQueue) Cause {
 	cause := Cause{
 		ID: "queue-waiting", Summary: fmt.Sprintf("It waits for quota in the Kueue queue %q", name),
 		Evidence: quote("Kueue", conditionMessage(a.Status.Conditions, "QuotaReserved")),

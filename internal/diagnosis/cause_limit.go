@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -22,19 +21,22 @@ var (
 	restartReason  = regexp.MustCompile(`^(Recreate|Restart)|Restarting$`)
 )
 
-// endings returns the controllers' own words for a failure: the workload's, then its child Jobs'.
-func (s *subject) endings() (endings []string) {
-	for _, c := range slices.Backward(s.w.Status.Conditions) {
-		if c.Status == metav1.ConditionTrue && strings.HasPrefix(c.Type, "Fail") && len(endings) == 0 {
-			endings = quote(cmp.Or(c.Reason, c.Type), cmp.Or(c.Message, "no message"))
-		}
-	}
+// endings returns the controllers' own words for a failure: the workload's, then its children's.
+func (s *subject) endings() []string {
+	endings := ending(s.w, "")
 	for _, name := range slices.Sorted(maps.Keys(s.jobs)) {
-		if c := jobCondition(s.jobs[name], batchv1.JobFailed, batchv1.JobFailureTarget); c != nil {
-			endings = append(endings, "Job "+name+": "+c.Reason+": "+c.Message)
-		}
+		endings = append(endings, ending(s.jobs[name], s.jobs[name].Kind.Kind+" "+name+": ")...)
 	}
 	return endings
+}
+
+func ending(w *workload.Workload, prefix string) []string {
+	for _, c := range slices.Backward(w.Status.Conditions) {
+		if c.Status == metav1.ConditionTrue && strings.HasPrefix(c.Type, "Fail") {
+			return quote(prefix+cmp.Or(c.Reason, c.Type), cmp.Or(c.Message, "no message"))
+		}
+	}
+	return nil
 }
 
 func findDeadline(s *subject) []Cause {

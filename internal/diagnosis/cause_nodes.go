@@ -3,17 +3,16 @@ package diagnosis
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strings"
 
-	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
-	scheduling "k8s.io/component-helpers/scheduling/corev1"
-	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
-	nodeshape "github.com/muster-dev/muster/internal/facts/nodes"
+	"github.com/muster-dev/muster/internal/facts/nodes"
+	"github.com/muster-dev/muster/internal/fit"
 	"github.com/muster-dev/muster/internal/kube/podspec"
 )
 
@@ -23,86 +22,47 @@ func (s *subject) ruleOutNodes(p *pod) *Cause {
 	if !s.Nodes.Read {
 		return nil
 	}
-	matching := s.matchingNodes(p)
-	usable := s.usableNodes(p)
-	open := filter(matching, func(node *corev1.Node) bool { return !node.Spec.Unschedulable })
-	switch {
-	case len(s.Nodes.Items) == 0:
+	summary, placed := s.nodes(), s.fit(p)
+	if summary == nil {
 		return &Cause{ID: "no-node", Summary: "The cluster has no nodes", Remedy: "Add nodes, or wait for an autoscaler to."}
-	case len(matching) == 0:
-		return selectorMisfit(p, s.Nodes.Items)
-	case len(open) == 0:
-		return cordonMisfit()
-	case len(usable) == 0:
-		return taintsOf(open, p)
-	case capacity(usable, p) > 0:
+	}
+	open := summary.Where(placed.Matching, func(shape nodes.Shape) bool { return !shape.Cordoned() })
+	usable, large := summary.Where(open, placed.Tolerates), open.Intersection(placed.Large)
+	switch {
+	case placed.Open.Any():
 		return nil
+	case placed.Matching.None():
+		return selectorMisfit(p, s.Nodes.Items)
+	case open.None():
+		return cordonMisfit()
+	case usable.None():
+		return taintsOf(summary.Shapes(open), p)
+	case large.Any(): // The nodes that are large enough are often those with a taint, such as a pool of accelerators.
+		return taintsOf(summary.Shapes(large), p)
 	}
-	// The nodes that are large enough are often those with a taint, such as a pool of accelerators.
-	if large := filter(open, func(node *corev1.Node) bool { return podsPerNode(node, p.nodeRequests()) > 0 }); len(large) > 0 {
-		return taintsOf(large, p)
-	}
-	return tooLarge(p, usable)
+	return tooLarge(placed.Size, summary.Shapes(usable))
 }
 
-func (s *subject) matchingNodes(p *pod) (nodes []*corev1.Node) {
-	affinity := nodeaffinity.GetRequiredNodeAffinity(p.Pod)
-	for i := range s.Nodes.Items {
-		if matches, _ := affinity.Match(&s.Nodes.Items[i]); matches { // The API server has validated the terms.
-			nodes = append(nodes, &s.Nodes.Items[i])
-		}
+func (s *subject) fit(p *pod) *fit.Pod {
+	return fit.OnNodes(p.Pod, s.nodes(), s.DeviceResources.Items)
+}
+
+// unlessTooSmall turns the advice to wait into an admission, for a user who may not list nodes.
+func (s *subject) unlessTooSmall(cause *Cause) *Cause {
+	if !s.Nodes.Read {
+		cause.Evidence = append(cause.Evidence, "Without the nodes, Muster cannot tell whether they are busy or too small.")
+		cause.Remedy = "If they are busy, wait for other pods to end. If they are too small, waiting will not help: ask for less, or add nodes."
 	}
-	return nodes
-}
-
-func (s *subject) usableNodes(p *pod) []*corev1.Node {
-	return filter(s.matchingNodes(p), func(node *corev1.Node) bool { return !node.Spec.Unschedulable && blockingTaint(node, p) == "" })
-}
-
-func blockingTaint(node *corev1.Node, p *pod) string {
-	blocks := func(taint *corev1.Taint) bool { return taint.Effect != corev1.TaintEffectPreferNoSchedule }
-	if taint, found := scheduling.FindMatchingUntoleratedTaint(logr.Discard(), node.Spec.Taints, p.Spec.Tolerations, blocks, true); found {
-		return taint.ToString()
-	}
-	return ""
-}
-
-// nodeRequests returns what the pod takes of the resources that nodes list.
-func (p *pod) nodeRequests() corev1.ResourceList {
-	requests := podspec.Requests(&p.Spec)
-	maps.DeleteFunc(requests, func(name corev1.ResourceName, _ resource.Quantity) bool {
-		return podspec.FromDriver(name, p.deviceResources)
-	})
-	return requests
+	return cause
 }
 
 // asksForUnlistedDevice says that an unscheduled pod asks for a device that no node lists, which a driver may supply.
 func (s *subject) asksForUnlistedDevice() bool {
-	devices := sets.New[corev1.ResourceName]()
-	for _, p := range s.in(PodUnscheduled) {
-		devices.Insert(filter(slices.Collect(maps.Keys(p.nodeRequests())), podspec.IsExtended)...)
-	}
-	for i := range s.Nodes.Items {
-		maps.DeleteFunc(devices, func(name corev1.ResourceName, _ sets.Empty) bool {
-			has := s.Nodes.Items[i].Status.Allocatable[name]
-			return !has.IsZero()
+	return s.nodes() != nil && slices.ContainsFunc(s.in(PodUnscheduled), func(p *pod) bool {
+		return slices.ContainsFunc(fit.OnNodes(p.Pod, nil, nil).Size.Names(), func(name corev1.ResourceName) bool {
+			return podspec.IsExtended(name) && nodes.Most(s.nodes().Shapes(nil), name) == 0
 		})
-	}
-	return len(devices) > 0
-}
-
-// capacity returns how many such pods the nodes would hold if they were empty.
-func capacity(nodes []*corev1.Node, p *pod) (count int64) {
-	requests := p.nodeRequests()
-	for _, node := range nodes {
-		count += podsPerNode(node, requests)
-	}
-	return count
-}
-
-func podsPerNode(node *corev1.Node, requests corev1.ResourceList) int64 {
-	has := nodeshape.AmountsOf(node.Status.Allocatable)
-	return int64(min(has.Holds(nodeshape.AmountsOf(requests)), has[corev1.ResourcePods]))
+	})
 }
 
 // selectorMisfit takes nil for nodes that could not be read.
@@ -134,10 +94,11 @@ func cordonMisfit() *Cause {
 	return &Cause{ID: "no-node-cordoned", Summary: "Every node that matches is cordoned", Remedy: "Wait for the maintenance to end, or have a node uncordoned."}
 }
 
-func taintsOf(nodes []*corev1.Node, p *pod) *Cause {
+func taintsOf(shapes []nodes.Shape, p *pod) *Cause {
 	taints := sets.New[string]()
-	for _, node := range nodes {
-		taints.Insert(blockingTaint(node, p))
+	for _, shape := range shapes {
+		taint, _ := shape.BlockingTaint(&p.Spec)
+		taints.Insert(taint.ToString())
 	}
 	cause := taintMisfit("a taint")
 	if len(taints) == 1 {
@@ -155,22 +116,19 @@ func taintMisfit(taint string) *Cause {
 	}
 }
 
-func tooLarge(p *pod, nodes []*corev1.Node) *Cause {
-	requests := p.nodeRequests()
+func tooLarge(size nodes.Amounts, shapes []nodes.Shape) *Cause {
 	cause := &Cause{ID: "no-node-large-enough", Summary: "No node is large enough for one pod", Remedy: "Ask for less, or add larger nodes. Waiting helps only if an autoscaler adds them."}
-	for _, name := range slices.Sorted(maps.Keys(requests)) {
-		request, largest := requests[name], resource.Quantity{}
-		for _, node := range nodes {
-			if has := node.Status.Allocatable[name]; has.Cmp(largest) > 0 {
-				largest = has
-			}
-		}
-		if request.Cmp(largest) > 0 {
-			cause.Evidence = append(cause.Evidence, fmt.Sprintf("It asks for %s %s, and the largest node that it may use has %s.", &request, name, &largest))
+	var all []string
+	for _, name := range size.Names() {
+		asked := nodes.Format(name, size[name], math.Ceil)
+		if most := nodes.Most(shapes, name); size[name] > most {
+			cause.Evidence = append(cause.Evidence, fmt.Sprintf("It asks for %s %s, and the largest node that it may use has %s.", asked, name, nodes.Format(name, most, math.Floor)))
+		} else if name != corev1.ResourcePods {
+			all = append(all, string(name)+"="+asked)
 		}
 	}
 	if len(cause.Evidence) == 0 {
-		cause.Evidence = []string{"No node has all of " + amounts(requests) + "."}
+		cause.Evidence = []string{"No node has all of " + strings.Join(all, ", ") + "."}
 	}
 	return cause
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/muster-dev/muster/internal/words"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -73,7 +74,7 @@ func findStartOrder(s *subject) (causes []Cause) {
 	}
 	for _, awaited := range order {
 		causes = append(causes, Cause{
-			ID: "start-order", Summary: fmt.Sprintf("The controller waits for %s before it creates %s", awaited, plural(missing[awaited], "more pod")),
+			ID: "start-order", Summary: fmt.Sprintf("The controller waits for %s before it creates %s", awaited, words.Count(missing[awaited], "more pod")),
 			Remedy: "Nothing, if the earlier pods are on their way: the spec asks for this order.",
 		})
 	}

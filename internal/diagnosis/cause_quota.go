@@ -4,26 +4,23 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/muster-dev/muster/internal/kube/podspec"
+	"github.com/muster-dev/muster/internal/fit"
+	"github.com/muster-dev/muster/internal/predict"
+	"github.com/muster-dev/muster/internal/words"
 	"github.com/muster-dev/muster/workload"
 )
 
-// exhaustedQuotas finds quotas with no room for the next pod. One with scopes may not count it, and
-// is left to the controller's event.
+// exhaustedQuotas finds quotas with no room for the next pod.
 func (s *subject) exhaustedQuotas() (causes []Cause) {
+	predicted := predict.Of(s.w, s.Defaults)
 	for _, quota := range s.Quotas.Items {
-		if len(quota.Spec.Scopes) > 0 || quota.Spec.ScopeSelector != nil {
-			continue
-		}
 		for _, role := range s.shortRoles() {
-			if evidence := overdrawn(&quota.Status, charges(&role.Template.Spec)); len(evidence) > 0 {
+			if evidence := overdrawn(&quota.Status, fit.Charge(&quota, predicted.FinalPod(role))); len(evidence) > 0 {
 				cause := s.quotaCause(quota.Name)
-				cause.Evidence = slices.Concat(evidence, []string{"The workload lacks " + plural(missingPods(s.short()), "pod") + "."})
+				cause.Evidence = slices.Concat(evidence, []string{"The workload lacks " + words.Count(missingPods(s.short()), "pod") + "."})
 				causes = append(causes, cause)
 			}
 		}
@@ -36,19 +33,6 @@ func (s *subject) shortRoles() []*workload.Role {
 	return filter(s.w.Roles, func(role *workload.Role) bool {
 		return slices.ContainsFunc(short, func(c *crew) bool { return c.role == role })
 	})
-}
-
-// charges returns what a pod costs, under each name that a quota may use for it.
-func charges(spec *corev1.PodSpec) corev1.ResourceList {
-	one := *resource.NewQuantity(1, resource.DecimalSI)
-	charges := corev1.ResourceList{corev1.ResourcePods: one, "count/pods": one}
-	for name, amount := range podspec.Requests(spec) {
-		charges[corev1.DefaultResourceRequestsPrefix+name] = amount
-		if !strings.Contains(string(name), "/") {
-			charges[name] = amount
-		}
-	}
-	return charges
 }
 
 func overdrawn(quota *corev1.ResourceQuotaStatus, charges corev1.ResourceList) (evidence []string) {

@@ -40,7 +40,7 @@ func findRefusals(s *subject) []Cause {
 
 // findRefusedRuns finds a kind that makes runs, and has failed to make one since its latest.
 func findRefusedRuns(s *subject) []Cause {
-	if s.Workload.Kind.Runs == nil {
+	if s.Workload.Kind.RunKind() == nil {
 		return nil
 	}
 	warnings := filter(s.warnings(s.Workload.Meta.UID), isRefusal)

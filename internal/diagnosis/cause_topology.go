@@ -3,7 +3,8 @@ package diagnosis
 import (
 	"fmt"
 
-	corev1 "k8s.io/api/core/v1"
+	"github.com/muster-dev/muster/internal/facts/nodes"
+	"github.com/muster-dev/muster/internal/words"
 )
 
 // topologyMisfit explains a pod that fits on some node, but not in the domain where it has to be.
@@ -22,29 +23,19 @@ func (s *subject) topologyMisfit(p *pod) *Cause {
 	if !s.Nodes.Read {
 		return cause
 	}
-	domains := map[string][]*corev1.Node{}
-	for _, node := range s.usableNodes(p) {
-		if value, found := node.Labels[key]; found {
-			domains[value] = append(domains[value], node)
-		}
-	}
-	if len(domains) == 0 {
+	summary, placed := s.nodes(), s.fit(p)
+	need, domains := placed.Need(float64(p.role.Pods)), summary.Domains(key, summary.Where(placed.Matching, placed.Tolerates))
+	if domains == 0 {
 		cause.Summary = "No node that fits has the topology label " + key
 		cause.Remedy = "Correct the topology key, or have the nodes labelled."
 		return cause
 	}
-	var largest, fitting int64
-	for _, nodes := range domains {
-		room := capacity(nodes, p)
-		if largest = max(largest, room); room >= p.role.Pods {
-			fitting++
-		}
-	}
+	fitting := summary.GroupRoom(nodes.Groups{Key: key, Count: float64(domains), Exclusive: true, Needs: []nodes.Need{need}})
 	if fitting == 0 {
-		cause.Evidence = []string{fmt.Sprintf("Even when empty, the largest of %s would hold only %d.", plural(len(domains), "domain"), largest)}
+		cause.Evidence = []string{fmt.Sprintf("Even when empty, the largest of %s would hold only %.0f.", words.Count(domains, "domain"), summary.DomainRoom(key, need))}
 		cause.Remedy = "Make the group smaller, choose a wider topology, or add nodes to one domain."
 	} else {
-		cause.Evidence = []string{fmt.Sprintf("%d of %s would hold it when empty, and the workload has %s.", fitting, plural(len(domains), "domain"), plural(len(s.teams), "group"))}
+		cause.Evidence = []string{fmt.Sprintf("%.0f of %s would hold it when empty, and the workload has %s.", fitting, words.Count(domains, "domain"), words.Count(len(s.teams), "group"))}
 	}
 	return cause
 }

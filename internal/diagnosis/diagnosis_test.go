@@ -2,12 +2,15 @@ package diagnosis
 
 import (
 	"fmt"
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/gang"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
@@ -51,24 +54,28 @@ func TestPodsThatAreRightToBeAbsent(t *testing.T) {
 		late      = "{apiVersion: kubeflow.org/v2beta1, kind: MPIJob, spec: {launcherCreationPolicy: WaitForWorkersReady, mpiReplicaSpecs: {" +
 			"Launcher: {template: {spec: {" + container + "}}}, Worker: {replicas: 2, template: {spec: {" + container + "}}}}}}"
 	)
-	dropFirst := func(completions int64) func(*scene) {
-		return func(s *scene) { s.Pods.Items, s.Workload.Status.Completions = s.Pods.Items[1:], completions }
+	dropFirst := func(completions int32) func(*scene) {
+		return func(s *scene) {
+			s.Pods.Items = s.Pods.Items[1:]
+			s.setJobStatus(batchv1.JobStatus{Succeeded: completions})
+		}
 	}
 	check(t, map[string]verdictCase{
 		"the last wave is smaller":              {waves, dropFirst(8), StateRunning, nil, ""},
 		"an earlier wave is not":                {waves, dropFirst(7), StatePending, []string{"unknown"}, "yet to create 1 pod"},
 		"a work queue drains":                   {workQueue, dropFirst(1), StateRunning, nil, ""},
 		"a pod that succeeded was collected":    {indexedJob, dropFirst(1), StateRunning, nil, ""},
-		"a launcher is due when workers are up": {late, func(s *scene) { dropFirst(0)(s); s.Jobs.Items = nil }, StatePending, []string{"unknown"}, ""},
+		"a launcher is due when workers are up": {late, func(s *scene) { s.Pods.Items, s.Children.Items = s.Pods.Items[1:], nil }, StatePending, []string{"unknown"}, ""},
 		"a launcher waits for its workers": {late, func(s *scene) {
-			s.Pods.Items, s.Jobs.Items = s.Pods.Items[1:], nil
+			s.Pods.Items, s.Children.Items = s.Pods.Items[1:], nil
 			bound(s.pod(0), time.Second, corev1.PodPending)
 		}, StateStarting, []string{"start-order"}, ""},
 		"a controller has had no time yet": {indexedJob, func(s *scene) {
 			s.Pods.Items, s.Workload.Status.Observed, s.Workload.Meta.CreationTimestamp = nil, false, ago(time.Second)
 		}, StatePending, nil, ""},
 		"an index that a failure policy has ended": {indexedJob, func(s *scene) {
-			s.Pods.Items, s.Workload.Status.FailedIndexes = s.Pods.Items[1:], "0"
+			s.Pods.Items = s.Pods.Items[1:]
+			s.setJobStatus(batchv1.JobStatus{FailedIndexes: new("0")})
 		}, StateRunning, nil, ""},
 		"no replicas": {strings.Replace(twoServers, "replicas: 2", "replicas: 0", 1), func(*scene) {}, StateSuspended, []string{"zero-pods"}, "spec.replicas is 0"},
 	})
@@ -158,29 +165,29 @@ func TestADeviceThatADriverSuppliesIsOnNoNode(t *testing.T) {
 }
 
 func TestGangSchedulerWithQueues(t *testing.T) {
-	inGang := func(podGroup PodGroup, verdict string, queues ...Queue) func(*scene) {
+	inGang := func(podGroup PodGroup, verdict string, queues ...facts.Queue) func(*scene) {
 		return func(s *scene) {
 			s.eachPod(refused(verdict))
 			s.eachPod(func(p *corev1.Pod) { p.Annotations["scheduling.k8s.io/group-name"] = "crew" })
 			s.Schedulers = map[string]Scheduler{"volcano": {
-				PodGroups: List[PodGroup]{Items: []PodGroup{podGroup}, Read: true}, Queues: List[Queue]{Items: queues, Read: true},
+				PodGroups: List[PodGroup]{Items: []PodGroup{podGroup}, Read: true}, Queues: List[facts.Queue]{Items: queues, Read: true},
 			}}
 		}
 	}
-	waits, open := PodGroup{Name: "crew", MinMember: 3, Queued: true, Message: "queue resource quota insufficient"}, Queue{Name: "default", Open: true}
+	waits, open := PodGroup{Name: "crew", MinMember: 3, Status: gang.Status{Queued: true, Message: "queue resource quota insufficient"}}, facts.Queue{Name: "default"}
 	check(t, map[string]verdictCase{
 		"the controller's own PodGroup waits, so it makes no pods": {
 			"{apiVersion: kubeflow.org/v1, kind: JAXJob, spec: {jaxReplicaSpecs: {Worker: {template: {spec: {containers: [{name: jax, image: train}]}}}}}}",
 			func(s *scene) {
 				s.Pods.Items = nil
-				inGang(PodGroup{Name: "train", MinMember: 1, Queued: true}, "", open)(s)
+				inGang(PodGroup{Name: "train", MinMember: 1, Status: gang.Status{Queued: true}}, "", open)(s)
 			},
 			StateQueued,
 			[]string{"queue-waiting"},
 			"",
 		},
 		"waits":        {indexedJob, inGang(waits, "pod group is not ready", open), StateQueued, []string{"queue-waiting"}, "quota insufficient"},
-		"closed queue": {indexedJob, inGang(waits, "", Queue{Name: "default"}), StateQueued, []string{"queue-inactive"}, ""},
+		"closed queue": {indexedJob, inGang(waits, "", facts.Queue{Name: "default", Closed: true}), StateQueued, []string{"queue-inactive"}, ""},
 		"no queue":     {indexedJob, inGang(waits, ""), StateQueued, []string{"queue-missing"}, ""},
 		"no PodGroup":  {indexedJob, inGang(PodGroup{Name: "other"}, "", open), StatePending, []string{"gang-missing"}, ""},
 		"no room":      {indexedJob, inGang(PodGroup{Name: "crew", MinMember: 3}, "3/3 tasks in gang unschedulable", open), StatePending, []string{"gang-no-room"}, ""},

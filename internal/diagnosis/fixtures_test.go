@@ -3,6 +3,7 @@ package diagnosis
 import (
 	"flag"
 	"fmt"
+	"github.com/muster-dev/muster/validation/rules"
 	"os"
 	"path"
 	"testing"
@@ -18,6 +19,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 func TestMain(m *testing.M) {
@@ -48,7 +50,7 @@ func decode(manifest string) *workload.Workload {
 	utilruntime.Must(yaml.Unmarshal([]byte(manifest), &typeMeta))
 	data, err := yaml.YAMLToJSON([]byte(manifest))
 	utilruntime.Must(err)
-	w, err := workload.KindFor(schema.FromAPIVersionAndKind(typeMeta.APIVersion, typeMeta.Kind)).Decode(data)
+	w, err := kinds.Builtin().Get(schema.FromAPIVersionAndKind(typeMeta.APIVersion, typeMeta.Kind)).Decode(data)
 	utilruntime.Must(err)
 	w.Meta.Namespace, w.Meta.Name, w.Meta.UID, w.Meta.CreationTimestamp = "team", "train", "train", ago(time.Hour)
 	w.Status.Observed = true
@@ -56,8 +58,8 @@ func decode(manifest string) *workload.Workload {
 }
 
 func emptyScene(manifest string) *scene {
-	s := &scene{Snapshot{Now: now, Workload: decode(manifest)}}
-	s.Pods.Read, s.Jobs.Read, s.StatefulSets.Read, s.Events.Read = true, true, true, true
+	s := &scene{Snapshot{Now: now, Rules: rules.Builtin(), Workload: decode(manifest)}}
+	s.Pods.Read, s.Children.Read, s.Events.Read = true, true, true
 	return s
 }
 
@@ -92,11 +94,11 @@ func (s *scene) addOwner(owner *metav1.OwnerReference) {
 		Name: owner.Name, UID: owner.UID, Labels: map[string]string{w.Kind.NameLabel: w.Meta.Name},
 		OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(w.Meta, w.Kind.GroupVersionKind)},
 	}
-	if owner.Kind == "Job" {
-		s.Jobs.Items = append(s.Jobs.Items, batchv1.Job{ObjectMeta: child, Status: batchv1.JobStatus{StartTime: new(ago(time.Hour))}})
-	} else {
-		s.StatefulSets.Items = append(s.StatefulSets.Items, metav1.PartialObjectMetadata{ObjectMeta: child})
+	added := Child{Meta: &child}
+	if kind := kinds.Builtin().Get(schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind)); kind != nil {
+		added.Workload = kind.Wrap(&batchv1.Job{ObjectMeta: child, Status: batchv1.JobStatus{StartTime: new(ago(time.Hour))}}, nil)
 	}
+	s.Children.Items = append(s.Children.Items, added)
 }
 
 func (s *scene) pod(i int) *corev1.Pod { return &s.Pods.Items[i] }
@@ -156,4 +158,11 @@ func crashLooping(p *corev1.Pod, restarts int32, age time.Duration) {
 func (s *scene) fail(reason, message string) {
 	s.Workload.Status.Failed = true
 	s.Workload.Status.Conditions = []metav1.Condition{{Type: "Failed", Status: metav1.ConditionTrue, Reason: reason, Message: message}}
+}
+
+// setJobStatus is for a scene of a Job.
+func (s *scene) setJobStatus(status batchv1.JobStatus) {
+	job := s.Workload.Object.(*batchv1.Job)
+	job.Status = status
+	s.Workload.Status.Progress = s.Workload.Kind.Wrap(job, nil).Status.Progress
 }

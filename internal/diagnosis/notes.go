@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/muster-dev/muster/internal/words"
 )
 
 func (s *subject) notes() []string {
@@ -35,10 +37,10 @@ func (s *subject) setbacks() (notes []string) {
 		}
 	}
 	if failed > 0 {
-		notes = append(notes, plural(failed, "pod")+" failed earlier.")
+		notes = append(notes, words.Count(failed, "pod")+" failed earlier.")
 	}
 	if restarts > 0 {
-		notes = append(notes, "Its containers have had "+plural(restarts, "restart")+".")
+		notes = append(notes, "Its containers have had "+words.Count(restarts, "restart")+".")
 	}
 	if event := s.recentRestart(); event != nil {
 		notes = append(notes, "It was restarted lately: "+event.Message)
@@ -56,7 +58,7 @@ func (s *subject) gaps() (notes []string) {
 		}
 	}
 	if len(forbidden) > 0 {
-		notes = append(notes, "You may not read "+joinWords(sets.List(forbidden), "or")+", so this answer does without them.")
+		notes = append(notes, "You may not read "+words.Join(sets.List(forbidden), "or")+", so this answer does without them.")
 	}
 	return append(notes, sets.List(failed)...)
 }

@@ -21,8 +21,6 @@ type pod struct {
 	// rank is workload.NoIndex for a pod without an index.
 	rank  int64
 	state PodState
-	// deviceResources are those that DeviceClasses name.
-	deviceResources []corev1.ResourceName
 }
 
 // newPod returns nil for a pod that has no place in the workload.

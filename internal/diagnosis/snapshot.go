@@ -4,24 +4,29 @@ import (
 	"slices"
 	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/kube/kueue"
+	"github.com/muster-dev/muster/internal/policy"
+	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
 )
 
 // Snapshot is what could be read about a workload at one time. A list may hold objects of other workloads.
 type Snapshot struct {
 	Now      time.Time
+	Rules    validation.RuleSet
 	Workload *workload.Workload
 	// Run is the latest run of a kind that makes runs, if it has one.
 	Run *workload.Workload
 
-	Pods         List[corev1.Pod]
-	Jobs         List[batchv1.Job]
-	StatefulSets List[metav1.PartialObjectMetadata]
-	Events       List[corev1.Event]
+	Pods List[corev1.Pod]
+	// Children holds the objects of the kinds through which the controller makes pods, or its runs while it has none.
+	Children List[Child]
+	Events   List[corev1.Event]
 
 	// The rest is needed only where Needs says so.
 	Nodes List[corev1.Node]
@@ -29,8 +34,11 @@ type Snapshot struct {
 	DeviceResources List[corev1.ResourceName]
 	Claims          List[corev1.PersistentVolumeClaim]
 	Quotas          List[corev1.ResourceQuota]
-	Admissions      List[Admission]
-	LocalQueues     List[LocalQueue]
+	Defaults        facts.PodDefaults
+	// Policies are those that match the workload. They can turn a rule off.
+	Policies    policy.Selection
+	Admissions  List[Admission]
+	LocalQueues List[kueue.LocalQueue]
 	// NoKueue says that the cluster does not serve Kueue's kinds.
 	NoKueue bool
 	// Schedulers goes by the name of a gang back end.
@@ -40,6 +48,13 @@ type Snapshot struct {
 
 	// Gaps says what could not be read.
 	Gaps []Gap
+}
+
+// Child is an object between a workload and its pods.
+type Child struct {
+	Meta *metav1.ObjectMeta
+	// Workload is nil unless the child is a workload too.
+	Workload *workload.Workload
 }
 
 // List is the result of one read.
@@ -74,13 +89,7 @@ const (
 // Scheduler holds a gang scheduler's own objects.
 type Scheduler struct {
 	PodGroups List[PodGroup]
-	Queues    List[Queue]
-}
-
-// Queue is a queue of a gang scheduler.
-type Queue struct {
-	Name string
-	Open bool
+	Queues    List[facts.Queue]
 }
 
 // PodGroup is a gang as its scheduler knows it.
@@ -88,15 +97,13 @@ type PodGroup struct {
 	Name      string
 	MinMember int64
 	Queue     string
-	// Queued says that the scheduler has not yet let the gang out of its queue.
-	Queued  bool
-	Message string
+	gang.Status
 }
 
 // Needs says what else is worth reading, once the pods and the other children are known. Nothing in
 // it grows with the number of pods.
 type Needs struct {
-	Nodes, Claims, Quotas, Kueue bool
+	Nodes, Claims, Quotas, RuntimeClasses, Policies, Kueue bool
 	// GangBackends names the back ends of the gangs that have yet to be placed.
 	GangBackends []string
 	References   []Reference
@@ -110,12 +117,14 @@ func (snapshot *Snapshot) Needs() Needs {
 	}
 	unscheduled := s.in(PodUnscheduled)
 	return Needs{
-		Nodes:        len(unscheduled) > 0 || s.needsDomains(),
-		Claims:       slices.ContainsFunc(unscheduled, func(p *pod) bool { return len(claimsOf(p)) > 0 }),
-		Quotas:       len(s.short()) > 0,
-		Kueue:        s.heldForKueue(),
-		GangBackends: s.gangBackends(),
-		References:   s.references(),
+		Nodes:          len(unscheduled) > 0 || s.needsDomains(),
+		Claims:         slices.ContainsFunc(unscheduled, func(p *pod) bool { return len(claimsOf(p)) > 0 }),
+		Quotas:         len(s.short()) > 0,
+		RuntimeClasses: slices.ContainsFunc(s.shortRoles(), func(r *workload.Role) bool { return r.Template.Spec.RuntimeClassName != nil }),
+		Policies:       len(s.specErrors()) > 0,
+		Kueue:          s.heldForKueue(),
+		GangBackends:   s.gangBackends(),
+		References:     s.references(),
 	}
 }
 
@@ -130,13 +139,6 @@ func (snapshot *Snapshot) Subject() *workload.Workload {
 		return snapshot.Run
 	}
 	return snapshot.Workload
-}
-
-// HasStatefulSets says whether a workload's controller makes its pods through StatefulSets.
-func HasStatefulSets(w *workload.Workload) bool {
-	return slices.ContainsFunc(w.Roles, func(role *workload.Role) bool {
-		return !role.Ignored && controllerOf(w.Pod(role.First())).Kind == "StatefulSet"
-	})
 }
 
 // controllerOf returns the zero reference for an object without a controller.

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	batchv1 "k8s.io/api/batch/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
+	"github.com/muster-dev/muster/internal/words"
 )
 
 func (s *subject) decideState() State {
@@ -13,14 +12,13 @@ func (s *subject) decideState() State {
 	switch {
 	case status.Succeeded:
 		return StateSucceeded
-	// The second condition comes first, while the remaining pods are being stopped.
-	case status.Failed || meta.IsStatusConditionTrue(status.Conditions, string(batchv1.JobFailureTarget)):
+	case status.Failed || status.Failing:
 		return StateFailed
 	case s.queued():
 		return StateQueued
 	case status.Suspended || s.w.PeakPods().Sign() == 0:
 		return StateSuspended
-	case s.awaitsRun() && s.Jobs.Read:
+	case s.awaitsRun() && s.Children.Read:
 		return StatePending
 	case s.awaitsRun() || !s.Pods.Read:
 		return StateUnknown
@@ -45,7 +43,7 @@ func (s *subject) summary() string {
 		total += count
 	}
 	switch {
-	case s.awaitsRun() && s.Jobs.Read:
+	case s.awaitsRun() && s.Children.Read:
 		return "it has no run now"
 	case s.awaitsRun():
 		return "its runs could not be read"
@@ -56,11 +54,11 @@ func (s *subject) summary() string {
 	case s.w.Status.Finished() && len(s.pods) == 0:
 		return "its pods are gone"
 	case s.state == StateSucceeded:
-		return fmt.Sprintf("%d of %s succeeded", counts[PodSucceeded], plural(total, "pod"))
+		return fmt.Sprintf("%d of %s succeeded", counts[PodSucceeded], words.Count(total, "pod"))
 	case s.state == StateFailed && counts[PodFailed] == 0:
 		return "its controller ended it"
 	case s.state == StateFailed:
-		return fmt.Sprintf("%d of %s failed", counts[PodFailed], plural(total, "pod"))
+		return fmt.Sprintf("%d of %s failed", counts[PodFailed], words.Count(total, "pod"))
 	}
-	return fmt.Sprintf("%d of %s ready", counts[PodRunning], plural(total, "pod"))
+	return fmt.Sprintf("%d of %s ready", counts[PodRunning], words.Count(total, "pod"))
 }

@@ -2,14 +2,15 @@ package diagnosis
 
 import (
 	"slices"
+	"sync"
 	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/muster-dev/muster/internal/facts/nodes"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -18,8 +19,8 @@ type subject struct {
 	*Snapshot
 	// w has the pods: it is the latest run, where the kind makes runs.
 	w *workload.Workload
-	// jobs holds the child Jobs by name.
-	jobs map[string]*batchv1.Job
+	// jobs holds the children that are workloads, by name.
+	jobs map[string]*workload.Workload
 	// family holds the workload, and the children through which it makes pods.
 	family sets.Set[types.UID]
 	// history holds every pod of the workload, and pods only those that hold a place now, in rank order.
@@ -28,10 +29,13 @@ type subject struct {
 	// events goes by the object that they are about, newest first.
 	events map[types.UID][]*corev1.Event
 	state  State
+	// nodes returns them as they are now, with their cordons and passing taints. It is nil if there are none.
+	nodes func() *nodes.Summary
 }
 
 func newSubject(snapshot *Snapshot) *subject {
 	s := &subject{Snapshot: snapshot, w: snapshot.Subject(), events: indexEvents(snapshot.Events.Items)}
+	s.nodes = sync.OnceValue(func() *nodes.Summary { return nodes.SummarizeAsIs(s.Nodes.Items) })
 	s.adoptChildren()
 	s.adoptPods()
 	if !s.awaitsRun() && s.Pods.Read {
@@ -42,32 +46,29 @@ func newSubject(snapshot *Snapshot) *subject {
 }
 
 func (s *subject) adoptChildren() {
-	s.jobs, s.family = map[string]*batchv1.Job{}, sets.New(s.w.Meta.UID)
-	for i := range s.Jobs.Items {
-		if job := &s.Jobs.Items[i]; controllerOf(job).UID == s.w.Meta.UID {
-			s.jobs[job.Name] = job
-			s.family.Insert(job.UID)
+	s.jobs, s.family = map[string]*workload.Workload{}, sets.New(s.w.Meta.UID)
+	for _, child := range s.Children.Items {
+		owner := controllerOf(child.Meta)
+		// One that belongs to a pod may have outlived it, so the label has to do.
+		if owner.UID != s.w.Meta.UID && (child.Workload != nil || child.Meta.Labels[s.w.Kind.NameLabel] != s.w.Meta.Name) {
+			continue
 		}
-	}
-	// Some belong to a pod, which may be gone, so the label has to do.
-	for _, set := range s.StatefulSets.Items {
-		if set.Labels[s.w.Kind.NameLabel] == s.w.Meta.Name {
-			s.family.Insert(set.UID)
+		if s.family.Insert(child.Meta.UID); child.Workload != nil {
+			s.jobs[child.Meta.Name] = child.Workload
 		}
 	}
 }
 
 // adoptPods leaves out the pods of a namesake: one of another kind, or one that was deleted.
 func (s *subject) adoptPods() {
-	childrenUnknown := s.w.Kind.MakesJobs() && !s.Jobs.Read || HasStatefulSets(s.w) && !s.StatefulSets.Read
+	childrenUnknown := len(s.w.Kind.Children) > 0 && !s.Children.Read
 	for i := range s.Pods.Items {
 		object := &s.Pods.Items[i]
 		owner := controllerOf(object)
-		if !s.family.Has(owner.UID) && (!childrenUnknown || owner.Kind == s.w.Kind.Kind) {
+		if !s.family.Has(owner.UID) && (!childrenUnknown || s.w.Kind.Child(owner) == nil) {
 			continue
 		}
 		if p := newPod(s.w, object); p != nil {
-			p.deviceResources = s.DeviceResources.Items
 			s.history = append(s.history, p)
 		}
 	}
@@ -76,7 +77,7 @@ func (s *subject) adoptPods() {
 
 // awaitsRun says that the kind makes runs, and has none.
 func (s *subject) awaitsRun() bool {
-	return s.w.Kind.Runs != nil
+	return s.w.Kind.RunKind() != nil
 }
 
 // in returns the pods that are in any of the states.

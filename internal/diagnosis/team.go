@@ -5,12 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
-	"github.com/muster-dev/muster/internal/kube/names"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -30,8 +26,8 @@ type crew struct {
 	role *workload.Role
 	// maker is the kind and name of the object whose controller creates the pods.
 	maker metav1.OwnerReference
-	// job is that object, where it is a child Job that exists.
-	job *batchv1.Job
+	// job is that object, where it exists and is a workload too.
+	job *workload.Workload
 	// pods hold a place now. Missing counts the places that need a pod to be created.
 	pods    []*pod
 	missing int64
@@ -88,8 +84,7 @@ func (s *subject) fill(c *crew, pods []*pod) {
 	pods = latestOfEachRank(pods)
 	live := filter(pods, (*pod).live)
 	succeeded := filter(pods, func(p *pod) bool { return p.state == PodSucceeded })
-	abandoned := max(int64(len(filter(pods, (*pod).abandoned))), names.CountIndexes(s.failedIndexes(c)))
-	c.missing = max(s.wanted(c, int64(len(succeeded)), abandoned)-int64(len(live)), 0)
+	c.missing = max(s.wanted(c, int64(len(succeeded)), int64(len(filter(pods, (*pod).abandoned))))-int64(len(live)), 0)
 
 	ended := filter(pods, func(p *pod) bool { return !p.live() && p.state != PodSucceeded })
 	if c.role.Indexes == 0 { // Any pod may take any place, so keep only the last that ended.
@@ -97,14 +92,6 @@ func (s *subject) fill(c *crew, pods []*pod) {
 	}
 	c.pods = slices.Concat(live, succeeded, ended)
 	slices.SortFunc(c.pods, comparePods)
-}
-
-// failedIndexes returns the indexes that the crew's Job has given up on, which a failure policy can do at once.
-func (s *subject) failedIndexes(c *crew) string {
-	if c.job != nil {
-		return ptr.Deref(c.job.Status.FailedIndexes, "")
-	}
-	return s.w.Status.FailedIndexes
 }
 
 // latestOfEachRank relies on the order of comparePods. Times have whole seconds, so a live pod wins a tie.
@@ -124,12 +111,13 @@ func latestOfEachRank(pods []*pod) (latest []*pod) {
 // wanted returns how many live pods the crew should have.
 func (s *subject) wanted(c *crew, succeeded, abandoned int64) int64 {
 	// Pods that have succeeded may have been collected, so the controller's count comes first.
-	if c.job == nil {
-		succeeded = max(succeeded, s.w.Status.Completions)
-	} else if succeeded = max(succeeded, int64(c.job.Status.Succeeded)); jobCondition(c.job, batchv1.JobComplete) != nil {
-		return 0
+	status := cmp.Or(c.job, s.w).Status
+	if p := status.Progress; p != nil {
+		succeeded, abandoned = max(succeeded, p.Succeeded), max(abandoned, p.Abandoned)
 	}
 	switch spec := c.role.Job; {
+	case c.job != nil && status.Succeeded:
+		return 0
 	case spec == nil:
 		return c.role.Pods - succeeded
 	case spec.Completions != nil:
@@ -138,12 +126,6 @@ func (s *subject) wanted(c *crew, succeeded, abandoned int64) int64 {
 		return 0
 	}
 	return c.role.Pods
-}
-
-func jobCondition(job *batchv1.Job, types ...batchv1.JobConditionType) *batchv1.JobCondition {
-	return first(job.Status.Conditions, func(c *batchv1.JobCondition) bool {
-		return c.Status == corev1.ConditionTrue && slices.Contains(types, c.Type)
-	})
 }
 
 func (t *team) pods() (pods []*pod) {

@@ -37,7 +37,7 @@ func WantedOf(w *workload.Workload, group *workload.Group, in intent.Intent) boo
 	switch {
 	case in.Gang != nil:
 		return *in.Gang
-	case w.Kind.Gangs == workload.GangsOnRequest:
+	case group.MayBeShards:
 		return Asked(w, in) || tpu.MultiHost(group)
 	}
 	return !Shards(w, group, in)

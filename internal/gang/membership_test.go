@@ -10,8 +10,8 @@ import (
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/plan"
-	"github.com/muster-dev/muster/workload"
 	"github.com/muster-dev/muster/workload/intent"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 func TestPlanOfAJob(t *testing.T) {
@@ -36,7 +36,7 @@ func TestPlanOfAJob(t *testing.T) {
 		"the annotation beats that key":        {labels: ownQueue, intent: intent.Intent{Gang: new(true), Queue: "mine"}, want: kai("mine", 0)},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w, err := workload.KindFor(batchv1.SchemeGroupVersion.WithKind("Job")).
+			w, err := kinds.Builtin().Get(batchv1.SchemeGroupVersion.WithKind("Job")).
 				Decode(fmt.Appendf(nil, `{"metadata":{"labels":{%s}},"spec":{"parallelism":4}}`, test.labels))
 			if err != nil {
 				t.Fatal(err)

@@ -12,8 +12,9 @@ func Minimum(w *workload.Workload, asked int32) int64 {
 		return int64(asked)
 	case statesMinimum(w):
 		return int64(*w.Scheduling.MinAvailable)
-	case w.Elastic != nil:
-		return max(w.Elastic.Min, 1)
+	}
+	if elastic := w.ElasticRange(); elastic != nil {
+		return max(elastic.Min, 1)
 	}
 	return 0
 }

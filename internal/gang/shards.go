@@ -14,7 +14,7 @@ import (
 // Shards says whether the manifest shows that a group's pods work apart, and nobody has asked for a gang of
 // them. They must not wait for each other: there may never be room for all.
 func Shards(w *workload.Workload, group *workload.Group, in intent.Intent) bool {
-	return w.Kind.Gangs == workload.GangsByStage && !Asked(w, in) && !tpu.MultiHost(group) && (inWaves(group) || isSweep(w, group, in))
+	return group.SharesStage && !Asked(w, in) && !tpu.MultiHost(group) && (inWaves(group) || isSweep(w, group, in))
 }
 
 func inWaves(group *workload.Group) bool {

@@ -164,8 +164,8 @@ func Read(annotations map[string]string) (*Plan, error) {
 	if err := read(annotations, &p); err != nil {
 		return nil, err
 	}
-	if p.Version < 1 || p.WorkloadKind() == nil {
-		return nil, fmt.Errorf("read %s: no version, or a kind that this release does not know", api.AnnotationPlan)
+	if p.Version < 1 {
+		return nil, fmt.Errorf("read %s: no version", api.AnnotationPlan)
 	}
 	return &p, nil
 }
@@ -186,9 +186,17 @@ func (p *Plan) String() string {
 	return string(jsondoc.Marshal(p))
 }
 
-// WorkloadKind returns the kind that the plan was made for.
-func (p *Plan) WorkloadKind() *workload.Kind {
-	return workload.KindFor(schema.FromAPIVersionAndKind(p.APIVersion, p.Kind))
+// Locate returns the kind that the plan was made for, and the place of a pod that carries it.
+func (p *Plan) Locate(kinds *workload.Registry, pod *corev1.Pod) (*workload.Kind, workload.Member, error) {
+	kind := kinds.Get(schema.FromAPIVersionAndKind(p.APIVersion, p.Kind))
+	if kind == nil {
+		return nil, workload.Member{}, fmt.Errorf("read %s: a kind that this release does not know", api.AnnotationPlan)
+	}
+	member, found := kind.Locate(pod)
+	if !found {
+		return nil, member, fmt.Errorf("the pod has the plan of a %s, but no such controller made it", kind.Kind)
+	}
+	return kind, member, nil
 }
 
 // DependsOnCounts says whether pods would get wrong variables from the plan after a resize.

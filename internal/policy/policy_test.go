@@ -1,6 +1,8 @@
 package policy_test
 
 import (
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/policy"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -28,7 +30,9 @@ func TestMatch(t *testing.T) {
 		{"{usesAccelerators: true}", job.Set("spec.template.spec.resourceClaims", `[{"name":"gpu"}]`), true},
 		{"{usesAccelerators: false}", job, true},
 	} {
-		selection := build.Policies("{queue: {name: q}, match: "+test.match+"}").Select(test.workload.Workload(), map[string]string{"tier": "gpu"})
+		selection := admission.Admitter{
+			Policies: build.Policies("{queue: {name: q}, match: " + test.match + "}"), NamespaceLabels: map[string]string{"tier": "gpu"},
+		}.Match(test.workload.Workload())
 		if got := selection.Defaults().Queue.Name == "q"; got != test.want {
 			t.Errorf("%s on %s: got %t", test.match, test.workload, got)
 		}
@@ -40,7 +44,7 @@ func TestPriorityWinsFieldByFieldAndThenTheName(t *testing.T) {
 		"{job: {backoffLimit: 1, ttlSecondsAfterFinished: 1}, pod: {labels: {team: a}}, container: {env: [{name: A, value: a}, {name: B, value: a}]}}",
 		"{job: {ttlSecondsAfterFinished: 2, activeDeadlineSeconds: 2}, pod: {labels: {team: b, tier: b}}}",
 		"{priority: 1, job: {backoffLimit: 0}, container: {env: [{name: B, value: c}]}}",
-	).Select(build.New("Job").Workload(), nil)
+	).Select(policy.Target{Kind: "Job"})
 	want := build.Policy("want", `{job: {backoffLimit: 0, ttlSecondsAfterFinished: 1, activeDeadlineSeconds: 2},
   pod: {labels: {team: a, tier: b}}, container: {env: [{name: B, value: c}, {name: A, value: a}]}}`).Spec.Defaults
 	if diff := cmp.Diff(want, selection.Defaults()); diff != "" {

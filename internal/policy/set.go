@@ -10,8 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
-	"github.com/muster-dev/muster/internal/kube/podspec"
-	"github.com/muster-dev/muster/workload"
 )
 
 // Set is a fixed list of policies, ready to be matched. The zero Set has none.
@@ -62,15 +60,22 @@ func (s Set) NeedsNamespace() bool {
 	return slices.ContainsFunc(s.policies, func(p compiled) bool { return !p.namespace.Empty() })
 }
 
-// Select returns the policies that match a workload in a namespace with the given labels.
-func (s Set) Select(w *workload.Workload, namespaceLabels map[string]string) Selection {
-	accelerated := slices.ContainsFunc(w.Roles, func(r *workload.Role) bool { return podspec.UsesAccelerators(&r.Template.Spec) })
+// Target is what policies match a workload by.
+type Target struct {
+	Kind                    string
+	Labels, NamespaceLabels map[string]string
+	// UsesAccelerators may take a look at every pod, and is called only for a policy that asks.
+	UsesAccelerators func() bool
+}
+
+// Select returns the policies that match a workload.
+func (s Set) Select(target Target) Selection {
 	selection := Selection{gangBackend: s.GangBackend}
 	for _, p := range s.policies {
 		match := &p.spec.Match
-		if (len(match.Kinds) == 0 || slices.Contains(match.Kinds, w.Kind.Kind)) &&
-			(match.UsesAccelerators == nil || *match.UsesAccelerators == accelerated) &&
-			p.namespace.Matches(labels.Set(namespaceLabels)) && p.workload.Matches(labels.Set(w.Labels())) {
+		if (len(match.Kinds) == 0 || slices.Contains(match.Kinds, target.Kind)) &&
+			p.namespace.Matches(labels.Set(target.NamespaceLabels)) && p.workload.Matches(labels.Set(target.Labels)) &&
+			(match.UsesAccelerators == nil || *match.UsesAccelerators == target.UsesAccelerators()) {
 			selection.policies = append(selection.policies, p)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
@@ -43,8 +44,8 @@ type caches struct {
 
 // place is one feed in one namespace, or in all.
 type place struct {
-	*feed
-	namespace string
+	resource            schema.GroupVersionResource
+	selector, namespace string
 }
 
 type informer struct {
@@ -55,8 +56,8 @@ type informer struct {
 func (c *caches) start(term context.Context, changed func(key)) {
 	c.term, c.changed, c.running = term, changed, map[place]*informer{}
 	for _, namespace := range c.watched() {
-		for _, f := range standingFeeds() {
-			c.ensure(place{f, namespace})
+		for _, f := range standingFeeds(c.kinds) {
+			c.ensure(f, namespace)
 		}
 	}
 }
@@ -69,17 +70,17 @@ func (c *caches) watched() []string {
 	return c.namespaces
 }
 
-func (c *caches) placeOf(f *feed, namespace string) place {
+func (c *caches) placeOf(f feed, namespace string) place {
 	if len(c.namespaces) == 0 {
 		namespace = metav1.NamespaceAll
 	}
-	return place{f, namespace}
+	return place{f.resource, f.selector, namespace}
 }
 
 // await starts to watch a feed if need be, and waits until its cache is filled. The error is
 // NotFound if the resource is not served.
-func (c *caches) await(ctx context.Context, f *feed, namespace string) error {
-	if err := c.ensure(c.placeOf(f, namespace)).await(ctx); err != nil {
+func (c *caches) await(ctx context.Context, f feed, namespace string) error {
+	if err := c.ensure(f, namespace).await(ctx); err != nil {
 		return fmt.Errorf("watch %s: %w", f.resource.GroupResource(), err)
 	}
 	return nil
@@ -96,7 +97,7 @@ func (i *informer) await(ctx context.Context) error {
 
 // lookUp returns what the cache of a feed holds for a workload. That is nothing if the feed is
 // not watched or cannot be; a caller that must tell the two apart calls await first.
-func lookUp[T cached](ctx context.Context, c *caches, f *feed, k key) []T {
+func lookUp[T cached](ctx context.Context, c *caches, f feed, k key) []T {
 	c.mu.Lock()
 	i := c.running[c.placeOf(f, k.namespace)]
 	c.mu.Unlock()
@@ -111,16 +112,17 @@ func lookUp[T cached](ctx context.Context, c *caches, f *feed, k key) []T {
 	return found
 }
 
-func (c *caches) ensure(at place) *informer {
+func (c *caches) ensure(f feed, namespace string) *informer {
+	at := c.placeOf(f, namespace)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.running[at] == nil {
-		c.running[at] = c.run(at)
+		c.running[at] = c.run(f, at)
 	}
 	return c.running[at]
 }
 
-func (c *caches) run(at place) *informer {
+func (c *caches) run(f feed, at place) *informer {
 	ctx, stop := context.WithCancel(c.term)
 	source, example := c.listWatch(at)
 	i := &informer{SharedIndexInformer: cache.NewSharedIndexInformerWithOptions(source, example,
@@ -128,7 +130,7 @@ func (c *caches) run(at place) *informer {
 	_, err := i.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: c.notify, UpdateFunc: c.notifyOfUpdate, DeleteFunc: c.notify})
 	err = errors.Join(err, i.SetTransform(func(item any) (any, error) {
 		if source, whole := item.(runtime.Object); whole {
-			return at.digest(source, c.clock.Now()), nil
+			return f.digest(c.kinds, source, c.clock.Now()), nil
 		}
 		return item, nil
 	}), i.SetWatchErrorHandlerWithContext(func(ctx context.Context, r *cache.Reflector, err error) {
@@ -154,7 +156,7 @@ func (c *caches) forget(at place) {
 }
 
 func (c *caches) listWatch(at place) (cache.ListerWatcher, runtime.Object) {
-	if at.feed == podFeed {
+	if at.resource == podFeed.resource {
 		pods := c.core.Pods(at.namespace)
 		return cache.ToListWatcherWithWatchListSemantics(selecting(at.selector, pods.List, pods.Watch), c.core), &corev1.Pod{}
 	}

@@ -65,7 +65,7 @@ func TestOnlyChangesThatMatterLeadToAPass(t *testing.T) {
 		test.change(after)
 		got := false
 		w.caches.changed = func(key) { got = true }
-		w.caches.notifyOfUpdate(newPod(before, time.Time{}), newPod(after, time.Time{}))
+		w.caches.notifyOfUpdate(newPod(w.kinds, before, time.Time{}), newPod(w.kinds, after, time.Time{}))
 		expectEqual(t, name, test.want, got)
 	}
 }

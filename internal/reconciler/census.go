@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/workload"
 )
 
 // abandonedAfter is how long a failed pod may keep its name before the gang stops waiting for a
@@ -29,7 +30,7 @@ type tally struct {
 	succeeded headcount
 	// lost pods keep a place from being filled by a pod of the gang.
 	lost     headcount
-	progress *progress
+	progress *workload.Progress
 }
 
 // census says how many pods of each role a gang can count on.
@@ -121,7 +122,7 @@ func (c census) sum(r *role, each func(*tally) headcount) headcount {
 func (t *tally) left(r *role) headcount {
 	pods, leaderOver := r.completions-t.succeeded.leaders-t.succeeded.followers, t.succeeded.leaders > 0
 	if p := t.progress; p != nil {
-		pods, leaderOver = p.left, p.leaderSucceeded || p.leaderFailed
+		pods, leaderOver = p.Left, p.LeaderSucceeded || p.LeaderFailed
 	}
 	pods = max(min(pods, r.pods), 0)
 	var leaders int64

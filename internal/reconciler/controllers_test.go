@@ -20,6 +20,7 @@ import (
 	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 // This file plays the users, the admission chain and the kinds' controllers.
@@ -73,7 +74,7 @@ func (w *world) submit(text string) {
 }
 
 func (w *world) admit(object *unstructured.Unstructured) {
-	kind := workload.KindFor(object.GroupVersionKind())
+	kind := kinds.Builtin().Get(object.GroupVersionKind())
 	w.workload = must(kind.Decode(defaulting.Create(defaulting.Request{Workload: must(kind.Decode(must(object.MarshalJSON())))}, &w.defaults).Object()))
 	w.key = key{kind, namespace, w.workload.Name()}
 	w.store(kind.GroupVersionResource(), parse(string(w.workload.JSON())))
@@ -139,7 +140,7 @@ func (w *world) createPod(at workload.Position, changes ...func(*corev1.Pod)) *c
 	for _, change := range changes {
 		change(p)
 	}
-	must(defaulting.Pod(p))
+	must(defaulting.Pod(p, kinds.Builtin()))
 	utilruntime.Must(w.pods.Add(p))
 	return p
 }
@@ -165,7 +166,7 @@ func (w *world) ensureLink(at workload.Position, p *corev1.Pod) types.UID {
 		link = parse(string(jsondoc.Marshal(child)))
 	case resource == statefulSets && at.Index > 0:
 		link = parse(fmt.Sprintf("{apiVersion: apps/v1, kind: StatefulSet, spec: {replicas: %d, ordinals: {start: 1}}}", at.Role.Group.Size()-1))
-		controller = metav1.NewControllerRef(w.getPod(ref.Name), podKind.WithVersion("v1"))
+		controller = metav1.NewControllerRef(w.getPod(ref.Name), podKind.GroupVersionKind)
 	}
 	link.SetName(ref.Name)
 	link.SetUID(w.newUID())

@@ -7,7 +7,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/predict"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -18,6 +20,7 @@ const largeGang = 32
 type gangPlan struct {
 	name     string
 	settings *plan.Gang
+	queue    string
 	extras   gang.Extras
 	// held says that the pods wait for their leaders, which are in another gang.
 	held   bool
@@ -42,19 +45,26 @@ type attendance struct {
 // gangsOf divides a scope into gangs: one for each stage, and a second where pods wait for their leaders.
 func (s *situation) gangsOf(sc *scope) []*gangPlan {
 	var gangs []*gangPlan
+	lowest := s.defaults.LowestPriority()
 	join := func(r *role, m workload.Member, size, left, counted int64) *gangPlan {
 		name := gang.Name(r.plan, m)
 		i := slices.IndexFunc(gangs, func(g *gangPlan) bool { return g.name == name })
 		if i < 0 {
-			i, gangs = len(gangs), append(gangs, &gangPlan{name: name, settings: r.plan.Gang, extras: r.extras, held: gang.Held(r.plan, m), limit: r.minimum})
+			i, gangs = len(gangs), append(gangs, &gangPlan{name: name, settings: r.plan.Gang, extras: r.extras, held: gang.Held(r.plan, m), limit: r.enough, queue: s.owner.queue})
 		}
 		g, rank := gangs[i], r.plan.Rank(m)
 		// The workload may hold pods back that an older plan has put into their leader's gang.
-		if r.late || r.shards || r.plan.Gang.Uncounted || r.leaderFirst && rank > 0 && !g.held {
+		if !r.counted || r.leaderFirst && rank > 0 && !g.held {
 			counted = 0
 		}
 		g.size, g.left = g.size+size, g.left+left
-		g.shares = append(g.shares, s.classes.share(r, counted, rank == 0))
+		pod := s.finalPod(r)
+		g.shares = append(g.shares, gang.Share{
+			Role: r.plan.Role, Pods: counted, Leads: rank == 0, Requests: lesser(podspec.FromNodes(pod.Requests, s.fromDrivers), r.ceiling),
+			PriorityClass: r.charged.Spec.PriorityClassName, Priority: ptr.Deref(pod.Spec.Priority, 0),
+		})
+		// An unknown class may have any value.
+		g.mayPreempt = g.mayPreempt || ptr.Deref(pod.Spec.Priority, 0) > lowest || !pod.KnownPriority && pod.Spec.PriorityClassName != ""
 		return g
 	}
 	c := s.takeCensus(sc)
@@ -73,12 +83,20 @@ func (s *situation) gangsOf(sc *scope) []*gangPlan {
 		}
 	}
 	// A webhook may give pods a priority that no template shows.
-	outranks := slices.ContainsFunc(sc.pods, func(p *pod) bool { return p.priority > s.classes.lowest })
+	outranks := slices.ContainsFunc(sc.pods, func(p *pod) bool { return p.priority > lowest })
 	for _, g := range gangs {
-		g.mayPreempt = outranks || slices.ContainsFunc(g.shares, s.classes.outranks)
+		g.mayPreempt = g.mayPreempt || outranks
 		g.whole, g.limit = len(gangs) == 1 && g.left == g.size, g.limitAmong(gangs)
 	}
 	return gangs
+}
+
+// finalPod returns a role's pod as the scheduler will see it.
+func (s *situation) finalPod(r *role) *predict.Pod {
+	if s.finalPods[r.charged] == nil {
+		s.finalPods[r.charged] = predict.Complete(r.charged, s.defaults)
+	}
+	return s.finalPods[r.charged]
 }
 
 // followersAtOnce returns the most pods that one group adds to its followers' gang.
@@ -116,7 +134,7 @@ func (s *situation) spec(g *gangPlan, backend gang.Backend, current gang.Spec, p
 		spec.Resources = nil
 	}
 	// A scheduler may fill in a queue of its own choice.
-	spec.Queue = cmp.Or(own.Queue, g.settings.Queue, current.Queue)
+	spec.Queue = cmp.Or(g.queue, current.Queue, own.Queue)
 	spec.PriorityClass = cmp.Or(own.PriorityClass, g.extras.PriorityClass, spec.PriorityClass)
 	spec.TimeoutSeconds = cmp.Or(max(ptr.Deref(own.TimeoutSeconds, 0), 0), g.settings.TimeoutSeconds)
 	return spec

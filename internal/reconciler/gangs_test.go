@@ -3,6 +3,8 @@ package reconciler
 import (
 	"encoding/json"
 	"fmt"
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/predict"
 	"slices"
 	"strings"
 	"testing"
@@ -63,7 +65,7 @@ func TestGangSizes(t *testing.T) {
 					stored = append(stored, fmt.Sprint(o.Name, w.get(p.resource, o.Name).Object["spec"]))
 				}
 			}
-			for _, o := range preview(pods).Objects(w.workload) {
+			for _, o := range w.preview(pods).Objects() {
 				rendered = append(rendered, fmt.Sprint(o.GetName(), parse(string(must(json.Marshal(o)))).Object["spec"]))
 			}
 			expectEqual(t, "what Objects returns", stored, rendered)
@@ -71,12 +73,14 @@ func TestGangSizes(t *testing.T) {
 	}
 }
 
-func preview(pods []*corev1.Pod) *Preview {
-	var p Preview
+func (w *world) preview(pods []*corev1.Pod) *Preview {
+	predicted := predict.Of(w.workload, facts.PodDefaults{})
+	predicted.Kinds = w.kinds
+	p := NewPreview(predicted)
 	for _, pod := range pods {
 		p.Add(pod)
 	}
-	return &p
+	return p
 }
 
 func TestRunOfACronJobOwnsItsObjects(t *testing.T) {
@@ -89,7 +93,7 @@ func TestRunOfACronJobOwnsItsObjects(t *testing.T) {
 
 	w.expectGangs(2)
 	expectEqual(t, "owner", run.UID, w.made(w.podGroups())[0].controller.UID)
-	expectEqual(t, "rendered owner", run.Name, preview(pods).Objects(w.workload)[0].GetOwnerReferences()[0].Name)
+	expectEqual(t, "rendered owner", run.Name, w.preview(pods).Objects()[0].GetOwnerReferences()[0].Name)
 }
 
 func TestPodGroupHasWhatTheSchedulerWillCharge(t *testing.T) {
@@ -99,10 +103,10 @@ func TestPodGroupHasWhatTheSchedulerWillCharge(t *testing.T) {
 		Name: "agent", Image: "agent", RestartPolicy: new(corev1.ContainerRestartPolicyAlways),
 		Resources: corev1.ResourceRequirements{Limits: corev1.ResourceList{"memory": resource.MustParse("1Gi")}},
 	}}
-	utilruntime.Must(w.cluster.Create(t.Context(), &schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: "high"}, Value: 10}))
-	utilruntime.Must(w.cluster.Create(t.Context(), &nodev1.RuntimeClass{
+	w.known.Priorities = []*schedulingv1.PriorityClass{{ObjectMeta: metav1.ObjectMeta{Name: "high"}, Value: 10}}
+	w.known.Runtimes = []*nodev1.RuntimeClass{{
 		ObjectMeta: metav1.ObjectMeta{Name: "sandbox"}, Overhead: &nodev1.Overhead{PodFixed: corev1.ResourceList{"cpu": resource.MustParse("250m")}},
-	}))
+	}}
 	w.run(manifest("kubeflow.org/v1", "TFJob", `muster.dev/min-available: "4"`, `tfReplicaSpecs: {
 		Chief: {template: $POD},
 		Worker: {replicas: 5, template: {spec: {containers: [{name: main, resources: {requests: {cpu: 2}, limits: {nvidia.com/gpu: 8}}}]}}},
@@ -220,7 +224,7 @@ func TestLargeGangFollowsEachSuccessWhereItWouldBeEvicted(t *testing.T) {
 func TestResourcesThatAPodGroupLeavesOut(t *testing.T) {
 	onGPUs := job("", "parallelism: 2, template: {spec: {containers: [{name: main, resources: {limits: {cpu: 1, nvidia.com/gpu: 8}}}]}}")
 	for want, arrange := range map[string]func(*world){
-		`{"minMember":2,"minResources":{"cpu":"2"}}`: func(w *world) { w.fromDrivers = []corev1.ResourceName{"nvidia.com/gpu"} },
+		`{"minMember":2,"minResources":{"cpu":"2"}}`: func(w *world) { w.known.Devices = []corev1.ResourceName{"nvidia.com/gpu"} },
 		`{"minMember":2}`: func(w *world) { w.defaults.Gang.MinResources = new(false) },
 	} {
 		w := newWorld(t, coscheduling)

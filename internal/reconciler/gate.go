@@ -63,7 +63,7 @@ func (s *situation) gatedGroups() map[incarnation]*gatedGroup {
 	for _, job := range s.jobs {
 		if r := job.roles[0]; r.leads() > 0 && groups[incarnationOf(r.first)] != nil {
 			g := groups[incarnationOf(r.first)]
-			g.started, g.failed = g.started || job.progress.leaderSucceeded, job.progress.leaderFailed
+			g.started, g.failed = g.started || job.progress.LeaderSucceeded, job.progress.LeaderFailed
 		}
 	}
 	return groups
@@ -140,7 +140,7 @@ func (p *pass) release(ctx context.Context, g *gatedGroup, released sets.Set[typ
 		p.warn(g, "FailedUpdate", "Cannot %v", err)
 		return err
 	}
-	p.announce(p.refer(podKind.WithVersion("v1"), g.waiting[0].Name), corev1.EventTypeNormal, "LeaderReady", updating.verb,
+	p.announce(p.refer(podKind.GroupVersionKind, g.waiting[0].Name), corev1.EventTypeNormal, "LeaderReady", updating.verb,
 		fmt.Sprintf("The leader of %s has started; pods released: %d", g.name, len(g.waiting)))
 	return nil
 }
@@ -212,5 +212,5 @@ func (p *pass) ungate(ctx context.Context, waiting *pod, pins map[string]string)
 }
 
 func (p *pass) warn(g *gatedGroup, reason, format string, args ...any) {
-	p.announce(p.refer(podKind.WithVersion("v1"), g.waiting[0].Name), corev1.EventTypeWarning, reason, updating.verb, fmt.Sprintf(format, args...))
+	p.announce(p.refer(podKind.GroupVersionKind, g.waiting[0].Name), corev1.EventTypeWarning, reason, updating.verb, fmt.Sprintf(format, args...))
 }

@@ -16,16 +16,16 @@ type key struct {
 
 // keyOf returns the key of the workload that a pod says it belongs to.
 func keyOf(kind *workload.Kind, namespace string, m workload.Member) key {
-	if kind.Runs != nil {
-		return key{kind.Runs, namespace, m.GangScope}
+	if run := kind.RunKind(); run != nil {
+		return key{run, namespace, m.GangScope}
 	}
 	return key{kind, namespace, m.Workload}
 }
 
 // parseKey reads what reference wrote. Anything else gives the zero key.
-func parseKey(namespace, reference string) key {
-	for _, kind := range workload.Kinds() {
-		if name, found := strings.CutPrefix(reference, key{kind: kind}.reference()); found && name != "" && kind.Runs == nil {
+func parseKey(kinds *workload.Registry, namespace, reference string) key {
+	for _, kind := range kinds.All() {
+		if name, found := strings.CutPrefix(reference, key{kind: kind}.reference()); found && name != "" && kind.RunKind() == nil {
 			return key{kind, namespace, name}
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 )
 
 func TestCoschedulingIsToldNoResourcesOfAGangThatMayPreempt(t *testing.T) {
@@ -25,8 +24,7 @@ func TestCoschedulingIsToldNoResourcesOfAGangThatMayPreempt(t *testing.T) {
 		"Volcano preempts":       {backend: "volcano", spec: named, class: 10, wants: true},
 	} {
 		w := newWorld(t, test.backend)
-		utilruntime.Must(w.cluster.Create(t.Context(),
-			&schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: "other"}, Value: test.class, GlobalDefault: test.globalDefault}))
+		w.known.Priorities = []*schedulingv1.PriorityClass{{ObjectMeta: metav1.ObjectMeta{Name: "other"}, Value: test.class, GlobalDefault: test.globalDefault}}
 		w.change(func(p *corev1.Pod) { p.Spec.Priority = &test.podsPriority }, w.run(job("", test.spec))...)
 		w.expectGangs(2)
 		expectEqual(t, name, test.wants, len(w.made(w.podGroups())[0].gang.Resources) > 0)

@@ -9,12 +9,13 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
-	"github.com/muster-dev/muster/defaulting"
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/predict"
 	"github.com/muster-dev/muster/workload"
-	"github.com/muster-dev/muster/workload/intent"
 )
 
 // owner is what the reconciler keeps of a live workload, or of a Job that one has made. The key of such
@@ -27,8 +28,9 @@ type owner struct {
 	edited     bool
 	roles      []*role
 	scheduling workload.Scheduling
-	// progress is set for a Job.
-	progress *progress
+	queue      string
+	// progress is set where the kind counts the pods that have ended.
+	progress *workload.Progress
 }
 
 // role is what the live workload says about the pods of one template.
@@ -44,94 +46,84 @@ type role struct {
 	inJob bool
 	// groups is how many groups have the role. Each has so many pods at once, and needs so many to succeed.
 	groups, pods, completions int64
-	// late and leaderFirst say what the controller does now, whatever the plan says.
-	late, leaderFirst bool
-	// shards says that the pods need not wait for each other, though an earlier release has planned a gang of them.
-	shards bool
-	// minimum is how many pods are enough for the role's gang. Zero means all.
-	minimum int64
-
+	// leaderFirst says what the controller does now, whatever the plan says. sizeOnPods is as in workload.Group.
+	leaderFirst, sizeOnPods bool
+	// counted and enough are as in the role's predict.Gang.
+	counted bool
+	enough  int64
+	// charged is the part of the final pod from which its requests and priority follow, once the cluster's classes are known.
+	charged *corev1.Pod
 	// ceiling, if set, is what a pod of an older revision requests.
-	requests, ceiling           corev1.ResourceList
-	priorityClass, runtimeClass string
-	extras                      gang.Extras
+	ceiling corev1.ResourceList
+	extras  gang.Extras
 }
 
 // decodeOwner gives an object that it cannot read no roles, so that it calls for nothing.
-func decodeOwner(kind *workload.Kind, object *unstructured.Unstructured) *owner {
-	var w *workload.Workload
-	data, err := object.MarshalJSON()
-	if err == nil {
-		w, err = kind.Decode(data)
-	}
+func decodeOwner(kinds *workload.Registry, kind *workload.Kind, object *unstructured.Unstructured) *owner {
+	w, err := kind.Decode(jsondoc.Marshal(object))
 	if err != nil {
 		o := &owner{entry: newEntry(object)}
 		o.key = key{kind, o.Namespace, o.Name}
 		return o
 	}
-	o := newOwner(w)
-	if kind.GroupVersionKind == jobKind.GroupVersionKind && len(o.roles) > 0 {
-		o.progress = newProgress(w, object)
-		o.key = keyOf(o.roles[0].plan.WorkloadKind(), o.Namespace, o.roles[0].first)
-	}
-	return o
+	predicted := predict.Of(w, facts.PodDefaults{})
+	predicted.Kinds = kinds
+	return newOwner(predicted)
 }
 
-func newOwner(w *workload.Workload) *owner {
-	o := &owner{entry: newEntry(w.Meta), edited: w.Meta.Generation > 1}
+func newOwner(w *predict.Workload) *owner {
+	o := &owner{
+		entry: newEntry(w.Meta), edited: w.Meta.Generation > 1, progress: w.Status.Progress,
+		scheduling: ptr.Deref(w.Scheduling, workload.Scheduling{}), queue: w.SchedulerQueue().Name,
+	}
 	o.key = key{w.Kind, o.Namespace, w.Name()}
 	o.active = !w.Status.Finished() && !w.Status.Suspended && !o.terminating()
-	if w.Scheduling != nil {
-		o.scheduling = *w.Scheduling
+	bySource := map[*workload.Role]*role{}
+	for _, source := range w.Roles {
+		if r, k := newRole(w, source); r != nil {
+			o.roles, bySource[source] = append(o.roles, r), r
+			if k.kind != w.Kind || w.Kind.RunKind() != nil {
+				o.key = k // The plan is a parent's, or for a run.
+			}
+		}
 	}
-	in, _ := intent.Parse(w) // Admission has reported what is wrong.
-	for _, group := range w.Groups {
-		for _, source := range group.Roles {
-			if r := newRole(w, source, in); r != nil {
-				o.roles = append(o.roles, r)
+	for _, g := range w.Gangs() {
+		for _, set := range g.PodSets {
+			if r := bySource[set.Role]; r != nil {
+				r.counted, r.enough = set.Counted, g.Enough
 			}
 		}
 	}
 	return o
 }
 
-// newRole returns nil for a template that has no plan.
-func newRole(w *workload.Workload, source *workload.Role, in intent.Intent) *role {
-	p, err := readPlan(source.Template.Annotations)
-	if err != nil {
-		return nil
+// newRole returns nil for a template that has no plan, and otherwise also the key that its pods will have.
+func newRole(w *predict.Workload, source *workload.Role) (*role, key) {
+	if w.Plan(source) == nil || source.Ignored {
+		return nil, key{}
 	}
-	first := w.Pod(source.First())
-	member, found := p.WorkloadKind().Locate(first)
-	if !found {
-		return nil
+	p, first := trimPlan(*w.Plan(source)), w.Pod(source.First())
+	kind, member, err := p.Locate(w.Kinds, first)
+	if err != nil {
+		return nil, key{}
 	}
 	r := &role{
 		plan: p, first: member, controller: newEntry(first).controller, named: first.Name != "", inJob: source.Job != nil,
 		groups: source.Group.Count, pods: source.Pods, completions: source.Pods,
-		late: source.Late, leaderFirst: source.Group.LeaderFirst,
+		leaderFirst: source.Group.LeaderFirst, sizeOnPods: source.Group.SizeOnPods,
 	}
 	if source.Job != nil && source.Job.Completions != nil {
 		r.completions = int64(*source.Job.Completions)
 	}
-	if w.Status.Finished() {
-		return r
-	}
-	if p.Gang != nil {
-		r.minimum = gang.Minimum(w, p.Gang.MinAvailable)
-		r.shards = r.minimum != 1 && gang.Shards(w, source.Group, in)
+	if p.Gang != nil && !w.Status.Finished() {
 		written := &metav1.ObjectMeta{
 			Labels:      labels.Merge(source.Template.Labels, w.Meta.Labels),
 			Annotations: labels.Merge(source.Template.Annotations, w.Meta.Annotations),
 		}
 		r.extras = gang.BackendNamed(p.Gang.Backend).Extras(written, r.inJob) // A Job's controller backs off.
+		r.charged = podspec.Charged(&w.FinalPod(source).Spec)
 	}
-	_, _ = defaulting.Pod(first) // It fails only on what was checked above. A policy's init containers are charged too.
-	r.requests, r.priorityClass = podspec.Requests(&first.Spec), first.Spec.PriorityClassName
-	if first.Spec.Overhead == nil {
-		r.runtimeClass = ptr.Deref(first.Spec.RuntimeClassName, "")
-	}
-	return r
+	return r, keyOf(kind, w.Meta.Namespace, member)
 }
 
 // roleOf returns the role that makes the pod at a member's place, or nil.
@@ -140,7 +132,7 @@ func (o *owner) roleOf(m workload.Member) *role {
 	switch {
 	case i >= 0:
 		return o.roles[i]
-	case len(o.roles) == 1 && o.key.kind.DescribesPods:
+	case len(o.roles) == 1 && o.roles[0].sizeOnPods:
 		return o.roles[0] // A leader may share the workers' template.
 	}
 	return nil
@@ -156,7 +148,7 @@ func (o *owner) reference() metav1.OwnerReference {
 
 // is says whether a reference is to this very workload.
 func (o *owner) is(ref metav1.OwnerReference) bool {
-	return ref.UID == o.UID && refersTo(ref, o.key.kind.GroupKind())
+	return ref.UID == o.UID && o.key.kind.Is(ref)
 }
 
 // leads returns how many of the role's pods in each group have rank 0.

@@ -114,7 +114,7 @@ func TestFollowerMustBelongToItsOwnLeader(t *testing.T) {
 	leader := w.createPod(w.workload.Roles[0].First())
 	set := parse("{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: train-5, uid: forged}, spec: {replicas: 9}}")
 	for _, controller := range []*metav1.OwnerReference{
-		metav1.NewControllerRef(w.workload.Meta, w.key.kind.GroupVersionKind), metav1.NewControllerRef(leader, podKind.WithVersion("v1")),
+		metav1.NewControllerRef(w.workload.Meta, w.key.kind.GroupVersionKind), metav1.NewControllerRef(leader, podKind.GroupVersionKind),
 	} {
 		set.SetOwnerReferences([]metav1.OwnerReference{*controller})
 		w.store(statefulSets, set)

@@ -6,8 +6,12 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/predict"
 )
 
 // pass is one look at one workload.
@@ -59,7 +63,7 @@ func (p *pass) active() bool {
 func (p *pass) readExisting(ctx context.Context) {
 	p.existing = map[objectID]*object{}
 	for _, made := range products {
-		for _, o := range lookUp[*object](ctx, p.caches, &made.feed, p.key) {
+		for _, o := range lookUp[*object](ctx, p.caches, made.feed, p.key) {
 			p.existing[objectID{made, o.Name}] = o
 		}
 	}
@@ -81,7 +85,7 @@ func (p *pass) version(id objectID) string {
 }
 
 func (p *pass) readOwner(ctx context.Context) error {
-	workloads := workloadFeeds[p.key.kind]
+	workloads := workloadFeed(p.key.kind, managedSelector)
 	if err := p.caches.await(ctx, workloads, p.key.namespace); apierrors.IsNotFound(err) {
 		return nil
 	} else if err != nil {
@@ -98,7 +102,7 @@ func (p *pass) readOwner(ctx context.Context) error {
 	} else if err != nil {
 		return fmt.Errorf("get the workload: %w", err)
 	}
-	if o := decodeOwner(p.key.kind, object); o.key == p.key {
+	if o := decodeOwner(p.kinds, p.key.kind, object); o.key == p.key {
 		p.owner = o
 	}
 	if p.active() && len(p.owner.roles) > 0 {
@@ -108,15 +112,13 @@ func (p *pass) readOwner(ctx context.Context) error {
 }
 
 func (p *pass) assess(ctx context.Context) (s *situation, err error) {
-	s = &situation{owner: p.owner, existing: p.existing, now: p.clock.Now(), revisit: &p.revisit}
-	if s.jobs, err = p.readJobs(ctx); err != nil {
-		return nil, err
+	s = &situation{
+		owner: p.owner, existing: p.existing, now: p.clock.Now(), revisit: &p.revisit, finalPods: map[*corev1.Pod]*predict.Pod{},
+		defaults: facts.PodDefaultsIn(p.facts, p.key.namespace, facts.Given{}), fromDrivers: p.facts.DeviceResources(),
 	}
-	if s.members, err = p.verifyPods(ctx, s.jobs); err != nil {
-		return nil, err
+	if s.jobs, err = p.readJobs(ctx); err == nil {
+		s.members, err = p.verifyPods(ctx, s.jobs)
 	}
-	s.classes, err = loadClasses(ctx, p.cluster, p.owner.roles)
-	s.classes.fromDrivers = p.deviceResources()
 	return s, err
 }
 
@@ -124,10 +126,11 @@ func (p *pass) readJobs(ctx context.Context) ([]*owner, error) {
 	if p.owner.progress != nil {
 		return []*owner{p.owner}, nil
 	}
-	if !slices.ContainsFunc(p.owner.roles, func(r *role) bool { return r.inJob }) {
+	i := slices.IndexFunc(p.owner.roles, func(r *role) bool { return r.inJob })
+	if i < 0 {
 		return nil, nil
 	}
-	children := childJobFeeds[p.key.kind]
+	children := workloadFeed(p.key.kind.Child(p.owner.roles[i].controller).Kind, p.key.kind.NameLabel)
 	if err := p.caches.await(ctx, children, p.key.namespace); err != nil {
 		return nil, err
 	}

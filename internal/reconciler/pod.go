@@ -43,15 +43,15 @@ type podState struct {
 	ready bool
 }
 
-func newPod(source *corev1.Pod, now time.Time) *pod {
+func newPod(kinds *workload.Registry, source *corev1.Pod, now time.Time) *pod {
 	p := &pod{entry: newEntry(source), seen: now}
 	var err error
-	if p.plan, err = readPlan(source.Annotations); err != nil {
+	if p.plan, err = plan.Read(source.Annotations); err != nil {
 		return p
 	}
-	kind := p.plan.WorkloadKind()
-	member, found := kind.Locate(source)
-	if !found {
+	p.plan = trimPlan(*p.plan)
+	kind, member, err := p.plan.Locate(kinds, source)
+	if err != nil {
 		return p
 	}
 	p.key, p.member, p.priority = keyOf(kind, source.Namespace, member), member, ptr.Deref(source.Spec.Priority, 0)
@@ -69,7 +69,7 @@ func newPod(source *corev1.Pod, now time.Time) *pod {
 	if p.plan.Address == plan.AddressService {
 		p.service = p.plan.Service(member)
 	}
-	if kind.DescribesPods {
+	if member.Size > 0 {
 		p.requests = podspec.Requests(&source.Spec)
 	}
 	if p.gated {
@@ -78,17 +78,13 @@ func newPod(source *corev1.Pod, now time.Time) *pod {
 	return p
 }
 
-// readPlan leaves out the parts that only pod admission reads, which can be large.
-func readPlan(annotations map[string]string) (*plan.Plan, error) {
-	p, err := plan.Read(annotations)
-	if err != nil {
-		return nil, err
-	}
+// trimPlan leaves out the parts that only pod admission reads, which can be large.
+func trimPlan(p plan.Plan) *plan.Plan {
 	p.TPU, p.Framework, p.Pod = nil, nil, plan.Pod{}
 	if p.Gang != nil && gang.BackendNamed(p.Gang.Backend) == nil {
 		p.Gang = nil
 	}
-	return p, nil
+	return &p
 }
 
 func saysReady(condition corev1.PodCondition) bool {

@@ -22,6 +22,7 @@ import (
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/kube/names"
+	"github.com/muster-dev/muster/workload"
 )
 
 // product is one resource of which the reconciler makes objects.
@@ -42,8 +43,8 @@ var (
 
 func newProduct(kind string, resource schema.GroupVersionResource, read func(*unstructured.Unstructured, *object) error) *product {
 	p := &product{kind: kind, read: read}
-	p.feed = feed{resource, managedSelector, func(source runtime.Object, _ time.Time) cached {
-		return p.newObject(source.(*unstructured.Unstructured))
+	p.feed = feed{resource, managedSelector, func(kinds *workload.Registry, source runtime.Object, _ time.Time) cached {
+		return p.newObject(kinds, source.(*unstructured.Unstructured))
 	}}
 	return p
 }
@@ -78,9 +79,9 @@ type object struct {
 	gang gang.Spec
 }
 
-func (p *product) newObject(source *unstructured.Unstructured) *object {
+func (p *product) newObject(kinds *workload.Registry, source *unstructured.Unstructured) *object {
 	o := &object{entry: newEntry(source)}
-	o.key = parseKey(o.Namespace, source.GetAnnotations()[api.AnnotationMadeFor])
+	o.key = parseKey(kinds, o.Namespace, source.GetAnnotations()[api.AnnotationMadeFor])
 	if err := p.read(source, o); err != nil {
 		o.spec = json.RawMessage("{}") // Every field is then written again.
 	}

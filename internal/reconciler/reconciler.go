@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
@@ -27,6 +26,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/workload"
 )
 
 const (
@@ -42,8 +44,8 @@ type Options struct {
 	Workers int
 	// Namespaces limits the reconciler to those namespaces. Empty means all.
 	Namespaces []string
-	// DeviceResources returns the extended resources that drivers supply in place of nodes.
-	DeviceResources func() []corev1.ResourceName
+	Kinds      *workload.Registry
+	Facts      facts.Cluster
 }
 
 // clients is all that the reconciler knows of the world.
@@ -51,11 +53,12 @@ type clients struct {
 	core     corev1client.CoreV1Interface
 	objects  dynamic.Interface
 	metadata metadata.Interface
-	// cluster reads namespaces and classes from a cache, and direct reads from the API server.
+	// cluster reads namespaces from a cache, and direct reads from the API server.
 	cluster, direct client.Reader
 	events          events.EventRecorder
 	clock           clock.PassiveClock
-	deviceResources func() []corev1.ResourceName
+	kinds           *workload.Registry
+	facts           facts.Cluster
 }
 
 type reconciler struct {
@@ -71,7 +74,7 @@ func Setup(mgr manager.Manager, options Options) error {
 	if err != nil {
 		return fmt.Errorf("create clients: %w", err)
 	}
-	c.deviceResources = options.DeviceResources
+	c.kinds, c.facts = options.Kinds, options.Facts
 	r, log := newReconciler(c, options.Namespaces), mgr.GetLogger().WithName("reconciler")
 	loop, err := controller.NewTyped(controllerName, mgr, controller.TypedOptions[key]{
 		Reconciler:              r,

@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/muster-dev/muster/internal/words"
 )
 
 // longestNote is the API server's limit for the text of an Event, in bytes.
@@ -90,7 +92,7 @@ func (p *pass) announce(related *corev1.ObjectReference, eventType, reason, verb
 	}
 	regarding := p.refer(p.key.kind.GroupVersionKind, p.key.name)
 	regarding.UID = p.owner.UID
-	p.events.Eventf(regarding, related, eventType, reason, verb, "%s", strings.ToValidUTF8(note[:min(len(note), longestNote)], ""))
+	p.events.Eventf(regarding, related, eventType, reason, verb, "%s", words.Cut(note, longestNote))
 }
 
 func (p *pass) refer(kind schema.GroupVersionKind, name string) *corev1.ObjectReference {

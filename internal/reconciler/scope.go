@@ -1,8 +1,6 @@
 package reconciler
 
 import (
-	"maps"
-
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/workload"
@@ -25,7 +23,7 @@ func incarnationOf(m workload.Member) incarnation {
 }
 
 func (s *situation) scopes() []*scope {
-	if !s.owner.key.kind.DescribesPods {
+	if len(s.owner.roles) == 0 || !s.owner.roles[0].sizeOnPods {
 		return []*scope{{roles: s.owner.roles, pods: s.members, roleOf: func(p *pod) *role { return s.owner.roleOf(p.member) }}}
 	}
 	groups := map[incarnation][]*pod{}
@@ -76,18 +74,17 @@ func (s *situation) shapeLike(r *role, p *pod, own bool) {
 	stored.Gang, r.plan = &settings, &stored
 	if own {
 		stored.Role = p.plan.Role
-		settings.Uncounted = settings.Uncounted || p.plan.Gang == nil || p.plan.Gang.Uncounted
+		r.counted = r.counted && p.plan.Gang != nil && !p.plan.Gang.Uncounted
 		r.ceiling = p.requests
 	}
 }
 
-// lesser returns requests with no amount above that of the ceiling.
+// lesser lowers each request to that of a ceiling, if there is one.
 func lesser(requests, ceiling corev1.ResourceList) corev1.ResourceList {
-	result := maps.Clone(requests)
 	for name, quantity := range requests {
-		if most := ceiling[name]; most.Cmp(quantity) < 0 {
-			result[name] = most
+		if most := ceiling[name]; ceiling != nil && most.Cmp(quantity) < 0 {
+			requests[name] = most
 		}
 	}
-	return result
+	return requests
 }

@@ -11,9 +11,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/kube/names"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/predict"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -22,12 +24,15 @@ type situation struct {
 	owner *owner
 	// members are the workload's own pods, in the order of their indexes.
 	members []*pod
-	// jobs holds the workload itself if it is a Job, and otherwise the Jobs that it has made.
+	// jobs holds what knows the progress of the groups: the workload itself, or its children.
 	jobs     []*owner
 	existing map[objectID]*object
-	classes  classes
-	now      time.Time
-	revisit  *revisit
+	defaults facts.PodDefaults
+	// fromDrivers are the resources that no node lists, so that a gang which stated them would never fit.
+	fromDrivers []corev1.ResourceName
+	finalPods   map[*corev1.Pod]*predict.Pod
+	now         time.Time
+	revisit     *revisit
 }
 
 // wish is an object that the live workload calls for.
@@ -47,28 +52,30 @@ func (r *revisit) within(wait time.Duration) {
 	}
 }
 
-// Preview takes a workload's admitted pods, and keeps only as much of each as the reconciler does.
-type Preview struct{ pods []*pod }
+// Preview shows what the reconciler creates for a workload. It keeps only as much of each pod as the reconciler does.
+type Preview struct {
+	situation
+	kinds *workload.Registry
+}
 
-// Add takes one pod.
-func (v *Preview) Add(source *corev1.Pod) { v.pods = append(v.pods, newPod(source, time.Time{})) }
+// NewPreview starts with no pods.
+func NewPreview(w *predict.Workload) *Preview {
+	s := situation{owner: newOwner(w), defaults: w.Defaults, finalPods: map[*corev1.Pod]*predict.Pod{}, revisit: new(revisit)}
+	if s.owner.UID == "" || s.owner.key.kind != w.Kind {
+		s.owner.UID = names.PlaceholderUID
+	}
+	return &Preview{situation: s, kinds: w.Kinds}
+}
 
-// Objects returns what the reconciler creates for a workload once those pods of it have been
-// admitted. It knows no cluster, so no priority class has a value and no runtime class an overhead.
-func (v *Preview) Objects(w *workload.Workload) []client.Object {
-	s := situation{owner: newOwner(w), revisit: new(revisit)}
-	if len(s.owner.roles) == 0 {
-		return nil
+// Add takes one of the workload's admitted pods.
+func (s *Preview) Add(source *corev1.Pod) {
+	if p := newPod(s.kinds, source, time.Time{}); p.key.kind != nil && s.owner.roleOf(p.member) != nil {
+		s.members = append(s.members, p)
 	}
-	s.owner.UID = cmp.Or(s.owner.UID, names.PlaceholderUID)
-	if run := s.owner.roles[0].controller; w.Kind.Runs != nil {
-		s.owner.key, s.owner.UID = key{w.Kind.Runs, w.Meta.Namespace, run.Name}, run.UID
-	}
-	for _, p := range v.pods {
-		if p.key.kind != nil && s.owner.roleOf(p.member) != nil {
-			s.members = append(s.members, p)
-		}
-	}
+}
+
+// Objects returns what those pods need.
+func (s *Preview) Objects() []client.Object {
 	slices.SortStableFunc(s.members, func(a, b *pod) int { return cmp.Compare(a.member.Index, b.member.Index) })
 
 	var objects []client.Object

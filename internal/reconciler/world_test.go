@@ -3,6 +3,8 @@ package reconciler
 import (
 	"flag"
 	"fmt"
+	"github.com/muster-dev/muster/internal/testing/fakecluster"
+	"github.com/muster-dev/muster/workload/kinds"
 	"maps"
 	"os"
 	"slices"
@@ -12,6 +14,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -37,7 +41,11 @@ import (
 
 const namespace = "team"
 
-var podResource = podFeed.resource
+var (
+	podResource  = podFeed.resource
+	jobKind      = kinds.Builtin().Get(batchv1.SchemeGroupVersion.WithKind("Job"))
+	statefulSets = appsv1.SchemeGroupVersion.WithResource("statefulsets")
+)
 
 func TestMain(m *testing.M) {
 	utilruntime.Must(flag.Set("rapid.seed", "1")) // The command line is parsed later, and so overrides this.
@@ -60,10 +68,11 @@ type world struct {
 	recorder *events.FakeRecorder
 	time     *clocktesting.FakePassiveClock
 
-	defaults    v1alpha1.Defaults
-	fromDrivers []corev1.ResourceName
-	workload    *workload.Workload
-	key         key
+	defaults v1alpha1.Defaults
+	known    fakecluster.Cluster
+	feeds    map[place]feed
+	workload *workload.Workload
+	key      key
 	// serial makes UIDs and versions.
 	serial int
 	// revisit is what the last pass asked for.
@@ -80,14 +89,14 @@ type filled struct{ cache.SharedIndexInformer }
 func (filled) HasSynced() bool { return true }
 
 func listKinds() map[schema.GroupVersionResource]string {
-	kinds := map[schema.GroupVersionResource]string{}
-	for _, kind := range workload.Kinds() {
-		kinds[kind.GroupVersionResource()] = kind.Kind + "List"
+	lists := map[schema.GroupVersionResource]string{}
+	for _, kind := range kinds.Builtin().All() {
+		lists[kind.GroupVersionResource()] = kind.Kind + "List"
 	}
 	for _, p := range products {
-		kinds[p.resource] = p.kind + "List"
+		lists[p.resource] = p.kind + "List"
 	}
-	return kinds
+	return lists
 }
 
 func newWorld(t testing.TB, backend string) *world {
@@ -118,11 +127,17 @@ func (w *world) newUID() types.UID {
 
 // restart replaces the reconciler with one that remembers nothing.
 func (w *world) restart() {
-	w.reconciler = newReconciler(clients{core: w.podAPI, objects: w.api, cluster: w.cluster, direct: w.cluster, events: w.recorder, clock: w.time}, nil)
-	w.deviceResources = func() []corev1.ResourceName { return w.fromDrivers }
-	w.caches.running = map[place]*informer{}
-	for _, f := range slices.AppendSeq(standingFeeds(), maps.Values(childJobFeeds)) {
-		w.caches.running[place{feed: f}] = &informer{SharedIndexInformer: filled{
+	w.reconciler = newReconciler(clients{core: w.podAPI, objects: w.api, cluster: w.cluster, direct: w.cluster, events: w.recorder, clock: w.time, kinds: kinds.Builtin(), facts: &w.known}, nil)
+	w.caches.running, w.feeds = map[place]*informer{}, map[place]feed{}
+	feeds := standingFeeds(w.kinds)
+	for _, kind := range w.kinds.All() {
+		if kind.NameLabel != "" {
+			feeds = append(feeds, workloadFeed(jobKind, kind.NameLabel))
+		}
+	}
+	for _, f := range feeds {
+		at := w.caches.placeOf(f, "")
+		w.feeds[at], w.caches.running[at] = f, &informer{SharedIndexInformer: filled{
 			cache.NewSharedIndexInformer(&cache.ListWatch{}, nil, 0, cache.Indexers{byKey: indexByKey}),
 		}}
 	}
@@ -134,14 +149,14 @@ func (w *world) list(resource schema.GroupVersionResource) []unstructured.Unstru
 }
 
 func (w *world) listPods() []corev1.Pod {
-	return must(w.pods.List(podResource, podKind.WithVersion("v1"), namespace)).(*corev1.PodList).Items
+	return must(w.pods.List(podResource, podKind.GroupVersionKind, namespace)).(*corev1.PodList).Items
 }
 
 // catchUp fills the caches with what the API server has.
 func (w *world) catchUp() {
 	for at, cache := range w.caches.running {
 		var stored []client.Object
-		if at.feed == podFeed {
+		if at.resource == podResource {
 			for _, p := range w.listPods() {
 				stored = append(stored, &p)
 			}
@@ -155,7 +170,7 @@ func (w *world) catchUp() {
 		selector := must(labels.Parse(at.selector))
 		for _, o := range stored {
 			if selector.Matches(labels.Set(o.GetLabels())) {
-				items = append(items, at.digest(o, w.time.Now()))
+				items = append(items, w.feeds[at].digest(w.kinds, o, w.time.Now()))
 			}
 		}
 		utilruntime.Must(cache.GetIndexer().Replace(items, ""))
@@ -209,7 +224,7 @@ func (w *world) podGroups() *product { return podGroups[w.defaults.Gang.Backend]
 func (w *world) made(p *product) []*object {
 	byName := map[string]*object{}
 	for _, stored := range w.list(p.resource) {
-		byName[stored.GetName()] = p.newObject(&stored)
+		byName[stored.GetName()] = p.newObject(w.kinds, &stored)
 	}
 	return slices.SortedFunc(maps.Values(byName), func(a, b *object) int { return strings.Compare(a.Name, b.Name) })
 }

@@ -34,7 +34,7 @@ func (p *pass) resourceOf(id objectID) dynamic.ResourceInterface {
 }
 
 func (p *pass) create(ctx context.Context, id objectID, w wish) error {
-	if err := p.caches.await(ctx, &id.product.feed, p.key.namespace); apierrors.IsNotFound(err) {
+	if err := p.caches.await(ctx, id.product.feed, p.key.namespace); apierrors.IsNotFound(err) {
 		return fmt.Errorf("the cluster does not serve %s; install its scheduler", id.product.resource.GroupResource())
 	} else if err != nil {
 		return err
@@ -56,7 +56,7 @@ func (p *pass) reclaim(ctx context.Context, id objectID) error {
 	switch {
 	case err != nil:
 		return overtakenIfGone(err)
-	case id.product.newObject(found).key != p.key:
+	case id.product.newObject(p.kinds, found).key != p.key:
 		return errNameTaken
 	case found.GetLabels()[api.LabelManaged] != "true":
 		if err := p.patch(ctx, id, metav1.ObjectMeta{UID: found.GetUID(), Labels: p.owner.labels()}, nil); err != nil {

@@ -9,11 +9,13 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/muster-dev/muster/internal/admission"
 )
 
 // Command returns the serve command.
-func Command() *cobra.Command {
-	var o options
+func Command(catalog admission.Catalog) *cobra.Command {
+	o := options{catalog: catalog}
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the admission webhooks and the reconciler",

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"github.com/muster-dev/muster/internal/admission"
 	"io"
 	"os"
 	"path/filepath"
@@ -32,7 +33,7 @@ func TestBadFlagsAreNamed(t *testing.T) {
 		"--workers=1":                       "no-such-kubeconfig",
 	} {
 		t.Run(args, func(t *testing.T) {
-			cmd := Command()
+			cmd := Command(admission.Builtin())
 			cmd.SetArgs([]string{"--kubeconfig=" + filepath.Join(t.TempDir(), "no-such-kubeconfig"), args})
 			cmd.SetOut(io.Discard)
 			cmd.SetErr(io.Discard)
@@ -48,7 +49,7 @@ func TestEveryFlagIsDocumented(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	Command().Flags().VisitAll(func(flag *pflag.Flag) {
+	Command(admission.Builtin()).Flags().VisitAll(func(flag *pflag.Flag) {
 		if !bytes.Contains(page, []byte("`--"+flag.Name+"`")) {
 			t.Errorf("docs/install.md does not describe --%s", flag.Name)
 		}

@@ -114,7 +114,7 @@ func (r *replica) newAdmissionManager() (manager.Manager, error) {
 		return err
 	}
 	return mgr, errors.Join(
-		webhooks.Register(mgr, webhooks.Options{GangBackend: r.gangBackend, OwnerKinds: r.ownerKinds, Cluster: r.facts}),
+		webhooks.Register(mgr, webhooks.Options{Catalog: r.catalog, GangBackend: r.gangBackend, OwnerKinds: r.ownerKinds, Cluster: r.facts}),
 		mgr.AddReadyzCheck("certificate", checkCertificate),
 		mgr.AddReadyzCheck("port", mgr.GetWebhookServer().StartedChecker()),
 		mgr.AddReadyzCheck("shutdown", r.listener.checkNotDraining),
@@ -136,7 +136,7 @@ func (r *replica) reconcile(term context.Context) error {
 		GracefulShutdownTimeout: new(time.Duration(-1)),
 	})
 	if err == nil {
-		err = reconciler.Setup(mgr, reconciler.Options{Workers: r.workers, Namespaces: r.namespaces, DeviceResources: r.facts.DeviceResources})
+		err = reconciler.Setup(mgr, reconciler.Options{Workers: r.workers, Namespaces: r.namespaces, Kinds: r.catalog.Kinds, Facts: r.facts})
 	}
 	if err != nil {
 		return fmt.Errorf("set up the reconciler: %w", err)

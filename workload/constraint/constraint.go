@@ -6,15 +6,19 @@
 package constraint
 
 import (
+	"fmt"
 	"math"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 )
 
 // Set is all that a kind demands of one workload, beyond valid pods.
 type Set struct {
+	// Accepted says that an API server has just held the object to its schema, which may be newer than ours and is left out.
+	Accepted bool
 	// NameSyntax is what the workload's name must be, whatever its length, and NameReason says why.
 	NameSyntax Syntax
 	NameReason string
@@ -22,8 +26,6 @@ type Set struct {
 	Roles      Roles
 	// Container is the name that one container of each role must have, if any.
 	Container string
-	// InitContainers are those that the controller adds.
-	InitContainers []InitContainer
 	// KeyedLists says that the schema refuses two entries with one key in a pod's lists, which a pod allows.
 	KeyedLists bool
 
@@ -89,11 +91,6 @@ type Roles struct {
 // RequiredRole is a role that must be there.
 type RequiredRole struct {
 	Name, Reason string
-}
-
-// InitContainer is one that the controller adds to a role's pods.
-type InitContainer struct {
-	Role, Name string
 }
 
 // Unbounded is the Max of a number that has none.
@@ -170,8 +167,31 @@ type Subgroups struct {
 	Path *field.Path
 	// Size is nil while it is unset.
 	Size *int32
+	// Pods is the size of the whole group.
+	Pods int64
 	// WithoutLeader says that the leader belongs to no subgroup.
 	WithoutLeader bool
+}
+
+// Problem says why the subgroups do not divide their group, if there are any and they do not.
+func (s *Subgroups) Problem() string {
+	if s == nil {
+		return ""
+	}
+	switch size := int64(ptr.Deref(s.Size, 0)); {
+	case s.Size == nil:
+		return "set how many pods each subgroup has"
+	case size < 1:
+		return "must be 1 or more"
+	case s.Pods == 0: // The group's own size is at fault.
+	case size > s.Pods:
+		return fmt.Sprintf("must not be above the group's %d pods", s.Pods)
+	case s.WithoutLeader && (s.Pods-1)%size != 0:
+		return fmt.Sprintf("must divide the %d pods beside the leader", s.Pods-1)
+	case s.Pods%size != 0 && (s.Pods-1)%size != 0:
+		return fmt.Sprintf("must divide the group's %d pods, or the %d beside the leader", s.Pods, s.Pods-1)
+	}
+	return ""
 }
 
 // Finish says which roles end the workload by succeeding.

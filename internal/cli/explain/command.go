@@ -13,6 +13,7 @@ import (
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/diagnosis"
 )
 
@@ -32,6 +33,7 @@ const example = `  # Why is this JobSet not running?
   muster explain lws/serve -o json | jq -r '.causes[0].id'`
 
 type options struct {
+	catalog    admission.Catalog
 	streams    genericiooptions.IOStreams
 	connection *genericclioptions.ConfigFlags
 	output     string
@@ -39,8 +41,8 @@ type options struct {
 }
 
 // Command returns "muster explain".
-func Command(streams genericiooptions.IOStreams) *cobra.Command {
-	o := &options{streams: streams, connection: genericclioptions.NewConfigFlags(true)}
+func Command(streams genericiooptions.IOStreams, catalog admission.Catalog) *cobra.Command {
+	o := &options{catalog: catalog, streams: streams, connection: genericclioptions.NewConfigFlags(true)}
 	o.connection.CacheDir = nil // Nothing is written to disk.
 	cmd := &cobra.Command{
 		Use: "explain KIND/NAME", Short: "Say why a workload is not running", Long: long, Example: example,
@@ -64,16 +66,16 @@ func (o *options) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	c, err := connect(o.connection)
-	if err != nil {
-		return err
-	}
-	kind, err := c.resolve(kindName)
+	c, kind, err := o.connect(kindName)
 	if err != nil {
 		return err
 	}
 	explain := func(ctx context.Context) (*diagnosis.Report, error) {
-		snapshot, err := c.snapshot(ctx, kind, name)
+		w, err := getWorkload(ctx, c, kind, name)
+		if err != nil {
+			return nil, err
+		}
+		snapshot, err := c.Snapshot(ctx, w)
 		if err != nil {
 			return nil, err
 		}

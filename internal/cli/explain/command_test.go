@@ -2,6 +2,8 @@ package explain
 
 import (
 	"errors"
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/cluster"
 	"os"
 	"path/filepath"
 	"testing"
@@ -29,7 +31,7 @@ func TestEmptyKubeconfigNamesNoCluster(t *testing.T) {
 	if err := os.WriteFile(*flags.KubeConfig, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if config, err := restConfig(flags); !errors.Is(err, errNoKubeconfig) {
-		t.Errorf("got %v, %v", config, err)
+	if reader, err := cluster.Connect(flags, admission.Builtin()); !errors.Is(err, cluster.ErrNoKubeconfig) {
+		t.Errorf("got %v, %v", reader, err)
 	}
 }

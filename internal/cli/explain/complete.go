@@ -12,7 +12,7 @@ func (o *options) complete(cmd *cobra.Command, args []string, typed string) ([]c
 	kindName, _, hasKind := strings.Cut(typed, "/")
 	switch {
 	case len(args) == 0 && !hasKind:
-		return offer("", kindNames(), "/", typed), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+		return offer("", o.kindNames(), "/", typed), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 	case len(args) == 0:
 		return offer(kindName+"/", o.workloadNames(cmd, kindName), "", typed), cobra.ShellCompDirectiveNoFileComp
 	case len(args) == 1 && !strings.Contains(args[0], "/"):
@@ -25,15 +25,11 @@ func (o *options) workloadNames(cmd *cobra.Command, kindName string) []string {
 	if !cmd.Flags().Changed("request-timeout") {
 		*o.connection.Timeout = "5s" // The shell is frozen meanwhile.
 	}
-	c, err := connect(o.connection)
+	c, kind, err := o.connect(kindName)
 	if err != nil {
 		return nil
 	}
-	kind, err := c.resolve(kindName)
-	if err != nil {
-		return nil
-	}
-	return c.names(cmd.Context(), kind)
+	return c.Names(cmd.Context(), kind)
 }
 
 func offer(prefix string, words []string, suffix, typed string) []cobra.Completion {

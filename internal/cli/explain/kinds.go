@@ -6,44 +6,56 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/muster-dev/muster/internal/cluster"
 	"github.com/muster-dev/muster/internal/kube/names"
 	"github.com/muster-dev/muster/workload"
 )
 
-// resolve finds a kind by any name that kubectl takes for it.
-func (c *cluster) resolve(text string) (*workload.Kind, error) {
+// connect returns a reader of the cluster, and the kind that kubectl would take a name for there.
+func (o *options) connect(kindName string) (*cluster.Reader, *workload.Kind, error) {
+	c, err := cluster.Connect(o.connection, o.catalog)
+	if err == nil {
+		err = c.Discover()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	kind, err := o.resolve(c.Mapper, kindName)
+	return c, kind, err
+}
+
+func (o *options) resolve(mapper meta.RESTMapper, text string) (*workload.Kind, error) {
 	typed := strings.ToLower(text)
 	withVersion, withoutVersion := schema.ParseResourceArg(typed)
-	served, _ := c.mapper.KindsFor(withoutVersion.WithVersion("")) // The only error left is that nothing matches.
+	served, _ := mapper.KindsFor(withoutVersion.WithVersion("")) // The only error left is that nothing matches.
 	if len(served) == 0 && withVersion != nil {
-		served, _ = c.mapper.KindsFor(*withVersion)
+		served, _ = mapper.KindsFor(*withVersion)
 	}
 	for _, gvk := range served {
-		if kind := workload.KindFor(gvk); kind != nil {
+		if kind := o.catalog.Kinds.Get(gvk); kind != nil {
 			return kind, nil
 		}
 	}
 	if len(served) > 0 {
-		return nil, fmt.Errorf("cannot explain the kind %s of %s; choose from %s", served[0].Kind, served[0].GroupVersion(), strings.Join(kindNames(), ", "))
+		return nil, fmt.Errorf("cannot explain the kind %s of %s; choose from %s", served[0].Kind, served[0].GroupVersion(), strings.Join(o.kindNames(), ", "))
 	}
-	for _, kind := range workload.Kinds() {
+	for _, kind := range o.catalog.Kinds.All() {
 		if name := withoutVersion.Resource; (name == kind.Resource || strings.EqualFold(name, kind.Kind)) && strings.HasPrefix(kind.Group, withoutVersion.Group) {
 			return nil, fmt.Errorf("this cluster does not have the kind %s; install its controller first", kind.Kind)
 		}
 	}
-	if meant := nearMiss(typed, kindNames()); meant != "" {
+	if meant := names.Meant(typed, o.kindNames()); meant != "" {
 		return nil, fmt.Errorf("unknown kind %q; did you mean %s?", text, meant)
 	}
-	return nil, fmt.Errorf("unknown kind %q; choose from %s", text, strings.Join(kindNames(), ", "))
+	return nil, fmt.Errorf("unknown kind %q; choose from %s", text, strings.Join(o.kindNames(), ", "))
 }
 
-func kindNames() (kinds []string) {
-	for _, kind := range workload.Kinds() {
+func (o *options) kindNames() (kinds []string) {
+	for _, kind := range o.catalog.Kinds.All() {
 		if name := strings.ToLower(kind.Kind); !slices.Contains(kinds, name) {
 			kinds = append(kinds, name)
 		}
@@ -51,47 +63,19 @@ func kindNames() (kinds []string) {
 	return kinds
 }
 
-// nearMiss returns the candidate for which the text could be a slip of the hand, if any.
-func nearMiss(text string, candidates []string) string {
-	const slips = 2
-	if nearest := names.Nearest(text, candidates); len(text) > slips && levenshtein.ComputeDistance(strings.ToLower(text), nearest) <= slips {
-		return nearest
-	}
-	return ""
-}
-
 // goneError says that the workload does not exist.
 type goneError struct{ message string }
 
 func (e goneError) Error() string { return e.message }
 
-func (c *cluster) workload(ctx context.Context, kind *workload.Kind, name string) (*workload.Workload, error) {
-	object, err := c.dynamic.Resource(kind.GroupVersionResource()).Namespace(c.namespace).Get(ctx, name, metav1.GetOptions{})
-	if apierrors.IsNotFound(err) {
-		message := fmt.Sprintf("no %s %q in the namespace %q", kind.Kind, name, c.namespace)
-		if meant := nearMiss(name, c.names(ctx, kind)); meant != "" {
-			message += "; did you mean " + meant + "?"
-		}
-		return nil, goneError{message}
+func getWorkload(ctx context.Context, c *cluster.Reader, kind *workload.Kind, name string) (*workload.Workload, error) {
+	w, err := c.Workload(ctx, kind, c.Namespace, name)
+	if !apierrors.IsNotFound(err) {
+		return w, err
 	}
-	if err != nil {
-		return nil, fmt.Errorf("read %s %q: %w", kind.Kind, name, err)
+	message := fmt.Sprintf("no %s %q in the namespace %q", kind.Kind, name, c.Namespace)
+	if meant := names.Meant(name, c.Names(ctx, kind)); meant != "" {
+		message += "; did you mean " + meant + "?"
 	}
-	data, err := object.MarshalJSON()
-	if err != nil {
-		return nil, fmt.Errorf("read %s %q: %w", kind.Kind, name, err)
-	}
-	return kind.Decode(data)
-}
-
-// names serves hints only, so it returns none where it may not list.
-func (c *cluster) names(ctx context.Context, kind *workload.Kind) (found []string) {
-	list, err := c.metadata.Resource(kind.GroupVersionResource()).Namespace(c.namespace).List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return nil
-	}
-	for _, item := range list.Items {
-		found = append(found, item.Name)
-	}
-	return found
+	return nil, goneError{message}
 }

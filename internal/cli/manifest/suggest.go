@@ -5,9 +5,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
-
-	"github.com/agnivade/levenshtein"
 
 	"github.com/muster-dev/muster/internal/kube/names"
 )
@@ -42,8 +39,7 @@ func Resembles(name, right string) bool {
 }
 
 func isNear(name, candidate string, edits int) bool {
-	return candidate != "" && len(name) <= len(candidate)+edits &&
-		levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)) <= min(edits, len(candidate)/2)
+	return names.Near(name, candidate, min(edits, len(candidate)/2))
 }
 
 // findHome returns the closest place that has a field of that name, as wrong indentation would miss it.

@@ -11,11 +11,11 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/cli/report"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/predict"
 	"github.com/muster-dev/muster/internal/reconciler"
 	"github.com/muster-dev/muster/workload"
 )
@@ -45,39 +45,31 @@ type Addition struct {
 }
 
 // Alone renders the workload as it would be stored.
-func Alone(subject report.Subject, outcome admission.Outcome) Rendering {
-	return func(yield func(Object, error) bool) {
-		yield(newRenderer(subject, outcome).stored(), nil)
-	}
+func (r *Renderer) Alone(yield func(Object, error) bool) {
+	yield(r.stored(), nil)
 }
 
 // WithSamples adds the first pod of each role.
-func WithSamples(subject report.Subject, outcome admission.Outcome) Rendering {
-	return func(yield func(Object, error) bool) {
-		r := newRenderer(subject, outcome)
-		if !yield(r.stored(), nil) {
-			return
-		}
-		for _, role := range outcome.Workload.Roles {
-			if role.Total() == 0 {
-				continue
-			}
+func (r *Renderer) WithSamples(yield func(Object, error) bool) {
+	more := yield(r.stored(), nil)
+	for _, role := range r.predicted.Roles {
+		if more && role.Total() > 0 {
 			object, err := r.pod(role.First())
-			if object.Role = role.Name; !yield(object, err) || err != nil {
-				return
-			}
+			object.Role = role.Name
+			more = yield(object, err) && err == nil
 		}
 	}
 }
 
 // WithPods adds the pods that exist at first in each group, up to a number, and the reconciler's objects for those.
-func WithPods(subject report.Subject, outcome admission.Outcome, maxPods int) Rendering {
+func (r *Renderer) WithPods(maxPods int) Rendering {
 	return func(yield func(Object, error) bool) {
-		r, shown := newRenderer(subject, outcome), 0
+		shown := 0
+		r.preview = reconciler.NewPreview(r.predicted)
 		if !yield(r.stored(), nil) {
 			return
 		}
-		for position := range outcome.Workload.Positions() {
+		for position := range r.predicted.Positions() {
 			if shown++; shown > maxPods {
 				break
 			}
@@ -85,7 +77,7 @@ func WithPods(subject report.Subject, outcome admission.Outcome, maxPods int) Re
 				return
 			}
 		}
-		for _, created := range r.preview.Objects(outcome.Workload) {
+		for _, created := range r.preview.Objects() {
 			if !yield(r.created(created), nil) {
 				return
 			}
@@ -102,36 +94,41 @@ func OmittedPods(w *workload.Workload, maxPods int) *big.Int {
 	return omitted
 }
 
-type renderer struct {
-	subject report.Subject
-	outcome admission.Outcome
+// Renderer renders one workload.
+type Renderer struct {
+	subject   report.Subject
+	outcome   admission.Outcome
+	predicted *predict.Workload
 	// sources maps each setting to its policy.
 	sources map[string]string
-	preview reconciler.Preview
+	// preview is nil where the reconciler's objects are not shown.
+	preview *reconciler.Preview
 }
 
-func newRenderer(subject report.Subject, outcome admission.Outcome) *renderer {
-	return &renderer{subject: subject, outcome: outcome, sources: outcome.Policies.InForce().Sources()}
+// New takes an admitted workload, and what is predicted of it.
+func New(subject report.Subject, outcome admission.Outcome, predicted *predict.Workload) *Renderer {
+	return &Renderer{subject: subject, outcome: outcome, predicted: predicted, sources: outcome.Policies.InForce().Sources()}
 }
 
-func (r *renderer) stored() Object {
-	return Object{Subject: r.subject, Additions: r.attribute(r.outcome.Additions), whole: r.outcome.Object}
+func (r *Renderer) stored() Object {
+	return Object{Subject: r.subject, Additions: r.attribute(r.outcome.Additions), whole: r.outcome.Workload.JSON()}
 }
 
-func (r *renderer) pod(position workload.Position) (Object, error) {
-	pod := r.outcome.Workload.Pod(position)
-	result, err := defaulting.Pod(pod)
+func (r *Renderer) pod(position workload.Position) (Object, error) {
+	pod, err := r.predicted.TracedPodAt(position)
 	if err != nil {
 		return Object{}, fmt.Errorf("admit a pod of the role %q: %w", position.Role.Name, err)
 	}
-	r.preview.Add(pod)
+	if r.preview != nil {
+		r.preview.Add(pod.Pod)
+	}
 	return Object{
 		Subject:   r.beside(pod.Kind, cmp.Or(pod.Name, pod.GenerateName)),
-		Additions: r.attribute(renumbered(result.Additions)), whole: jsondoc.Marshal(pod),
+		Additions: r.attribute(renumbered(pod.Additions)), whole: jsondoc.Marshal(pod.Pod),
 	}, nil
 }
 
-func (r *renderer) created(object client.Object) Object {
+func (r *Renderer) created(object client.Object) Object {
 	whole := jsondoc.Marshal(object)
 	return Object{
 		Subject: r.beside(object.GetObjectKind().GroupVersionKind().Kind, object.GetName()), Created: true, whole: whole,
@@ -140,13 +137,13 @@ func (r *renderer) created(object client.Object) Object {
 }
 
 // beside names an object that comes of the workload.
-func (r *renderer) beside(kind, name string) report.Subject {
+func (r *Renderer) beside(kind, name string) report.Subject {
 	subject := r.subject
 	subject.Kind, subject.Name = kind, name
 	return subject
 }
 
-func (r *renderer) attribute(additions []plan.Addition) []Addition {
+func (r *Renderer) attribute(additions []plan.Addition) []Addition {
 	attributed := make([]Addition, len(additions))
 	for i, a := range additions {
 		attributed[i] = Addition{Field: a.Field, Value: a.Value}

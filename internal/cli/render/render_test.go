@@ -15,7 +15,7 @@ import (
 	"github.com/muster-dev/muster/internal/cli/report"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/policy"
-	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 var step = regexp.MustCompile(`\[[^]]*\]|[^.\[]+`)
@@ -41,21 +41,22 @@ func TestEveryAdditionIsWhereTheDiffSaysAndNamesItsPolicy(t *testing.T) {
 	}
 	files, _ := filepath.Glob("../../../examples/*.yaml")
 	documents := manifest.Reader{}.Read(t.Context(), files).Documents
-	if len(documents) < len(workload.Kinds()) {
+	if len(documents) < len(kinds.Builtin().All()) {
 		t.Fatalf("got %d examples, want one of each kind", len(documents))
 	}
 	for _, d := range documents {
 		t.Run(filepath.Base(d.File()), func(t *testing.T) {
-			written, err := workload.KindFor(d.GroupVersionKind()).Decode(d.JSON)
+			written, err := kinds.Builtin().Get(d.GroupVersionKind()).Decode(d.JSON)
 			if err != nil {
 				t.Fatal(err)
 			}
-			outcome, err := admission.Offline(written, admission.Facts{Policies: policies})
+			admitter := admission.Admitter{Catalog: admission.Builtin(), Policies: policies}
+			outcome, err := admitter.Offline(written)
 			if err != nil {
 				t.Fatal(err)
 			}
 			var objects []Object
-			for object, err := range WithPods(report.Subject{}, outcome, 100) {
+			for object, err := range New(report.Subject{}, outcome, admitter.Predict(outcome.Workload)).WithPods(100) {
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -29,12 +29,29 @@ type amount struct {
 
 // Trim returns what matters of a node. Its heartbeats, its health and the pods on it change nothing here.
 func Trim(node *corev1.Node) *Node {
+	return trim(node, slices.DeleteFunc(slices.Clone(node.Spec.Taints), func(taint corev1.Taint) bool { return passes(taint.Key) }))
+}
+
+// SummarizeAsIs indexes nodes with their cordons and the taints that will pass, which keep pods off them now.
+func SummarizeAsIs(nodes []corev1.Node) *Summary {
+	trimmed := make([]*Node, len(nodes))
+	for i := range nodes {
+		taints := nodes[i].Spec.Taints
+		if nodes[i].Spec.Unschedulable {
+			taints = append(slices.Clip(taints), corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule})
+		}
+		trimmed[i] = trim(&nodes[i], taints)
+	}
+	return Summarize(trimmed)
+}
+
+func trim(node *corev1.Node, taints []corev1.Taint) *Node {
 	trimmed := &Node{name: node.Name, labels: make([]unique.Handle[label], 0, len(node.Labels))}
 	for _, key := range slices.Sorted(maps.Keys(node.Labels)) {
 		trimmed.labels = append(trimmed.labels, unique.Make(label{key, node.Labels[key]}))
 	}
-	for _, taint := range node.Spec.Taints {
-		if taint.Effect != corev1.TaintEffectPreferNoSchedule && !passes(taint.Key) {
+	for _, taint := range taints {
+		if taint.Effect != corev1.TaintEffectPreferNoSchedule {
 			trimmed.taints = append(trimmed.taints, corev1.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect})
 		}
 	}

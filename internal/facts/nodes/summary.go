@@ -104,9 +104,9 @@ func (s *Summary) None() *Set {
 	return bitset.New(s.all.Len())
 }
 
-// Shapes returns the shapes that have a node in the set.
+// Shapes returns the shapes that have a node in the set, or all of them for nil.
 func (s *Summary) Shapes(among *Set) []Shape {
-	return slices.DeleteFunc(slices.Clone(s.shapes), func(shape Shape) bool { return shape.Nodes.IntersectionCardinality(among) == 0 })
+	return slices.DeleteFunc(slices.Clone(s.shapes), func(shape Shape) bool { return among != nil && shape.Nodes.IntersectionCardinality(among) == 0 })
 }
 
 // Where returns those of the nodes whose shape passes a test.
@@ -129,4 +129,27 @@ func (s *Summary) Keys() []string {
 // Labelled returns the nodes that have a label, with any value.
 func (s *Summary) Labelled(key string) *Set {
 	return s.column(key).labelled.Clone()
+}
+
+// Domains counts the values of a label among some nodes.
+func (s *Summary) Domains(key string, among *Set) (count int) {
+	for _, d := range s.column(key).domains {
+		if slices.ContainsFunc(d.nodes, func(node uint32) bool { return among.Test(uint(node)) }) {
+			count++
+		}
+	}
+	return count
+}
+
+// Cordoned says whether the shape's nodes take no new pods.
+func (s Shape) Cordoned() bool {
+	return slices.ContainsFunc(s.Taints, func(taint corev1.Taint) bool { return taint.Key == corev1.TaintNodeUnschedulable })
+}
+
+// Most returns the largest amount of a resource that any of the shapes has.
+func Most(shapes []Shape, name corev1.ResourceName) (most float64) {
+	for _, shape := range shapes {
+		most = max(most, shape.Allocatable[name])
+	}
+	return most
 }

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/internal/kube/names"
 )
 
 // sourceComplaints start the errors about a place that must hold one of several fields, and holds none.
@@ -28,12 +29,5 @@ func LacksSource(err *field.Error) bool {
 
 // CouldBeSource says whether a key at such a place may be a newer source, and not a slip.
 func CouldBeSource(key string) bool {
-	return !slices.ContainsFunc(knownKeys, func(known string) bool { return Resembles(key, known) })
-}
-
-// Resembles says whether text is a known name but for its case and a slip or two.
-func Resembles(text, known string) bool {
-	const longest = 128 // The comparison is quadratic, and both may come from users.
-	slips := min(len(known)/4, 2)
-	return len(known) <= longest && len(text) <= len(known)+slips && levenshtein.ComputeDistance(strings.ToLower(text), strings.ToLower(known)) <= slips
+	return !slices.ContainsFunc(knownKeys, func(known string) bool { return names.Resembles(key, known) })
 }

@@ -14,13 +14,13 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
-	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 // Each object has every field filled, so a type or a tag that the two decoders read differently shows.
 func TestEveryFieldIsReadAsTheAPIServerReadsIt(t *testing.T) {
 	empty := []runtime.Object{&corev1.Pod{}, &v1alpha1.WorkloadPolicy{}}
-	for _, kind := range workload.Kinds() {
+	for _, kind := range kinds.Builtin().All() {
 		empty = append(empty, kind.NewObject())
 	}
 	filler := randfill.NewWithSeed(1).NilChance(0).NumElements(1, 1).Funcs(func(*metav1.FieldsV1, randfill.Continue) {})

@@ -3,6 +3,7 @@ package jsondoc
 import (
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -51,6 +52,9 @@ func (n *node) indexOf(step string) int {
 		return -1
 	}
 	n.expand()
+	if i, special := n.indexOfElement(step); special {
+		return i
+	}
 	if n.places == nil {
 		if n.searches++; n.searches <= few || len(n.keys) <= few {
 			return slices.Index(n.keys, step)
@@ -64,6 +68,27 @@ func (n *node) indexOf(step string) int {
 		return i
 	}
 	return -1
+}
+
+// Position, followed by an index, is a step to the element of a list at that index.
+const Position = "\x00"
+
+// indexOfElement reads the steps into a list that are no name: a position, or FIELD=VALUE for a list with another key.
+func (n *node) indexOfElement(step string) (i int, special bool) {
+	if !n.isList() {
+		return 0, false
+	}
+	if digits, found := strings.CutPrefix(step, Position); found {
+		if i, err := strconv.Atoi(digits); err == nil && i < len(n.children) {
+			return i, true
+		}
+		return -1, true
+	}
+	key, value, keyed := strings.Cut(step, "=")
+	if keyed {
+		i = slices.IndexFunc(n.children, func(child *node) bool { return gjson.Get(child.raw, key).Str == value })
+	}
+	return i, keyed
 }
 
 // indexOfValue returns the place of a list's first element that equals value, or -1.

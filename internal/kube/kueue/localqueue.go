@@ -14,11 +14,14 @@ func LocalQueueResources() []schema.GroupVersionResource {
 
 // LocalQueue has the fields that say whether a LocalQueue admits workloads.
 type LocalQueue struct {
-	Spec struct {
-		StopPolicy string `json:"stopPolicy"`
+	Metadata metav1.ObjectMeta `json:"metadata"`
+	Spec     struct {
+		ClusterQueue string `json:"clusterQueue"`
+		StopPolicy   string `json:"stopPolicy"`
 	} `json:"spec"`
 	Status struct {
-		Conditions []metav1.Condition `json:"conditions"`
+		Conditions       []metav1.Condition `json:"conditions"`
+		PendingWorkloads int32              `json:"pendingWorkloads"`
 	} `json:"status"`
 }
 

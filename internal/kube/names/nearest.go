@@ -18,3 +18,23 @@ func Nearest(text string, candidates []string) string {
 	}
 	return best
 }
+
+// Near says whether text is a known name but for its case and a few slips.
+func Near(text, known string, slips int) bool {
+	const longest = 253 // The comparison is quadratic, and both may come from users.
+	return known != "" && len(known) <= longest && len(text) <= len(known)+slips &&
+		levenshtein.ComputeDistance(strings.ToLower(text), strings.ToLower(known)) <= slips
+}
+
+// Resembles is Near with a slip for every four letters, up to two.
+func Resembles(text, known string) bool {
+	return Near(text, known, min(len(known)/4, 2))
+}
+
+// Meant returns the candidate that text looks like a mistyping of, if any. One that is merely the nearest would mislead.
+func Meant(text string, candidates []string) string {
+	if nearest := Nearest(text, candidates); Near(text, nearest, min(len(text)/2, 2)) {
+		return nearest
+	}
+	return ""
+}

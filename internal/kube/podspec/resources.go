@@ -8,19 +8,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	resourcev1 "k8s.io/api/resource/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	resourcehelper "k8s.io/component-helpers/resource"
 )
 
 // Requests returns what the scheduler charges for a pod with this spec, with init containers, sidecars
 // and overhead. As on a real pod, a limit stands in for a missing request.
 func Requests(spec *corev1.PodSpec) corev1.ResourceList {
-	pod := corev1.Pod{Spec: corev1.PodSpec{
-		Containers:     withRequests(spec.Containers),
-		InitContainers: withRequests(spec.InitContainers),
-		Overhead:       spec.Overhead,
-		Resources:      spec.Resources,
-	}}
-	requests := resourcehelper.PodRequests(&pod, resourcehelper.PodResourcesOptions{})
+	requests := resourcehelper.PodRequests(Charged(spec), resourcehelper.PodResourcesOptions{})
 	if spec.Resources != nil {
 		for name, limit := range spec.Resources.Limits {
 			if _, requested := requests[name]; !requested {
@@ -29,6 +24,14 @@ func Requests(spec *corev1.PodSpec) corev1.ResourceList {
 		}
 	}
 	return requests
+}
+
+// Charged returns a pod with only those parts of a spec that decide its requests and its priority.
+func Charged(spec *corev1.PodSpec) *corev1.Pod {
+	return &corev1.Pod{Spec: corev1.PodSpec{
+		Containers: withRequests(spec.Containers), InitContainers: withRequests(spec.InitContainers),
+		Overhead: spec.Overhead, Resources: spec.Resources, PriorityClassName: spec.PriorityClassName, RuntimeClassName: spec.RuntimeClassName,
+	}}
 }
 
 func withRequests(containers []corev1.Container) []corev1.Container {
@@ -67,9 +70,13 @@ func IsExtended(name corev1.ResourceName) bool {
 	return strings.Contains(string(name), "/") && !strings.Contains(string(name), corev1.ResourceDefaultNamespacePrefix)
 }
 
-// FromDriver says whether a driver supplies a resource in place of nodes, given those that DeviceClasses name.
-func FromDriver(name corev1.ResourceName, named []corev1.ResourceName) bool {
-	return strings.HasPrefix(string(name), resourcev1.ResourceDeviceClassPrefix) || slices.Contains(named, name)
+// FromNodes returns requests less those that a driver supplies in place of nodes, given the resources that DeviceClasses name.
+func FromNodes(requests corev1.ResourceList, named []corev1.ResourceName) corev1.ResourceList {
+	requests = maps.Clone(requests)
+	maps.DeleteFunc(requests, func(name corev1.ResourceName, _ resource.Quantity) bool {
+		return strings.HasPrefix(string(name), resourcev1.ResourceDeviceClassPrefix) || slices.Contains(named, name)
+	})
+	return requests
 }
 
 // UsesAccelerators says whether a pod asks for an extended resource or has a resource claim.

@@ -50,3 +50,13 @@ func Text(container *corev1.Container) string {
 func Mentions(container *corev1.Container, word string) bool {
 	return strings.Contains(Text(container), word)
 }
+
+// Sets says whether a container's env has any of the variables.
+func Sets(container *corev1.Container, names ...string) bool {
+	return slices.ContainsFunc(container.Env, func(e corev1.EnvVar) bool { return slices.Contains(names, e.Name) })
+}
+
+// FromField returns a variable that the downward API fills from a field of the pod.
+func FromField(name, field string) corev1.EnvVar {
+	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: field}}}
+}

@@ -5,6 +5,7 @@ package peers
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/utils/ptr"
@@ -88,5 +89,5 @@ func sharedSubdomain(w *workload.Workload, group *workload.Group) (subdomain str
 
 func longestHostname(w *workload.Workload, role *workload.Role) string {
 	last := role.Last()
-	return w.Kind.Hostname(workload.Member{Workload: w.Name()}, role.Name, last.Replica, last.Index)
+	return w.Kind.Hostname(workload.Member{Workload: w.Name()}, strings.ToLower(role.Name), last.Replica, last.Index)
 }

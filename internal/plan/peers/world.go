@@ -25,7 +25,7 @@ type World struct {
 
 // GroupWorld returns the world of all of a group's roles, and of no other.
 func GroupWorld(w *workload.Workload, group *workload.Group) World {
-	return World{Roles: group.Roles, PerGroup: w.Kind.Gangs != workload.GangsByStage, closed: true}
+	return World{Roles: group.Roles, PerGroup: !group.SharesStage, closed: true}
 }
 
 // Pods returns how many of one role's pods are in the world.
@@ -50,7 +50,7 @@ func Worlds(w *workload.Workload, in intent.Intent) []World {
 	if !WantsFramework(w, in) {
 		return nil
 	}
-	if w.Kind.Gangs == workload.GangsByStage {
+	if slices.ContainsFunc(w.Groups, func(group *workload.Group) bool { return group.SharesStage }) {
 		return worldsAcrossGroups(w, in.Framework)
 	}
 	var worlds []World

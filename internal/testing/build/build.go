@@ -15,6 +15,7 @@ import (
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 // Builder describes one workload. Each method returns a changed copy.
@@ -134,7 +135,7 @@ func (b Builder) TPU(accelerator, topology string, chips int) Builder {
 
 // Kind returns the workload's kind.
 func (b Builder) Kind() *workload.Kind {
-	return workload.KindFor(b.layout.gvk())
+	return kinds.Builtin().Get(b.layout.gvk())
 }
 
 // JSON returns the manifest.

@@ -41,3 +41,12 @@ func RunSeeded(m *testing.M) int {
 	}
 	return m.Run()
 }
+
+// FromFlow decodes the entries of a YAML mapping in flow style.
+func FromFlow[T any](entries string) *T {
+	var value T
+	if err := yaml.UnmarshalStrict([]byte("{"+entries+"}"), &value); err != nil {
+		panic(err.Error() + " in " + entries)
+	}
+	return &value
+}

@@ -1,6 +1,8 @@
 package compat
 
 import (
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/validation/rules"
 	"maps"
 	"os"
 	"path/filepath"
@@ -19,7 +21,7 @@ import (
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/validation"
-	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 func must[T any](value T, err error) T {
@@ -46,7 +48,7 @@ func TestStoredPoliciesOpenWhole(t *testing.T) {
 		if err := yaml.UnmarshalStrict(object, &policy); err != nil {
 			t.Fatal(err)
 		}
-		if errs := validation.CheckPolicy(&policy); len(errs) > 0 {
+		if errs := admission.Builtin().CheckPolicy(&policy); len(errs) > 0 {
 			t.Error(errs)
 		}
 	})
@@ -58,7 +60,7 @@ func TestStoredWorkloadsKeepTheirPlans(t *testing.T) {
 		if err := yaml.Unmarshal(object, &typed); err != nil {
 			t.Fatal(err)
 		}
-		kind := workload.KindFor(typed.GroupVersionKind())
+		kind := kinds.Builtin().Get(typed.GroupVersionKind())
 		stored := must(kind.Decode(object))
 		record := must(plan.ReadRecord(stored.Meta.Annotations))
 		if written := stored.Meta.Annotations[api.AnnotationPlan]; !jsondoc.Equal([]byte(written), []byte(record.String())) {
@@ -82,7 +84,7 @@ func TestStoredWorkloadsKeepTheirPlans(t *testing.T) {
 		if !jsondoc.Equal(object, updated) {
 			t.Error(cmp.Diff(string(must(yaml.JSONToYAML(object))), string(must(yaml.JSONToYAML(updated)))))
 		}
-		if findings := validation.Check(validation.Input{Workload: must(kind.Decode(updated)), Old: stored}); len(findings) > 0 {
+		if findings := rules.Builtin().Check(validation.Input{Workload: must(kind.Decode(updated)), Old: stored}); len(findings) > 0 {
 			t.Error(findings)
 		}
 	})
@@ -106,12 +108,12 @@ func TestStoredPlansGiveTheSamePods(t *testing.T) {
 		if strings.HasPrefix(pod.Spec.Subdomain, "muster-") {
 			pod.Spec.Subdomain = ""
 		}
-		setByController := must(plan.Read(pod.Annotations)).WorkloadKind().DescribesPods
+		setByController := must(plan.Read(pod.Annotations)).Kind == "LeaderWorkerSet"
 		pod.Spec.Containers[0].Env = slices.DeleteFunc(pod.Spec.Containers[0].Env, func(e corev1.EnvVar) bool {
 			prefix, _, _ := strings.Cut(e.Name, "_")
 			return slices.Contains([]string{"MUSTER", "JAX", "MEGASCALE"}, prefix) || prefix == "TPU" && !setByController
 		})
-		must(defaulting.Pod(pod))
+		must(defaulting.Pod(pod, kinds.Builtin()))
 		for _, p := range []*corev1.Pod{&stored, pod} {
 			slices.SortFunc(p.Spec.Containers[0].Env, func(a, b corev1.EnvVar) int { return strings.Compare(a.Name, b.Name) })
 		}

@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/muster-dev/muster/internal/cli"
-	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/validation/rules"
 )
 
 const (
@@ -60,7 +60,7 @@ func flags(t *testing.T) (lines []string) {
 }
 
 func ruleIDs() (lines []string) {
-	for _, rule := range validation.Rules() {
+	for _, rule := range rules.Builtin() {
 		lines = append(lines, "rule "+rule.ID)
 	}
 	return lines

@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 // The smallest workload of each kind that has each of its usual roles, with one pod in each.
@@ -47,7 +47,7 @@ func (m Manifest) String() string {
 }
 
 func start(apiVersion, kind, container, role, job, template string) Manifest {
-	m := Manifest{Kind: workload.KindFor(schema.FromAPIVersionAndKind(apiVersion, kind)), Container: container, role: role, job: job, template: template}
+	m := Manifest{Kind: kinds.Builtin().Get(schema.FromAPIVersionAndKind(apiVersion, kind)), Container: container, role: role, job: job, template: template}
 	return m.With("apiVersion", apiVersion).With("kind", kind).With("metadata.name", "train").
 		With("$main", fmt.Sprintf("{name: %s, image: trainer}", container))
 }

@@ -1,0 +1,158 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"sync/atomic"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/dynamic/dynamicinformer"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/policy"
+)
+
+// PolicyResource is the place of WorkloadPolicies in the API.
+var PolicyResource = v1alpha1.GroupVersion.WithResource("workloadpolicies")
+
+var errNotReady = errors.New("the policies have not been read yet")
+
+// PolicyStore keeps the policies in force, and the labels of enabled namespaces, at hand for admission on every replica.
+type PolicyStore struct {
+	log         logr.Logger
+	gangBackend string
+	catalog     admission.Catalog
+	// informer is untyped, so that one policy which does not decode cannot fail the whole list.
+	informer   cache.SharedIndexInformer
+	synced     func() bool
+	namespaces *namespaces
+	status     *statusWriter
+
+	// valid belongs to the informer's handler.
+	valid map[string]*v1alpha1.WorkloadPolicy
+	set   atomic.Pointer[policy.Set]
+}
+
+// WatchPolicies keeps a PolicyStore current for as long as the manager runs. The replica is not ready before it is filled.
+func WatchPolicies(mgr manager.Manager, gangBackend string, catalog admission.Catalog) (*PolicyStore, error) {
+	objects, err := dynamic.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return nil, err
+	}
+	metadataOnly, err := metadata.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return nil, err
+	}
+	s, err := newPolicyStore(mgr.GetLogger().WithName("policies"), objects, metadataOnly, gangBackend, catalog)
+	if err != nil {
+		return nil, err
+	}
+	return s, errors.Join(mgr.Add(s), mgr.AddReadyzCheck("policies", func(*http.Request) error { return s.ready() }))
+}
+
+func newPolicyStore(log logr.Logger, objects dynamic.Interface, metadataOnly metadata.Interface, gangBackend string, catalog admission.Catalog) (*PolicyStore, error) {
+	informer := dynamicinformer.NewFilteredDynamicInformer(objects, PolicyResource, "", 0, nil, nil).Informer()
+	s := &PolicyStore{
+		log: log, gangBackend: gangBackend, catalog: catalog, informer: informer, valid: map[string]*v1alpha1.WorkloadPolicy{},
+		namespaces: newNamespaces(metadataOnly),
+		status:     newStatusWriter(log, catalog, objects.Resource(PolicyResource), informer.GetStore()),
+	}
+	s.set.Store(&policy.Set{GangBackend: gangBackend})
+	registration, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
+		AddFunc: func(object any) { s.put(object.(*unstructured.Unstructured)) },
+		UpdateFunc: func(before, after any) {
+			old, updated := before.(*unstructured.Unstructured), after.(*unstructured.Unstructured)
+			if old.GetGeneration() != updated.GetGeneration() || old.GetUID() != updated.GetUID() {
+				s.put(updated)
+			}
+		},
+		DeleteFunc: func(object any) {
+			name, _ := cache.DeletionHandlingMetaNamespaceKeyFunc(object)
+			delete(s.valid, name)
+			s.publish()
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.synced = registration.HasSynced
+	return s, nil
+}
+
+// Start runs the store until the context ends.
+func (s *PolicyStore) Start(ctx context.Context) error {
+	go s.informer.RunWithContext(ctx)
+	go s.namespaces.informer.RunWithContext(ctx)
+	s.status.run(ctx)
+	return nil
+}
+
+// NeedLeaderElection says that every replica needs the policies.
+func (s *PolicyStore) NeedLeaderElection() bool {
+	return false
+}
+
+func (s *PolicyStore) ready() error {
+	if !s.synced() || !s.namespaces.informer.HasSynced() {
+		return errNotReady
+	}
+	return nil
+}
+
+// For returns the policies in force, and the labels of a namespace if any of them selects by those.
+func (s *PolicyStore) For(ctx context.Context, namespace string) (policy.Set, map[string]string, error) {
+	if err := s.ready(); err != nil {
+		return policy.Set{}, nil, err
+	}
+	set := *s.set.Load()
+	if !set.NeedsNamespace() {
+		return set, nil, nil
+	}
+	labels, err := s.namespaces.labels(ctx, namespace)
+	return set, labels, err
+}
+
+func (s *PolicyStore) put(object *unstructured.Unstructured) {
+	name := object.GetName()
+	if p, err := parsePolicy(s.catalog, object); err != nil {
+		// The cause is in the policy's status. It can quote a variable's value, so it stays out of the log.
+		s.log.Info("Leaving out an invalid policy; its Ready condition says why", "policy", name)
+		delete(s.valid, name)
+	} else {
+		s.valid[name] = p
+	}
+	s.publish()
+	s.status.queue.Add(name)
+}
+
+func (s *PolicyStore) publish() {
+	set, err := policy.NewSet(s.gangBackend, slices.Collect(maps.Values(s.valid)))
+	if err != nil {
+		s.log.Error(err, "Keeping the earlier policies")
+		return
+	}
+	s.set.Store(&set)
+}
+
+// parsePolicy returns a stored policy, or why it cannot be used.
+func parsePolicy(catalog admission.Catalog, object *unstructured.Unstructured) (*v1alpha1.WorkloadPolicy, error) {
+	var p v1alpha1.WorkloadPolicy
+	if err := jsondoc.Decode(jsondoc.Marshal(object), &p); err != nil {
+		return nil, fmt.Errorf("decode the policy: %w", err)
+	}
+	if errs := catalog.CheckPolicy(&p); len(errs) > 0 {
+		return nil, errs.ToAggregate()
+	}
+	return &p, nil
+}

@@ -1,0 +1,112 @@
+package predict
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	nodev1 "k8s.io/api/node/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+
+	"github.com/muster-dev/muster/defaulting"
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/kube/apiserver"
+	"github.com/muster-dev/muster/internal/kube/podspec"
+	"github.com/muster-dev/muster/workload"
+)
+
+// Pod is a pod as the scheduler will see it. Those who share it must not change it.
+type Pod struct {
+	*corev1.Pod
+	// PodResult is what Muster's pod webhook does.
+	defaulting.PodResult
+	// Requests is what the scheduler charges, with init containers, sidecars and overhead.
+	Requests corev1.ResourceList
+	// KnownPriority and KnownRuntime say that the class of that kind is taken into account, if the pod has one.
+	KnownPriority, KnownRuntime bool
+}
+
+// CreatedPod returns the role's pod with the longest names, as its controller completes the template. Its lists
+// have the user's indexes. Callers must not change it.
+func (w *Workload) CreatedPod(r *workload.Role) *corev1.Pod {
+	known := w.role(r)
+	if known.created == nil {
+		known.created = w.Pod(r.Last())
+	}
+	return known.created
+}
+
+// FinalPod returns that pod once it has been through all of admission.
+func (w *Workload) FinalPod(r *workload.Role) *Pod {
+	known := w.role(r)
+	if known.final == nil {
+		known.final = w.FinalPodAt(r.Last())
+	}
+	return known.final
+}
+
+// FinalPodAt returns any one pod in that state. A plan that cannot be used adds nothing, as at admission.
+func (w *Workload) FinalPodAt(at workload.Position) *Pod {
+	pod, _ := w.admit(at, func(pod *corev1.Pod) (defaulting.PodResult, error) {
+		if p := w.Plan(at.Role); p != nil {
+			return defaulting.PodWithoutPatch(pod, p, w.Kinds)
+		}
+		return defaulting.PodResult{}, nil
+	})
+	return pod
+}
+
+// TracedPodAt is FinalPodAt with a list of Muster's additions, or with the reason why the plan cannot be used.
+func (w *Workload) TracedPodAt(at workload.Position) (*Pod, error) {
+	return w.admit(at, func(pod *corev1.Pod) (defaulting.PodResult, error) { return defaulting.Pod(pod, w.Kinds) })
+}
+
+func (w *Workload) admit(at workload.Position, webhook func(*corev1.Pod) (defaulting.PodResult, error)) (*Pod, error) {
+	created := w.Pod(at)
+	w.Kind.Configure(w.Workload, at, created)
+	result, err := webhook(created)
+	pod := Complete(created, w.Defaults)
+	pod.PodResult = result
+	return pod, err
+}
+
+// Complete does what the API server's admission plugins do, which run again after a webhook has changed a pod.
+// It leaves its argument as it is.
+func Complete(created *corev1.Pod, defaults facts.PodDefaults) *Pod {
+	pod := &Pod{Pod: new(*apiserver.ApplyLimitRanges(created, defaults.LimitRanges))}
+	pod.KnownPriority = applyPriorityClass(&pod.Spec, defaults.PriorityClasses)
+	pod.KnownRuntime = applyRuntimeClass(&pod.Spec, defaults.RuntimeClasses)
+	pod.Requests = podspec.Requests(&pod.Spec)
+	return pod
+}
+
+// applyPriorityClass gives a pod that names no class the lowest of those that are a global default.
+func applyPriorityClass(spec *corev1.PodSpec, classes []*schedulingv1.PriorityClass) (known bool) {
+	var chosen *schedulingv1.PriorityClass
+	for _, class := range classes {
+		if class.Name == spec.PriorityClassName || spec.PriorityClassName == "" && class.GlobalDefault && (chosen == nil || class.Value < chosen.Value) {
+			chosen = class
+		}
+	}
+	if chosen == nil {
+		return classes != nil && spec.PriorityClassName == ""
+	}
+	spec.PriorityClassName, spec.Priority = chosen.Name, &chosen.Value
+	return true
+}
+
+func applyRuntimeClass(spec *corev1.PodSpec, classes []*nodev1.RuntimeClass) (known bool) {
+	i := slices.IndexFunc(classes, func(class *nodev1.RuntimeClass) bool { return class.Name == ptr.Deref(spec.RuntimeClassName, "") })
+	if i < 0 {
+		return spec.RuntimeClassName == nil
+	}
+	if overhead := classes[i].Overhead; overhead != nil {
+		spec.Overhead = overhead.PodFixed
+	}
+	if scheduling := classes[i].Scheduling; scheduling != nil {
+		spec.NodeSelector = labels.Merge(scheduling.NodeSelector, spec.NodeSelector)
+		spec.Tolerations = slices.Concat(spec.Tolerations, scheduling.Tolerations)
+	}
+	return true
+}

@@ -1,0 +1,31 @@
+// Package words builds the parts of messages that people read.
+package words
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Count writes a number with its noun.
+func Count[N int | int32 | int64 | uint | float64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.FormatFloat(float64(n), 'f', 0, 64) + " " + noun
+}
+
+// Join gives "a, b or c".
+func Join(words []string, conjunction string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
+}
+
+// Cut keeps a text within a number of bytes, and valid.
+func Cut(text string, longest int) string {
+	if len(text) <= longest {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longest-len("...")], "") + "..."
+}

@@ -1,4 +1,0 @@
-package validation
-
-// WorkloadRules lets tests tell these rules from the rest.
-var WorkloadRules = workloadRules
