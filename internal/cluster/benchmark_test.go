@@ -49,7 +49,7 @@ func cloudNode(i int) *corev1.Node {
 }
 
 func cloudCluster(size int) *store {
-	c := &store{nodes: newMirror("nodes", nodes.Trim), deviceResources: newMirror("device classes", suppliedResource)}
+	c := &store{nodes: newInformer("nodes", nodes.Trim), deviceResources: newInformer("device classes", suppliedResource)}
 	c.nodes.items = map[string]map[string]*nodes.Node{}
 	for i := range size {
 		c.nodes.apply(watch.Event{Type: watch.Added, Object: cloudNode(i)})

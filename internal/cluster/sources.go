@@ -38,11 +38,11 @@ func newStore(builtin kubernetes.Interface, custom dynamic.Interface, namespaces
 	c := &store{
 		discoverer:      newDiscoverer(builtin.Discovery().RESTClient()),
 		core:            builtin.CoreV1(),
-		nodes:           newMirror("nodes", nodes.Trim, listWatch(builtin.CoreV1().Nodes())),
-		deviceResources: newMirror("device classes", suppliedResource, listWatch(builtin.ResourceV1().DeviceClasses())),
-		priorityClasses: newMirror("priority classes", trimPriorityClass, listWatch(builtin.SchedulingV1().PriorityClasses())),
-		runtimeClasses:  newMirror("runtime classes", trimRuntimeClass, listWatch(builtin.NodeV1().RuntimeClasses())),
-		schedulerQueues: map[string]*mirror[facts.Queue]{},
+		nodes:           newInformer("nodes", nodes.Trim, listWatch(builtin.CoreV1().Nodes())),
+		deviceResources: newInformer("device classes", suppliedResource, listWatch(builtin.ResourceV1().DeviceClasses())),
+		priorityClasses: newInformer("priority classes", trimPriorityClass, listWatch(builtin.SchedulingV1().PriorityClasses())),
+		runtimeClasses:  newInformer("runtime classes", trimRuntimeClass, listWatch(builtin.NodeV1().RuntimeClasses())),
+		schedulerQueues: map[string]*informer[facts.Queue]{},
 		quotas:          namespaced[*corev1.ResourceQuota]{},
 		limitRanges:     namespaced[*corev1.LimitRange]{},
 		localQueues:     namespaced[facts.Queue]{},
@@ -50,16 +50,16 @@ func newStore(builtin kubernetes.Interface, custom dynamic.Interface, namespaces
 	for _, backend := range gang.Backends() {
 		if queues := backend.Queues(); queues != nil {
 			trim := func(queue *unstructured.Unstructured) facts.Queue { return trimQueue(queues, queue) }
-			c.schedulerQueues[backend.Name()] = newMirror(backend.Name()+" queues", trim, customVersions(custom, "", queues.Resource)...)
+			c.schedulerQueues[backend.Name()] = newInformer(backend.Name()+" queues", trim, customVersions(custom, "", queues.Resource)...)
 		}
 	}
 	if len(namespaces) == 0 {
 		namespaces = []string{metav1.NamespaceAll}
 	}
 	for _, ns := range namespaces {
-		c.quotas[ns] = newMirror(path.Join(ns, "resource quotas"), trimQuota, listWatch(builtin.CoreV1().ResourceQuotas(ns)))
-		c.limitRanges[ns] = newMirror(path.Join(ns, "limit ranges"), trimLimitRange, listWatch(builtin.CoreV1().LimitRanges(ns)))
-		c.localQueues[ns] = newMirror(path.Join(ns, "local queues"), trimLocalQueue, customVersions(custom, ns, kueue.LocalQueueResources()...)...)
+		c.quotas[ns] = newInformer(path.Join(ns, "resource quotas"), trimQuota, listWatch(builtin.CoreV1().ResourceQuotas(ns)))
+		c.limitRanges[ns] = newInformer(path.Join(ns, "limit ranges"), trimLimitRange, listWatch(builtin.CoreV1().LimitRanges(ns)))
+		c.localQueues[ns] = newInformer(path.Join(ns, "local queues"), trimLocalQueue, customVersions(custom, ns, kueue.LocalQueueResources()...)...)
 	}
 	return c
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/muster-dev/muster/internal/facts/nodes"
 )
 
-// store answers from its mirrors. What one of them does not know, it does not know.
+// store answers from its informers. What one of them does not know, it does not know.
 type store struct {
 	*discoverer
 	core corev1client.CoreV1Interface
@@ -23,19 +23,19 @@ type store struct {
 	snapshot bool
 	summary  atomic.Pointer[nodes.Summary]
 
-	nodes           *mirror[*nodes.Node]
-	deviceResources *mirror[corev1.ResourceName]
-	priorityClasses *mirror[*schedulingv1.PriorityClass]
-	runtimeClasses  *mirror[*nodev1.RuntimeClass]
+	nodes           *informer[*nodes.Node]
+	deviceResources *informer[corev1.ResourceName]
+	priorityClasses *informer[*schedulingv1.PriorityClass]
+	runtimeClasses  *informer[*nodev1.RuntimeClass]
 	// schedulerQueues is by back end.
-	schedulerQueues map[string]*mirror[facts.Queue]
+	schedulerQueues map[string]*informer[facts.Queue]
 	quotas          namespaced[*corev1.ResourceQuota]
 	limitRanges     namespaced[*corev1.LimitRange]
 	localQueues     namespaced[facts.Queue]
 }
 
-// namespaced holds a mirror for each served namespace, or one for all.
-type namespaced[T any] map[string]*mirror[T]
+// namespaced holds an informer for each served namespace, or one for all.
+type namespaced[T any] map[string]*informer[T]
 
 func (n namespaced[T]) list(namespace string) ([]T, bool) {
 	if all := n[metav1.NamespaceAll]; all != nil {

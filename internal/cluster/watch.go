@@ -42,7 +42,7 @@ func Watch(mgr manager.Manager, namespaces []string) (Watched, error) {
 	return Watched{Cluster: c, watcher: w}, nil
 }
 
-// source is a mirror of any type.
+// source is an informer of any type.
 type source interface {
 	load(context.Context) (position, error)
 	watch(context.Context, *position) error

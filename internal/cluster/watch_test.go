@@ -72,10 +72,10 @@ func (s *nodeServer) after(change func()) {
 func clusterOn(server *nodeServer) *store {
 	absent := listWatch(&nodeServer{err: errAbsent})
 	return &store{
-		nodes:           newMirror("nodes", nodes.Trim, absent, listWatch(server)),
-		deviceResources: newMirror("device classes", suppliedResource, absent),
-		priorityClasses: newMirror("priority classes", trimPriorityClass, absent),
-		runtimeClasses:  newMirror("runtime classes", trimRuntimeClass, absent),
+		nodes:           newInformer("nodes", nodes.Trim, absent, listWatch(server)),
+		deviceResources: newInformer("device classes", suppliedResource, absent),
+		priorityClasses: newInformer("priority classes", trimPriorityClass, absent),
+		runtimeClasses:  newInformer("runtime classes", trimRuntimeClass, absent),
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 const selectedNode = "volume.kubernetes.io/selected-node"
 
 var (
-	missingClaimVerdict = regexp.MustCompile(`persistentvolumeclaim "([^"]+)" not found`)
-	unboundClaimVerdict = regexp.MustCompile(`unbound immediate PersistentVolumeClaims|available persistent volumes to bind|enough free storage|binding volumes`)
+	missingClaimMessage = regexp.MustCompile(`persistentvolumeclaim "([^"]+)" not found`)
+	unboundClaimMessage = regexp.MustCompile(`unbound immediate PersistentVolumeClaims|available persistent volumes to bind|enough free storage|binding volumes`)
 )
 
 func findUnboundClaims(s *subject) []Cause {
@@ -27,11 +27,11 @@ func (s *subject) claimCause(p *pod) *Cause {
 	if len(names) == 0 {
 		return nil
 	}
-	verdict := s.verdict(p)
-	if name := capture(missingClaimVerdict, verdict); name != "" && s.claim(name) == nil {
+	schedulerMessage := s.schedulerMessage(p)
+	if name := capture(missingClaimMessage, schedulerMessage); name != "" && s.claim(name) == nil {
 		return missingClaim(name)
 	}
-	if !unboundClaimVerdict.MatchString(verdict) && !s.awaitsVolume(p) {
+	if !unboundClaimMessage.MatchString(schedulerMessage) && !s.awaitsVolume(p) {
 		return nil
 	}
 	cause := &Cause{
@@ -45,7 +45,7 @@ func (s *subject) claimCause(p *pod) *Cause {
 			return cause
 		}
 	}
-	cause.Evidence = quote("Scheduler", verdict)
+	cause.Evidence = quote("Scheduler", schedulerMessage)
 	return cause
 }
 

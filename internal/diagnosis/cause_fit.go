@@ -14,14 +14,14 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// findMisfits finds pods that the scheduler has tried to place, and could not.
-func findMisfits(s *subject) []Cause {
-	gangs, verdicts := map[*pod]*gangState{}, map[*pod]string{}
+// findUnschedulable finds pods that the scheduler has tried to place, and could not.
+func findUnschedulable(s *subject) []Cause {
+	gangs, schedulerMessages := map[*pod]*gangState{}, map[*pod]string{}
 	for _, p := range s.in(PodUnscheduled) {
-		verdicts[p] = s.verdict(p)
+		schedulerMessages[p] = s.schedulerMessage(p)
 	}
 	for _, g := range s.gangs() {
-		s.shareVerdict(g, verdicts)
+		s.shareMessage(g, schedulerMessages)
 		for _, p := range g.members {
 			gangs[p] = g
 		}
@@ -29,13 +29,13 @@ func findMisfits(s *subject) []Cause {
 	// Nodes are many, so pods that ask for the same and were told the same share one answer.
 	answers := map[string]*Cause{}
 	return causeOfEach(s.in(PodUnscheduled), func(p *pod) *Cause {
-		if verdicts[p] == "" || s.claimCause(p) != nil {
+		if schedulerMessages[p] == "" || s.claimCause(p) != nil {
 			return nil
 		}
-		key := fmt.Sprint(p.role.Name, p.Spec.NodeSelector, digits.ReplaceAllString(verdicts[p], ""))
+		key := fmt.Sprint(p.role.Name, p.Spec.NodeSelector, digits.ReplaceAllString(schedulerMessages[p], ""))
 		if answers[key] == nil {
-			cause := s.misfit(p, gangs[p], verdicts[p])
-			cause.Evidence = slices.Concat(cause.Evidence, quote("Scheduler", verdicts[p]), s.scaleUp(p))
+			cause := s.unschedulable(p, gangs[p], schedulerMessages[p])
+			cause.Evidence = slices.Concat(cause.Evidence, quote("Scheduler", schedulerMessages[p]), s.scaleUp(p))
 			answers[key] = cause
 		}
 		return answers[key]
@@ -44,16 +44,16 @@ func findMisfits(s *subject) []Cause {
 
 var digits = regexp.MustCompile(`\d+`)
 
-// shareVerdict replaces the verdicts that only echo another: a gang falls with its first misfit, and the
-// members of that one's role would fare no better. Members take turns at being the misfit, so at times
+// shareMessage replaces the messages that only echo another: a gang falls with its first unschedulable pod, and the
+// members of that one's role would fare no better. Members take turns at being that pod, so at times
 // every pod shows an echo, and only an event still has the reason.
-func (s *subject) shareVerdict(g *gangState, verdicts map[*pod]string) {
+func (s *subject) shareMessage(g *gangState, schedulerMessages map[*pod]string) {
 	members := g.in(PodUnscheduled)
 	byRole := map[*workload.Role]string{}
-	for _, source := range []func(*pod) string{s.verdict, s.earlierVerdict} {
+	for _, source := range []func(*pod) string{s.schedulerMessage, s.earlierMessage} {
 		for _, p := range members {
-			if verdict := source(p); !echoVerdict.MatchString(verdict) {
-				byRole[p.role] = cmp.Or(byRole[p.role], verdict)
+			if schedulerMessage := source(p); !echoMessage.MatchString(schedulerMessage) {
+				byRole[p.role] = cmp.Or(byRole[p.role], schedulerMessage)
 			}
 		}
 	}
@@ -62,56 +62,56 @@ func (s *subject) shareVerdict(g *gangState, verdicts map[*pod]string) {
 	for _, p := range members {
 		switch {
 		case untried:
-			verdicts[p] = ""
-		case !told && fallenVerdict.MatchString(verdicts[p]): // It is all that is known.
-		case verdicts[p] == "" || echoVerdict.MatchString(verdicts[p]):
-			verdicts[p] = byRole[p.role]
+			schedulerMessages[p] = ""
+		case !told && fallenMessage.MatchString(schedulerMessages[p]): // It is all that is known.
+		case schedulerMessages[p] == "" || echoMessage.MatchString(schedulerMessages[p]):
+			schedulerMessages[p] = byRole[p.role]
 		}
 	}
 }
 
-// earlierVerdict returns the latest reason of the pod's own that an event holds.
-func (s *subject) earlierVerdict(p *pod) string {
+// earlierMessage returns the latest reason of the pod's own that an event holds.
+func (s *subject) earlierMessage(p *pod) string {
 	for _, event := range s.events[p.UID] {
-		if event.Reason == "FailedScheduling" && !echoVerdict.MatchString(event.Message) {
-			return trimVerdict(event.Message)
+		if event.Reason == "FailedScheduling" && !echoMessage.MatchString(event.Message) {
+			return trimMessage(event.Message)
 		}
 	}
 	return ""
 }
 
-// misfit blames the last of the scheduler's filters that any node got to. Nodes that fell earlier, such
+// unschedulable blames the last of the scheduler's filters that any node got to. Nodes that fell earlier, such
 // as the control plane's, were never meant for the pod.
-func (s *subject) misfit(p *pod, g *gangState, verdict string) *Cause {
+func (s *subject) unschedulable(p *pod, g *gangState, schedulerMessage string) *Cause {
 	if cause := s.ruleOutNodes(p); cause != nil {
 		return cause
 	}
 	switch {
-	case topologyVerdict.MatchString(verdict):
-		return s.unlessTooSmall(s.topologyMisfit(p))
-	case volumeVerdict.MatchString(verdict):
+	case topologyMessage.MatchString(schedulerMessage):
+		return s.unlessTooSmall(s.unschedulableByTopology(p))
+	case volumeMessage.MatchString(schedulerMessage):
 		return &Cause{ID: "no-node-volume", Summary: "No node that fits can attach the pod's volumes", Remedy: "Run the pod where its volumes are, or free them."}
-	case g != nil && (resourceVerdict.MatchString(verdict) || gangVerdict.MatchString(verdict)):
+	case g != nil && (resourceMessage.MatchString(schedulerMessage) || gangMessage.MatchString(schedulerMessage)):
 		return s.unlessTooSmall(s.gangWithoutRoom(p, g))
-	case resourceVerdict.MatchString(verdict):
-		return s.unlessTooSmall(resourceMisfit(p, verdict))
+	case resourceMessage.MatchString(schedulerMessage):
+		return s.unlessTooSmall(unschedulableByResource(p, schedulerMessage))
 	case s.Nodes.Read: // Some node passes the filters below.
-	case taintVerdict.MatchString(verdict) && selectorVerdict.MatchString(verdict):
+	case taintMessage.MatchString(schedulerMessage) && selectorMessage.MatchString(schedulerMessage):
 		return &Cause{ID: "no-node-taint", Summary: "Each node has a taint that the pod does not tolerate, or does not match its selector", Remedy: "Check the pod's tolerations, then its nodeSelector and node affinity."}
-	case selectorVerdict.MatchString(verdict):
-		return selectorMisfit(p, nil)
-	case taintVerdict.MatchString(verdict):
-		return taintMisfit("a taint")
-	case cordonVerdict.MatchString(verdict):
-		return cordonMisfit()
+	case selectorMessage.MatchString(schedulerMessage):
+		return unschedulableBySelector(p, nil)
+	case taintMessage.MatchString(schedulerMessage):
+		return unschedulableByTaint("a taint")
+	case cordonMessage.MatchString(schedulerMessage):
+		return unschedulableByCordon()
 	}
 	return &Cause{ID: "no-node", Summary: "The scheduler finds no node for the pods", Remedy: "Mend what the scheduler names, or add nodes."}
 }
 
-func resourceMisfit(p *pod, verdict string) *Cause {
+func unschedulableByResource(p *pod, schedulerMessage string) *Cause {
 	names, asked := sets.New[string](), corev1.ResourceList{}
 	requests := podspec.Requests(&p.Spec)
-	for _, match := range resourceVerdict.FindAllStringSubmatch(verdict, -1) {
+	for _, match := range resourceMessage.FindAllStringSubmatch(schedulerMessage, -1) {
 		name := corev1.ResourceName(cmp.Or(match[1:]...))
 		names.Insert(cmp.Or(string(name), "pod slots"))
 		if amount, found := requests[name]; found {

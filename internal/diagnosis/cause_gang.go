@@ -137,13 +137,13 @@ func findIncompleteGangs(s *subject) (causes []Cause) {
 
 // offerOptOut tells the owner of a gang that is Muster's own idea, and that cannot fit, how to do without it.
 func (s *subject) offerOptOut(causes []Cause) {
-	misfit := first(causes, func(c *Cause) bool { return slices.Contains([]string{"quota", "gang-no-room", "gang-short"}, c.ID) })
+	unschedulable := first(causes, func(c *Cause) bool { return slices.Contains([]string{"quota", "gang-no-room", "gang-short"}, c.ID) })
 	in, _ := intent.Parse(s.Workload)
-	if misfit == nil || gang.Asked(s.Workload, in) || !slices.ContainsFunc(s.gangs(), (*gangState).imposed) {
+	if unschedulable == nil || gang.Asked(s.Workload, in) || !slices.ContainsFunc(s.gangs(), (*gangState).imposed) {
 		return
 	}
 	// It comes first, since a remedy may end in a command.
-	misfit.Remedy = "If its pods can run apart, create it again with the annotation " + gang.OptOut + ". " + misfit.Remedy
+	unschedulable.Remedy = "If its pods can run apart, create it again with the annotation " + gang.OptOut + ". " + unschedulable.Remedy
 }
 
 // imposed says whether Muster has made the gang, and it holds pods back for each other.

@@ -12,17 +12,17 @@ import (
 func TestOnlyAGangThatNobodyAskedForGetsTheWayOut(t *testing.T) {
 	const noRoom, short = "resource gap: map[]", "cannot find enough sibling pods"
 	for name, test := range map[string]struct {
-		verdict, asked, musters string
-		want                    bool
+		schedulerMessage, asked, musters string
+		want                             bool
 	}{
-		"no room":           {verdict: noRoom, musters: "crew", want: true},
-		"short of members":  {verdict: short, musters: "crew", want: true},
-		"asked for":         {verdict: noRoom, musters: "crew", asked: "true"},
-		"an operator's own": {verdict: noRoom},
+		"no room":           {schedulerMessage: noRoom, musters: "crew", want: true},
+		"short of members":  {schedulerMessage: short, musters: "crew", want: true},
+		"asked for":         {schedulerMessage: noRoom, musters: "crew", asked: "true"},
+		"an operator's own": {schedulerMessage: noRoom},
 	} {
 		s := newScene(twoGroups)
 		s.Workload.Meta.Annotations = map[string]string{api.AnnotationGang: test.asked}
-		s.eachPod(refused(test.verdict))
+		s.eachPod(refused(test.schedulerMessage))
 		s.eachPod(func(p *corev1.Pod) {
 			p.Labels["scheduling.x-k8s.io/pod-group"], p.Labels[api.LabelPodGroup] = "crew", test.musters
 		})

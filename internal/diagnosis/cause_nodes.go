@@ -16,7 +16,7 @@ import (
 	"github.com/muster-dev/muster/internal/kube/podspec"
 )
 
-// ruleOutNodes finds why no node could take the pod, even if all were empty. The scheduler's verdict
+// ruleOutNodes finds why no node could take the pod, even if all were empty. The scheduler's message
 // cannot tell: it looks at taints before selectors, and names neither the taint nor the label.
 func (s *subject) ruleOutNodes(p *pod) *Cause {
 	if !s.Nodes.Read {
@@ -32,9 +32,9 @@ func (s *subject) ruleOutNodes(p *pod) *Cause {
 	case placed.Open.Any():
 		return nil
 	case placed.Matching.None():
-		return selectorMisfit(p, s.Nodes.Items)
+		return unschedulableBySelector(p, s.Nodes.Items)
 	case open.None():
-		return cordonMisfit()
+		return unschedulableByCordon()
 	case usable.None():
 		return taintsOf(summary.Shapes(open), p)
 	case large.Any(): // The nodes that are large enough are often those with a taint, such as a pool of accelerators.
@@ -65,8 +65,8 @@ func (s *subject) asksForUnlistedDevice() bool {
 	})
 }
 
-// selectorMisfit takes nil for nodes that could not be read.
-func selectorMisfit(p *pod, nodes []corev1.Node) *Cause {
+// unschedulableBySelector takes nil for nodes that could not be read.
+func unschedulableBySelector(p *pod, nodes []corev1.Node) *Cause {
 	cause := &Cause{ID: "no-node-selector", Summary: "No node matches the pod's node affinity", Remedy: "Correct the pod's nodeSelector or node affinity, or add such nodes."}
 	selector := labels.Set(p.Spec.NodeSelector)
 	matches := func(node corev1.Node) bool { return selector.AsSelectorPreValidated().Matches(labels.Set(node.Labels)) }
@@ -90,7 +90,7 @@ func selectorMisfit(p *pod, nodes []corev1.Node) *Cause {
 	return cause
 }
 
-func cordonMisfit() *Cause {
+func unschedulableByCordon() *Cause {
 	return &Cause{ID: "no-node-cordoned", Summary: "Every node that matches is cordoned", Remedy: "Wait for the maintenance to end, or have a node uncordoned."}
 }
 
@@ -100,16 +100,16 @@ func taintsOf(shapes []nodes.Shape, p *pod) *Cause {
 		taint, _ := shape.BlockingTaint(&p.Spec)
 		taints.Insert(taint.ToString())
 	}
-	cause := taintMisfit("a taint")
+	cause := unschedulableByTaint("a taint")
 	if len(taints) == 1 {
-		cause = taintMisfit("the taint " + sets.List(taints)[0])
+		cause = unschedulableByTaint("the taint " + sets.List(taints)[0])
 	} else {
 		cause.Evidence = quote("Taints", someOf(sets.List(taints)))
 	}
 	return cause
 }
 
-func taintMisfit(taint string) *Cause {
+func unschedulableByTaint(taint string) *Cause {
 	return &Cause{
 		ID: "no-node-taint", Summary: "Every node that would fit has " + taint + ", which the pod does not tolerate",
 		Remedy: "Add a toleration to the pod template, if those nodes are meant for it.",

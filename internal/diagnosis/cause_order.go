@@ -8,8 +8,8 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// awaited says what a crew's controller is right to wait for before it creates the missing pods.
-func (s *subject) awaited(c *crew) string {
+// awaited says what a pod set's controller is right to wait for before it creates the missing pods.
+func (s *subject) awaited(c *podSet) string {
 	group := c.role.Group
 	if c.missing == 0 {
 		return ""
@@ -21,8 +21,8 @@ func (s *subject) awaited(c *crew) string {
 			}
 		}
 	}
-	others := filter(c.team.crews, func(other *crew) bool { return other != c })
-	if c.role.Late && c.job == nil && slices.ContainsFunc(others, (*crew).unready) {
+	others := filter(c.replica.podSets, func(other *podSet) bool { return other != c })
+	if c.role.Late && c.job == nil && slices.ContainsFunc(others, (*podSet).unready) {
 		return "the other pods to be ready"
 	}
 	if group.LeaderFirst && c.awaitsLeader() {
@@ -31,8 +31,8 @@ func (s *subject) awaited(c *crew) string {
 	return ""
 }
 
-func (c *crew) awaitsLeader() bool {
-	leaders := filter(c.team.pods(), func(p *pod) bool { return p.rank == 0 && p.live() })
+func (c *podSet) awaitsLeader() bool {
+	leaders := filter(c.replica.pods(), func(p *pod) bool { return p.rank == 0 && p.live() })
 	if len(leaders) == 0 {
 		return c.role != c.role.Group.Leader() // Nothing holds back the leader's own place.
 	}
@@ -41,21 +41,21 @@ func (c *crew) awaitsLeader() bool {
 
 func (s *subject) unmet(dependency workload.Dependency) string {
 	role := s.w.Role(dependency.Role)
-	crews := s.crews(func(c *crew) bool { return c.role == role })
+	podSets := s.podSets(func(c *podSet) bool { return c.role == role })
 	switch {
-	case dependency.Complete && slices.ContainsFunc(crews, (*crew).unfinished):
+	case dependency.Complete && slices.ContainsFunc(podSets, (*podSet).unfinished):
 		return fmt.Sprintf("%q to complete", dependency.Role)
-	case slices.ContainsFunc(crews, (*crew).unready):
+	case slices.ContainsFunc(podSets, (*podSet).unready):
 		return fmt.Sprintf("%q to be ready", dependency.Role)
 	}
 	return ""
 }
 
-func (c *crew) unfinished() bool {
+func (c *podSet) unfinished() bool {
 	return c.missing > 0 || slices.ContainsFunc(c.pods, (*pod).live)
 }
 
-func (c *crew) unready() bool {
+func (c *podSet) unready() bool {
 	return c.missing > 0 || slices.ContainsFunc(c.pods, func(p *pod) bool { return p.live() && p.state != PodRunning })
 }
 
@@ -66,7 +66,7 @@ func findStartOrder(s *subject) (causes []Cause) {
 	}
 	var order []string
 	missing := map[string]int64{}
-	for _, c := range s.crews(func(c *crew) bool { return c.awaits != "" }) {
+	for _, c := range s.podSets(func(c *podSet) bool { return c.awaits != "" }) {
 		if missing[c.awaits] == 0 {
 			order = append(order, c.awaits)
 		}

@@ -18,17 +18,17 @@ func (p *pod) schedulerMessage() string {
 	return ""
 }
 
-// verdict returns why the scheduler last refused the pod.
-func (s *subject) verdict(p *pod) string {
+// schedulerMessage returns why the scheduler last refused the pod.
+func (s *subject) schedulerMessage(p *pod) string {
 	message := p.schedulerMessage()
 	if event := s.latestEvent(p.UID, "FailedScheduling"); message == "" && event != nil {
 		message = event.Message
 	}
-	return trimVerdict(message)
+	return trimMessage(message)
 }
 
-// trimVerdict drops what the scheduler adds about its attempts to make room.
-func trimVerdict(message string) string {
+// trimMessage drops what the scheduler adds about its attempts to make room.
+func trimMessage(message string) string {
 	message, _, _ = strings.Cut(message, " preemption: ")
 	message, _, _ = strings.Cut(message, " no new claims to deallocate")
 	return strings.TrimRight(quantityDump.ReplaceAllString(message, ""), ", ")
@@ -42,7 +42,7 @@ var quantityDump = regexp.MustCompile(`\bmap\[|:\{\{.*?SI\}\]?`)
 func findSilentScheduler(s *subject) []Cause {
 	alive, excused := sets.New[string](), sets.New[*pod]()
 	for _, p := range s.pods {
-		if p.live() && (p.Spec.NodeName != "" || p.Status.NominatedNodeName != "" || s.verdict(p) != "") {
+		if p.live() && (p.Spec.NodeName != "" || p.Status.NominatedNodeName != "" || s.schedulerMessage(p) != "") {
 			alive.Insert(p.Spec.SchedulerName)
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/muster-dev/muster/internal/words"
 )
 
-// topologyMisfit explains a pod that fits on some node, but not in the domain where it has to be.
-func (s *subject) topologyMisfit(p *pod) *Cause {
+// unschedulableByTopology explains a pod that fits on some node, but not in the domain where it has to be.
+func (s *subject) unschedulableByTopology(p *pod) *Cause {
 	cause := &Cause{
 		ID: "no-node-topology", Summary: "No node meets the pod's affinity or spread rules",
 		Remedy: "Wait for other pods to end, loosen those rules, or add nodes.",
@@ -35,7 +35,7 @@ func (s *subject) topologyMisfit(p *pod) *Cause {
 		cause.Evidence = []string{fmt.Sprintf("Even when empty, the largest of %s would hold only %.0f.", words.Count(domains, "domain"), summary.DomainRoom(key, need))}
 		cause.Remedy = "Make the group smaller, choose a wider topology, or add nodes to one domain."
 	} else {
-		cause.Evidence = []string{fmt.Sprintf("%.0f of %s would hold it when empty, and the workload has %s.", fitting, words.Count(domains, "domain"), words.Count(len(s.teams), "group"))}
+		cause.Evidence = []string{fmt.Sprintf("%.0f of %s would hold it when empty, and the workload has %s.", fitting, words.Count(domains, "domain"), words.Count(len(s.replicas), "group"))}
 	}
 	return cause
 }

@@ -27,7 +27,7 @@ func findersFor(state State) []finder {
 		// Pods have a node, and do not start. A leader that is stuck here holds the others back.
 		findMissingReferences, findImageFaults, findSetupFaults,
 		// Pods have no node.
-		findUnboundClaims, findMisfits, findSilentScheduler,
+		findUnboundClaims, findUnschedulable, findSilentScheduler,
 		// A pod that runs often fails only for want of the peers above.
 		findFailures,
 		// Pods wait for others.

@@ -19,9 +19,9 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// verdictCase is a change to a healthy workload, and the answer to it. The end-to-end tests have the
+// diagnosisCase is a change to a healthy workload, and the answer to it. The end-to-end tests have the
 // common cases; these are the ones that a local cluster cannot bring about, or not quickly.
-type verdictCase struct {
+type diagnosisCase struct {
 	manifest string
 	change   func(*scene)
 	state    State
@@ -29,7 +29,7 @@ type verdictCase struct {
 	says     string
 }
 
-func check(t *testing.T, cases map[string]verdictCase) {
+func check(t *testing.T, cases map[string]diagnosisCase) {
 	for name, test := range cases {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(test.manifest)
@@ -60,7 +60,7 @@ func TestPodsThatAreRightToBeAbsent(t *testing.T) {
 			s.setJobStatus(batchv1.JobStatus{Succeeded: completions})
 		}
 	}
-	check(t, map[string]verdictCase{
+	check(t, map[string]diagnosisCase{
 		"the last wave is smaller":              {waves, dropFirst(8), StateRunning, nil, ""},
 		"an earlier wave is not":                {waves, dropFirst(7), StatePending, []string{"unknown"}, "yet to create 1 pod"},
 		"a work queue drains":                   {workQueue, dropFirst(1), StateRunning, nil, ""},
@@ -83,7 +83,7 @@ func TestPodsThatAreRightToBeAbsent(t *testing.T) {
 
 func TestPodsThatCannotBeCreated(t *testing.T) {
 	const overQuota = `Error creating: pods "x" is forbidden: exceeded quota: gpus, requested: pods=1, used: pods=2, limited: pods=2`
-	check(t, map[string]verdictCase{
+	check(t, map[string]diagnosisCase{
 		"a refusal of the Job that lacks pods": {twoGroups, func(s *scene) {
 			s.Pods.Items = s.Pods.Items[1:]
 			s.addEvent("Job/train-w-0", corev1.EventTypeWarning, "FailedCreate", overQuota, time.Minute)
@@ -114,15 +114,17 @@ func TestPodsThatCannotBeCreated(t *testing.T) {
 	})
 }
 
-func TestSchedulerVerdicts(t *testing.T) {
+func TestSchedulerMessages(t *testing.T) {
 	const (
 		tainted  = "0/3 nodes are available: 1 node(s) had untolerated taint {node-role.kubernetes.io/control-plane: }"
 		noGPU    = tainted + ", 2 Insufficient nvidia.com/gpu. preemption: 0/3 nodes are available: 3 No preemption victims found for incoming pod."
 		mismatch = "2 node(s) didn't match Pod's node affinity/selector."
 	)
-	told := func(verdict string) func(*scene) { return func(s *scene) { s.eachPod(refused(verdict)) } }
+	told := func(schedulerMessage string) func(*scene) {
+		return func(s *scene) { s.eachPod(refused(schedulerMessage)) }
+	}
 	dedicated := corev1.Taint{Key: "gpu", Effect: corev1.TaintEffectNoSchedule}
-	check(t, map[string]verdictCase{
+	check(t, map[string]diagnosisCase{
 		"the control plane's taint is beside the point": {indexedJob, told(noGPU), StatePending, []string{"no-node-resources"}, "free nvidia.com/gpu ["},
 		"selector":                        {indexedJob, told("0/2 nodes are available: " + mismatch), StatePending, []string{"no-node-selector"}, ""},
 		"taint or selector, nodes unread": {indexedJob, told(tainted + ", " + mismatch), StatePending, []string{"no-node-taint"}, "or does not match"},
@@ -158,16 +160,16 @@ func TestADeviceThatADriverSuppliesIsOnNoNode(t *testing.T) {
 			s.DeviceResources.Items = supplied
 		}
 	}
-	check(t, map[string]verdictCase{
+	check(t, map[string]diagnosisCase{
 		"with a DeviceClass": {indexedJob, unlisted("nvidia.com/gpu"), StatePending, []string{"no-node"}, "cannot allocate all claims"},
 		"without one":        {indexedJob, unlisted(), StatePending, []string{"no-node-large-enough"}, ""},
 	})
 }
 
 func TestGangSchedulerWithQueues(t *testing.T) {
-	inGang := func(podGroup PodGroup, verdict string, queues ...facts.Queue) func(*scene) {
+	inGang := func(podGroup PodGroup, schedulerMessage string, queues ...facts.Queue) func(*scene) {
 		return func(s *scene) {
-			s.eachPod(refused(verdict))
+			s.eachPod(refused(schedulerMessage))
 			s.eachPod(func(p *corev1.Pod) { p.Annotations["scheduling.k8s.io/group-name"] = "crew" })
 			s.Schedulers = map[string]Scheduler{"volcano": {
 				PodGroups: List[PodGroup]{Items: []PodGroup{podGroup}, Read: true}, Queues: List[facts.Queue]{Items: queues, Read: true},
@@ -175,7 +177,7 @@ func TestGangSchedulerWithQueues(t *testing.T) {
 		}
 	}
 	waits, open := PodGroup{Name: "crew", MinMember: 3, Status: gang.Status{Queued: true, Message: "queue resource quota insufficient"}}, facts.Queue{Name: "default"}
-	check(t, map[string]verdictCase{
+	check(t, map[string]diagnosisCase{
 		"the controller's own PodGroup waits, so it makes no pods": {
 			"{apiVersion: kubeflow.org/v1, kind: JAXJob, spec: {jaxReplicaSpecs: {Worker: {template: {spec: {containers: [{name: jax, image: train}]}}}}}}",
 			func(s *scene) {
@@ -207,12 +209,12 @@ func TestGangWhoseMembersOnlyEchoEachOther(t *testing.T) {
 		s.eachPod(refused("optimistic rejection in PostFilter"))
 		s.eachPod(func(p *corev1.Pod) { p.Labels["scheduling.x-k8s.io/pod-group"] = "crew" })
 	}
-	const misfit = "0/3 nodes are available: 3 node(s) didn't match pod affinity rules."
-	check(t, map[string]verdictCase{
-		"one pod has the reason": {indexedJob, func(s *scene) { fallen(s); refused(misfit)(s.pod(1)) }, StatePending, []string{"no-node-topology"}, ""},
+	const unschedulable = "0/3 nodes are available: 3 node(s) didn't match pod affinity rules."
+	check(t, map[string]diagnosisCase{
+		"one pod has the reason": {indexedJob, func(s *scene) { fallen(s); refused(unschedulable)(s.pod(1)) }, StatePending, []string{"no-node-topology"}, ""},
 		"only an event has it": {indexedJob, func(s *scene) {
 			fallen(s)
-			s.addEvent(s.pod(1).UID, corev1.EventTypeWarning, "FailedScheduling", misfit, time.Minute)
+			s.addEvent(s.pod(1).UID, corev1.EventTypeWarning, "FailedScheduling", unschedulable, time.Minute)
 			s.addEvent(s.pod(1).UID, corev1.EventTypeWarning, "FailedScheduling", "rejection in Unreserve", time.Second)
 		}, StatePending, []string{"no-node-topology"}, ""},
 		"nothing has it": {indexedJob, fallen, StatePending, []string{"gang-no-room"}, ""},
@@ -230,7 +232,7 @@ func TestKueue(t *testing.T) {
 	holds := func(conditionType string) []metav1.Condition {
 		return []metav1.Condition{{Type: conditionType, Status: metav1.ConditionTrue, Message: "because"}}
 	}
-	check(t, map[string]verdictCase{
+	check(t, map[string]diagnosisCase{
 		"not installed": {indexedJob, held(func(s *scene, _ *Admission) { s.Admissions, s.NoKueue = List[Admission]{}, true }), StateSuspended, []string{"suspended"}, "not installed"},
 		"not running":   {indexedJob, held(func(s *scene, _ *Admission) { s.Admissions.Items = nil }), StateQueued, []string{"queue-silent"}, ""},
 		"not readable":  {indexedJob, held(func(s *scene, _ *Admission) { s.Admissions = List[Admission]{} }), StateQueued, []string{"queue-waiting"}, ""},
@@ -243,7 +245,7 @@ func TestKueue(t *testing.T) {
 }
 
 func TestSlowStarts(t *testing.T) {
-	check(t, map[string]verdictCase{
+	check(t, map[string]diagnosisCase{
 		"a start takes a moment": {indexedJob, func(s *scene) { bound(s.pod(0), 10*time.Second, corev1.PodPending) }, StateStarting, nil, ""},
 		"a long pull, after a mount that failed once": {indexedJob, func(s *scene) {
 			bound(s.pod(0), time.Hour, corev1.PodPending)
@@ -271,7 +273,7 @@ func TestSlowStarts(t *testing.T) {
 }
 
 func TestFirstFailure(t *testing.T) {
-	check(t, map[string]verdictCase{
+	check(t, map[string]diagnosisCase{
 		"the earliest wins, across groups": {twoGroups, func(s *scene) {
 			s.eachPod(func(p *corev1.Pod) { exit(p, 1, "Error", time.Minute) })
 			exit(s.pod(3), 2, "Error", 2*time.Minute)
@@ -340,7 +342,7 @@ func TestFirstFailure(t *testing.T) {
 func TestHugeSpecIsCountedAndNotListed(t *testing.T) {
 	s := emptyScene(strings.Replace(twoGroups, "replicas: 2", "replicas: 1000000000", 1))
 	report := Diagnose(&s.Snapshot)
-	if report.Pods[PodAbsent] != 2_000_000_000 || len(report.Groups) != maxEmptyTeams {
+	if report.Pods[PodAbsent] != 2_000_000_000 || len(report.Groups) != maxEmptyReplicas {
 		t.Errorf("got %v in %d groups", report.Pods, len(report.Groups))
 	}
 }

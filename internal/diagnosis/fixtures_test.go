@@ -125,12 +125,12 @@ func (s *scene) addNode(gpus string, taints ...corev1.Taint) {
 	})
 }
 
-// refused takes a pod off its node. Without a verdict, no scheduler has seen it.
-func refused(verdict string) func(*corev1.Pod) {
+// refused takes a pod off its node. Without a message, no scheduler has seen it.
+func refused(schedulerMessage string) func(*corev1.Pod) {
 	return func(p *corev1.Pod) {
 		p.Spec.NodeName, p.Status = "", corev1.PodStatus{Phase: corev1.PodPending}
-		if verdict != "" {
-			p.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Message: verdict}}
+		if schedulerMessage != "" {
+			p.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Message: schedulerMessage}}
 		}
 	}
 }

@@ -18,8 +18,8 @@ func (s *subject) groups() []Group {
 	for i := range s.Nodes.Items {
 		nodeLabels[s.Nodes.Items[i].Name] = s.Nodes.Items[i].Labels
 	}
-	groups := make([]Group, len(s.teams))
-	for i, t := range s.teams {
+	groups := make([]Group, len(s.replicas))
+	for i, t := range s.replicas {
 		g := Group{Name: t.name, Size: t.size(), Ranked: t.ranked(), Pods: []Pod{}}
 		key, domains := cmp.Or(s.topologyKey(t), corev1.LabelTopologyZone), sets.New[string]()
 		for _, p := range t.pods() {
@@ -46,11 +46,11 @@ func (p *pod) report() Pod {
 }
 
 // size is above the group's own where pods that have succeeded were followed by others.
-func (t *team) size() int64 {
+func (t *replica) size() int64 {
 	return max(t.group.Size(), int64(len(t.pods())))
 }
 
-func (t *team) ranked() bool {
+func (t *replica) ranked() bool {
 	return t.group.Indexed() && t.group.AllAtOnce() &&
 		!slices.ContainsFunc(t.pods(), func(p *pod) bool { return p.rank < 0 || p.rank >= t.group.Size() })
 }
@@ -60,14 +60,14 @@ func (s *subject) counts() map[PodState]int64 {
 	for _, p := range s.pods {
 		counts[p.state]++
 	}
-	if len(s.teams) == 0 {
+	if len(s.replicas) == 0 {
 		return counts
 	}
 	var absent int64
 	for _, group := range s.w.Groups {
 		absent += min(group.Count*group.Size(), math.MaxInt64-absent)
 	}
-	for _, t := range s.teams {
+	for _, t := range s.replicas {
 		absent -= min(t.group.Size(), int64(len(t.pods())))
 	}
 	if absent > 0 {
@@ -76,8 +76,8 @@ func (s *subject) counts() map[PodState]int64 {
 	return counts
 }
 
-// topologyKey returns the node label that a team is meant to stay within, if any.
-func (s *subject) topologyKey(t *team) string {
+// topologyKey returns the node label that a replica is meant to stay within, if any.
+func (s *subject) topologyKey(t *replica) string {
 	pods := t.pods()
 	if len(pods) == 0 {
 		return ""
@@ -92,7 +92,7 @@ func (s *subject) topologyKey(t *team) string {
 }
 
 func (s *subject) needsDomains() bool {
-	return slices.ContainsFunc(s.teams, func(t *team) bool { return s.topologyKey(t) != "" })
+	return slices.ContainsFunc(s.replicas, func(t *replica) bool { return s.topologyKey(t) != "" })
 }
 
 func affinityTerms(p *pod) []corev1.PodAffinityTerm {

@@ -122,7 +122,7 @@ func (s *subject) title(p *pod) string {
 	switch {
 	case p.rank == workload.NoIndex:
 		return "Pod " + p.Name
-	case len(s.teams) > 1:
+	case len(s.replicas) > 1:
 		return fmt.Sprintf("Rank %d of %s", p.rank, p.member.Group)
 	case len(p.role.Group.Roles) > 1:
 		return fmt.Sprintf("Rank %d (%s %d)", p.rank, strings.ToLower(p.role.Name), p.member.Index)

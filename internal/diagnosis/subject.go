@@ -25,7 +25,7 @@ type subject struct {
 	family sets.Set[types.UID]
 	// history holds every pod of the workload, and pods only those that hold a place now, in rank order.
 	history, pods []*pod
-	teams         []*team
+	replicas      []*replica
 	// events goes by the object that they are about, newest first.
 	events map[types.UID][]*corev1.Event
 	state  State
@@ -39,7 +39,7 @@ func newSubject(snapshot *Snapshot) *subject {
 	s.adoptChildren()
 	s.adoptPods()
 	if !s.awaitsRun() && s.Pods.Read {
-		s.formTeams()
+		s.groupPods()
 	}
 	s.state = s.decideState()
 	return s

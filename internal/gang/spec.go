@@ -24,8 +24,8 @@ type Spec struct {
 	TimeoutSeconds int32
 }
 
-// Share is some pods of one role in a gang.
-type Share struct {
+// PodSet is some pods of one role in a gang.
+type PodSet struct {
 	Role string
 	// Pods is how many of them the gang can count on.
 	Pods int64
@@ -37,33 +37,33 @@ type Share struct {
 	Priority      int32
 }
 
-// Size returns the gang that the shares make up. A limit above zero caps its minimum: the first leader
+// Size returns the gang that the pod sets make up. A limit above zero caps its minimum: the first leader
 // counts first, then the pods of the highest priority, and among equals those that come first.
-func Size(shares []Share, limit int64) Spec {
+func Size(podSets []PodSet, limit int64) Spec {
 	spec := Spec{Roles: map[string]int32{}, Resources: corev1.ResourceList{}}
 	room := min(cmp.Or(max(limit, 0), math.MaxInt32), math.MaxInt32)
-	take := func(share *Share, pods int64) {
+	take := func(podSet *PodSet, pods int64) {
 		pods = max(min(pods, room), 0)
-		room, share.Pods = room-pods, share.Pods-pods
-		spec.add(share, int32(pods))
+		room, podSet.Pods = room-pods, podSet.Pods-pods
+		spec.add(podSet, int32(pods))
 	}
-	shares = slices.Clone(shares)
-	if i := slices.IndexFunc(shares, func(s Share) bool { return s.Leads && s.Pods > 0 }); i >= 0 {
-		take(&shares[i], 1)
+	podSets = slices.Clone(podSets)
+	if i := slices.IndexFunc(podSets, func(s PodSet) bool { return s.Leads && s.Pods > 0 }); i >= 0 {
+		take(&podSets[i], 1)
 	}
-	slices.SortStableFunc(shares, func(a, b Share) int { return cmp.Compare(b.Priority, a.Priority) })
-	for i := range shares {
-		take(&shares[i], shares[i].Pods)
-		spec.PriorityClass = cmp.Or(spec.PriorityClass, shares[i].PriorityClass)
+	slices.SortStableFunc(podSets, func(a, b PodSet) int { return cmp.Compare(b.Priority, a.Priority) })
+	for i := range podSets {
+		take(&podSets[i], podSets[i].Pods)
+		spec.PriorityClass = cmp.Or(spec.PriorityClass, podSets[i].PriorityClass)
 	}
 	spec.Min = max(spec.Min, 1) // Most schedulers refuse zero.
 	return spec
 }
 
-func (s *Spec) add(share *Share, pods int32) {
+func (s *Spec) add(podSet *PodSet, pods int32) {
 	s.Min += pods
-	s.Roles[share.Role] += pods
-	for name, request := range share.Requests {
+	s.Roles[podSet.Role] += pods
+	for name, request := range podSet.Requests {
 		if pods == 0 || request.Sign() <= 0 {
 			continue
 		}

@@ -26,37 +26,37 @@ func cpu(amount string) corev1.ResourceList {
 }
 
 func TestSize(t *testing.T) {
-	leader := gang.Share{Role: "leader", Pods: 1, Leads: true, Requests: cpu("1")}
-	workers := gang.Share{Role: "worker", Pods: 4, Requests: cpu("10")}
-	servers := gang.Share{Role: "server", Pods: 2, Requests: cpu("100")}
-	urgent := gang.Share{Role: "server", Pods: 2, Requests: cpu("100"), PriorityClass: "high", Priority: 5}
+	leader := gang.PodSet{Role: "leader", Pods: 1, Leads: true, Requests: cpu("1")}
+	workers := gang.PodSet{Role: "worker", Pods: 4, Requests: cpu("10")}
+	servers := gang.PodSet{Role: "server", Pods: 2, Requests: cpu("100")}
+	urgent := gang.PodSet{Role: "server", Pods: 2, Requests: cpu("100"), PriorityClass: "high", Priority: 5}
 	for name, test := range map[string]struct {
-		shares []gang.Share
+		shares []gang.PodSet
 		limit  int64
 		want   gang.Spec
 	}{
 		"the whole gang": {
-			[]gang.Share{leader, workers},
+			[]gang.PodSet{leader, workers},
 			0,
 			gang.Spec{Min: 5, Roles: map[string]int32{"leader": 1, "worker": 4}, Resources: cpu("41")},
 		},
 		"equal priorities count in order": {
-			[]gang.Share{leader, workers, servers},
+			[]gang.PodSet{leader, workers, servers},
 			3,
 			gang.Spec{Min: 3, Roles: map[string]int32{"leader": 1, "worker": 2, "server": 0}, Resources: cpu("21")},
 		},
 		"the leader counts before a higher priority": {
-			[]gang.Share{leader, workers, urgent},
+			[]gang.PodSet{leader, workers, urgent},
 			2,
 			gang.Spec{Min: 2, Roles: map[string]int32{"leader": 1, "worker": 0, "server": 1}, Resources: cpu("101"), PriorityClass: "high"},
 		},
 		"a gang that counts on nobody": {
-			[]gang.Share{{Role: "launcher", Leads: true, Requests: cpu("1")}},
+			[]gang.PodSet{{Role: "launcher", Leads: true, Requests: cpu("1")}},
 			0,
 			gang.Spec{Min: 1, Roles: map[string]int32{"launcher": 0}, Resources: corev1.ResourceList{}},
 		},
 		"more pods than a PodGroup can count": {
-			[]gang.Share{{Role: "worker", Pods: 1 << 40, Requests: cpu("1T")}},
+			[]gang.PodSet{{Role: "worker", Pods: 1 << 40, Requests: cpu("1T")}},
 			0,
 			gang.Spec{Min: math.MaxInt32, Roles: map[string]int32{"worker": math.MaxInt32}, Resources: cpu("2147483647T")},
 		},
@@ -71,10 +71,10 @@ func TestSize(t *testing.T) {
 
 // A spec that read back differently would be written again on every pass.
 func TestStoredSpecEqualsTheOneItWasMadeFrom(t *testing.T) {
-	share := rapid.Custom(func(t *rapid.T) gang.Share {
+	share := rapid.Custom(func(t *rapid.T) gang.PodSet {
 		amount := fmt.Sprint(rapid.SampledFrom([]string{"0", "1", "0.5", "125", "1000", "1024", "15625"}).Draw(t, "amount"),
 			rapid.SampledFrom([]string{"", "m", "k", "Ki", "Mi", "G", "Gi", "e3"}).Draw(t, "unit"))
-		return gang.Share{Role: rapid.SampledFrom([]string{"a", "b"}).Draw(t, "role"), Pods: rapid.Int64Range(0, 1000).Draw(t, "pods"), Requests: cpu(amount)}
+		return gang.PodSet{Role: rapid.SampledFrom([]string{"a", "b"}).Draw(t, "role"), Pods: rapid.Int64Range(0, 1000).Draw(t, "pods"), Requests: cpu(amount)}
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		spec := gang.Size(rapid.SliceOfN(share, 0, 3).Draw(t, "shares"), rapid.Int64Range(0, 2000).Draw(t, "limit"))

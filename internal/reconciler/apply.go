@@ -23,7 +23,7 @@ const (
 )
 
 // apply writes the difference between the objects that exist and those that are wished for.
-func (p *pass) apply(ctx context.Context, wishes map[objectID]wish) error {
+func (p *pass) apply(ctx context.Context, desiredObjects map[objectID]desired) error {
 	var failures []error
 	attempt := func(id objectID, act action, write func() error) {
 		if _, underWay := p.memory.written[id]; underWay || len(failures) >= mostFailures {
@@ -35,21 +35,21 @@ func (p *pass) apply(ctx context.Context, wishes map[objectID]wish) error {
 	}
 	inUse := p.namesInUse()
 	for id, o := range p.existing {
-		w, wished := wishes[id]
+		w, isDesired := desiredObjects[id]
 		switch own := p.owner != nil && o.controller.UID == p.owner.UID; {
 		case o.terminating():
-		case own && wished:
+		case own && isDesired:
 			if !bytes.Equal(o.spec, w.spec) {
 				attempt(id, updating, func() error { return p.update(ctx, id, o, w.spec) })
 			}
 		// What an earlier workload of the same name has left goes at once, and the next pass creates it anew.
-		case w.needed, !own && o.controller.UID != "", id.product == budgets, !inUse.Has(id.name):
+		case w.needed, !own && o.controller.UID != "", id.dependent == budgets, !inUse.Has(id.name):
 			attempt(id, deleting, func() error { return p.delete(ctx, id, o) })
 		}
 	}
-	missing, err := p.missing(ctx, wishes)
+	missing, err := p.missing(ctx, desiredObjects)
 	for _, id := range missing {
-		attempt(id, creating, func() error { return p.create(ctx, id, wishes[id]) })
+		attempt(id, creating, func() error { return p.create(ctx, id, desiredObjects[id]) })
 	}
 	return errors.Join(append(failures, err)...)
 }
@@ -68,8 +68,8 @@ func (p *pass) namesInUse() sets.Set[string] {
 
 // missing returns the objects to create. There are none in a namespace that is not enabled: nobody has
 // admitted the plans there.
-func (p *pass) missing(ctx context.Context, wishes map[objectID]wish) (ids []objectID, err error) {
-	for id, w := range wishes {
+func (p *pass) missing(ctx context.Context, desiredObjects map[objectID]desired) (ids []objectID, err error) {
+	for id, w := range desiredObjects {
 		if w.needed && p.existing[id] == nil {
 			ids = append(ids, id)
 		}

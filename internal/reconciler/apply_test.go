@@ -20,7 +20,7 @@ import (
 
 var createAll = []string{"create poddisruptionbudgets", "create podgroups", "create services"}
 
-// withAll is a Job that needs one object of each product.
+// withAll is a Job that needs one object of each dependent.
 func withAll(t *testing.T, backend string, size int) (*world, []*corev1.Pod) {
 	w := newWorld(t, backend)
 	w.defaults.Gang.DisruptionBudget = new(true)

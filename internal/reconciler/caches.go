@@ -26,7 +26,7 @@ type cached interface {
 	header() *entry
 }
 
-// caches watches feeds. A resource that is not served is not watched until
+// caches watches informers. A resource that is not served is not watched until
 // a pass asks for it, so a CRD can come and go. The manager's cache can do neither that, nor keep anything
 // but whole objects.
 type caches struct {
@@ -42,7 +42,7 @@ type caches struct {
 	running map[place]*informer
 }
 
-// place is one feed in one namespace, or in all.
+// place is one informer in one namespace, or in all.
 type place struct {
 	resource            schema.GroupVersionResource
 	selector, namespace string
@@ -56,7 +56,7 @@ type informer struct {
 func (c *caches) start(term context.Context, changed func(key)) {
 	c.term, c.changed, c.running = term, changed, map[place]*informer{}
 	for _, namespace := range c.watched() {
-		for _, f := range standingFeeds(c.kinds) {
+		for _, f := range standingInformers(c.kinds) {
 			c.ensure(f, namespace)
 		}
 	}
@@ -70,16 +70,16 @@ func (c *caches) watched() []string {
 	return c.namespaces
 }
 
-func (c *caches) placeOf(f feed, namespace string) place {
+func (c *caches) placeOf(f informerSpec, namespace string) place {
 	if len(c.namespaces) == 0 {
 		namespace = metav1.NamespaceAll
 	}
 	return place{f.resource, f.selector, namespace}
 }
 
-// await starts to watch a feed if need be, and waits until its cache is filled. The error is
+// await starts to watch an informer if need be, and waits until its cache is filled. The error is
 // NotFound if the resource is not served.
-func (c *caches) await(ctx context.Context, f feed, namespace string) error {
+func (c *caches) await(ctx context.Context, f informerSpec, namespace string) error {
 	if err := c.ensure(f, namespace).await(ctx); err != nil {
 		return fmt.Errorf("watch %s: %w", f.resource.GroupResource(), err)
 	}
@@ -95,9 +95,9 @@ func (i *informer) await(ctx context.Context) error {
 	})
 }
 
-// lookUp returns what the cache of a feed holds for a workload. That is nothing if the feed is
+// lookUp returns what the cache of an informer holds for a workload. That is nothing if the informer is
 // not watched or cannot be; a caller that must tell the two apart calls await first.
-func lookUp[T cached](ctx context.Context, c *caches, f feed, k key) []T {
+func lookUp[T cached](ctx context.Context, c *caches, f informerSpec, k key) []T {
 	c.mu.Lock()
 	i := c.running[c.placeOf(f, k.namespace)]
 	c.mu.Unlock()
@@ -112,7 +112,7 @@ func lookUp[T cached](ctx context.Context, c *caches, f feed, k key) []T {
 	return found
 }
 
-func (c *caches) ensure(f feed, namespace string) *informer {
+func (c *caches) ensure(f informerSpec, namespace string) *informer {
 	at := c.placeOf(f, namespace)
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -122,7 +122,7 @@ func (c *caches) ensure(f feed, namespace string) *informer {
 	return c.running[at]
 }
 
-func (c *caches) run(f feed, at place) *informer {
+func (c *caches) run(f informerSpec, at place) *informer {
 	ctx, stop := context.WithCancel(c.term)
 	source, example := c.listWatch(at)
 	i := &informer{SharedIndexInformer: cache.NewSharedIndexInformerWithOptions(source, example,
@@ -156,7 +156,7 @@ func (c *caches) forget(at place) {
 }
 
 func (c *caches) listWatch(at place) (cache.ListerWatcher, runtime.Object) {
-	if at.resource == podFeed.resource {
+	if at.resource == podInformer.resource {
 		pods := c.core.Pods(at.namespace)
 		return cache.ToListWatcherWithWatchListSemantics(selecting(at.selector, pods.List, pods.Watch), c.core), &corev1.Pod{}
 	}

@@ -16,15 +16,15 @@ import (
 // largeGang is the minimum above which a PodGroup does not follow every single pod that succeeds.
 const largeGang = 32
 
-// gangPlan is one gang that the live workload calls for.
-type gangPlan struct {
+// plannedGang is one gang that the live workload calls for.
+type plannedGang struct {
 	name     string
 	settings *plan.Gang
 	queue    string
 	extras   gang.Extras
 	// held says that the pods wait for their leaders, which are in another gang.
-	held   bool
-	shares []gang.Share
+	held    bool
+	podSets []gang.PodSet
 	// size is the most pods that the gang has at once, and left how many of them are still to finish.
 	size, left int64
 	// succeeded says that some pod has.
@@ -37,20 +37,20 @@ type gangPlan struct {
 	limit int64
 }
 
-// attendance counts the live pods that name one gang.
-type attendance struct {
+// gangPodCounts counts the live pods that name one gang.
+type gangPodCounts struct {
 	bound, waiting int64
 }
 
 // gangsOf divides a scope into gangs: one for each stage, and a second where pods wait for their leaders.
-func (s *situation) gangsOf(sc *scope) []*gangPlan {
-	var gangs []*gangPlan
+func (s *observed) gangsOf(sc *scope) []*plannedGang {
+	var gangs []*plannedGang
 	lowest := s.defaults.LowestPriority()
-	join := func(r *role, m workload.Member, size, left, counted int64) *gangPlan {
+	join := func(r *role, m workload.Member, size, left, counted int64) *plannedGang {
 		name := gang.Name(r.plan, m)
-		i := slices.IndexFunc(gangs, func(g *gangPlan) bool { return g.name == name })
+		i := slices.IndexFunc(gangs, func(g *plannedGang) bool { return g.name == name })
 		if i < 0 {
-			i, gangs = len(gangs), append(gangs, &gangPlan{name: name, settings: r.plan.Gang, extras: r.extras, held: gang.Held(r.plan, m), limit: r.enough, queue: s.owner.queue})
+			i, gangs = len(gangs), append(gangs, &plannedGang{name: name, settings: r.plan.Gang, extras: r.extras, held: gang.Held(r.plan, m), limit: r.enough, queue: s.owner.queue})
 		}
 		g, rank := gangs[i], r.plan.Rank(m)
 		// The workload may hold pods back that an older plan has put into their leader's gang.
@@ -59,7 +59,7 @@ func (s *situation) gangsOf(sc *scope) []*gangPlan {
 		}
 		g.size, g.left = g.size+size, g.left+left
 		pod := s.finalPod(r)
-		g.shares = append(g.shares, gang.Share{
+		g.podSets = append(g.podSets, gang.PodSet{
 			Role: r.plan.Role, Pods: counted, Leads: rank == 0, Requests: lesser(podspec.FromNodes(pod.Requests, s.fromDrivers), r.ceiling),
 			PriorityClass: r.charged.Spec.PriorityClassName, Priority: ptr.Deref(pod.Spec.Priority, 0),
 		})
@@ -67,7 +67,7 @@ func (s *situation) gangsOf(sc *scope) []*gangPlan {
 		g.mayPreempt = g.mayPreempt || ptr.Deref(pod.Spec.Priority, 0) > lowest || !pod.KnownPriority && pod.Spec.PriorityClassName != ""
 		return g
 	}
-	c := s.takeCensus(sc)
+	c := s.countPods(sc)
 	for _, r := range sc.roles {
 		if r.plan.Gang == nil || r.pods*r.groups == 0 {
 			continue
@@ -92,7 +92,7 @@ func (s *situation) gangsOf(sc *scope) []*gangPlan {
 }
 
 // finalPod returns a role's pod as the scheduler will see it.
-func (s *situation) finalPod(r *role) *predict.Pod {
+func (s *observed) finalPod(r *role) *predict.Pod {
 	if s.finalPods[r.charged] == nil {
 		s.finalPods[r.charged] = predict.Complete(r.charged, s.defaults)
 	}
@@ -108,8 +108,8 @@ func (r *role) followersAtOnce() int64 {
 }
 
 // limitAmong returns a gang's limit, less the pods of its stage that have started ahead.
-func (g *gangPlan) limitAmong(all []*gangPlan) int64 {
-	ahead := slices.IndexFunc(all, func(other *gangPlan) bool { return !other.held && other.settings.Stage == g.settings.Stage })
+func (g *plannedGang) limitAmong(all []*plannedGang) int64 {
+	ahead := slices.IndexFunc(all, func(other *plannedGang) bool { return !other.held && other.settings.Stage == g.settings.Stage })
 	if g.limit > 0 && g.held && ahead >= 0 {
 		return max(g.limit-all[ahead].size, 1)
 	}
@@ -117,13 +117,13 @@ func (g *gangPlan) limitAmong(all []*gangPlan) int64 {
 }
 
 // spec returns a gang's PodGroup. Current is the one that exists, or is zero.
-func (s *situation) spec(g *gangPlan, backend gang.Backend, current gang.Spec, pods attendance) gang.Spec {
-	spec, own := gang.Size(g.shares, g.limit), &s.owner.scheduling
+func (s *observed) spec(g *plannedGang, backend gang.Backend, current gang.Spec, pods gangPodCounts) gang.Spec {
+	spec, own := gang.Size(g.podSets, g.limit), &s.owner.scheduling
 	switch {
 	case current.Min > 0 && current.Min < spec.Min && pods.bound > 0 && pods.bound < int64(spec.Min):
 		// A running gang grows only once its new pods are placed. Below its minimum it would get no
 		// replacements, or be evicted.
-		spec = gang.Size(within(g.shares, current.Roles), int64(current.Min))
+		spec = gang.Size(within(g.podSets, current.Roles), int64(current.Min))
 	case g.succeeded && !backend.Traits().EvictsBelowMinimum && pods.waiting == 0 && spec.Min > largeGang && spec.Min < current.Min && spec.Min > current.Min/2:
 		return current // No pod needs the lower minimum yet, and each step would cost a write.
 	case g.whole && len(own.MinResources) > 0 && (own.MinAvailable != nil || g.limit == 0 || g.limit >= g.size):
@@ -140,23 +140,23 @@ func (s *situation) spec(g *gangPlan, backend gang.Backend, current gang.Spec, p
 	return spec
 }
 
-// within caps the shares at each role's minimum. A scheduler that has none gives no minimums.
-func within(shares []gang.Share, minimums map[string]int32) []gang.Share {
+// within caps the pod sets at each role's minimum. A scheduler that has none gives no minimums.
+func within(podSets []gang.PodSet, minimums map[string]int32) []gang.PodSet {
 	if len(minimums) == 0 {
-		return shares
+		return podSets
 	}
-	capped, taken := slices.Clone(shares), map[string]int64{}
+	capped, taken := slices.Clone(podSets), map[string]int64{}
 	for i := range capped {
-		share := &capped[i]
-		share.Pods = min(share.Pods, int64(minimums[share.Role])-taken[share.Role])
-		taken[share.Role] += share.Pods
+		podSet := &capped[i]
+		podSet.Pods = min(podSet.Pods, int64(minimums[podSet.Role])-taken[podSet.Role])
+		taken[podSet.Role] += podSet.Pods
 	}
 	return capped
 }
 
 // formerGangs returns the gangs that only pods from before an edit still name. Their replacements join
 // other gangs or none, so such a gang counts on nobody.
-func (s *situation) formerGangs(current []*gangPlan) []*gangPlan {
+func (s *observed) formerGangs(current []*plannedGang) []*plannedGang {
 	if !s.owner.edited {
 		return nil
 	}
@@ -164,17 +164,17 @@ func (s *situation) formerGangs(current []*gangPlan) []*gangPlan {
 	for _, g := range current {
 		known[g.name] = true
 	}
-	former := map[string]*gangPlan{}
-	var gangs []*gangPlan
+	former := map[string]*plannedGang{}
+	var gangs []*plannedGang
 	for _, p := range s.members {
 		if p.gang == "" || known[p.gang] || !p.live() || !s.owner.roleOf(p.member).named {
 			continue
 		}
 		if former[p.gang] == nil {
-			former[p.gang] = &gangPlan{name: p.gang, settings: &plan.Gang{Backend: p.plan.Gang.Backend}, left: 1}
+			former[p.gang] = &plannedGang{name: p.gang, settings: &plan.Gang{Backend: p.plan.Gang.Backend}, left: 1}
 			gangs = append(gangs, former[p.gang])
 		}
-		former[p.gang].shares = append(former[p.gang].shares, gang.Share{Role: p.plan.Role})
+		former[p.gang].podSets = append(former[p.gang].podSets, gang.PodSet{Role: p.plan.Role})
 	}
 	return gangs
 }

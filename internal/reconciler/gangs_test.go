@@ -60,7 +60,7 @@ func TestGangSizes(t *testing.T) {
 			w.expectGangs(test.want...)
 
 			var stored, rendered []string
-			for _, p := range []*product{w.podGroups(), services} {
+			for _, p := range []*dependent{w.podGroups(), services} {
 				for _, o := range w.made(p) {
 					stored = append(stored, fmt.Sprint(o.Name, w.get(p.resource, o.Name).Object["spec"]))
 				}

@@ -40,7 +40,7 @@ type gatedGroup struct {
 }
 
 // gatedGroups returns the groups that have gated pods.
-func (s *situation) gatedGroups() map[incarnation]*gatedGroup {
+func (s *observed) gatedGroups() map[incarnation]*gatedGroup {
 	groups := map[incarnation]*gatedGroup{}
 	for _, p := range s.members {
 		if !p.gated || !p.live() {
@@ -71,7 +71,7 @@ func (s *situation) gatedGroups() map[incarnation]*gatedGroup {
 
 // gatingPlan returns the plan that has gated a pod: the live one, or one from before an edit. It is nil
 // for a gate that the workload never asked for.
-func (s *situation) gatingPlan(p *pod) *plan.Plan {
+func (s *observed) gatingPlan(p *pod) *plan.Plan {
 	switch r := s.owner.roleOf(p.member); {
 	case r.plan.Gate:
 		return r.plan
@@ -91,7 +91,7 @@ func (g *gatedGroup) observe(p *pod, leader bool) {
 }
 
 // liftGates releases the pods whose leader has started.
-func (p *pass) liftGates(ctx context.Context, s *situation) error {
+func (p *pass) liftGates(ctx context.Context, s *observed) error {
 	var failures []error
 	released := sets.New[types.UID]()
 	for _, g := range s.gatedGroups() {

@@ -27,14 +27,14 @@ type pass struct {
 	existing map[objectID]*object
 	revisit  revisit
 	// refused holds the gangs that wait for the waker.
-	refused map[objectID]attendance
+	refused map[objectID]gangPodCounts
 }
 
 func (p *pass) run(ctx context.Context) error {
-	if err := p.caches.await(ctx, podFeed, p.key.namespace); err != nil {
+	if err := p.caches.await(ctx, podInformer, p.key.namespace); err != nil {
 		return err
 	}
-	p.pods = lookUp[*pod](ctx, p.caches, podFeed, p.key)
+	p.pods = lookUp[*pod](ctx, p.caches, podInformer, p.key)
 	p.readExisting(ctx)
 	if len(p.existing) == 0 && !slices.ContainsFunc(p.pods, (*pod).live) {
 		return nil
@@ -53,7 +53,7 @@ func (p *pass) run(ctx context.Context) error {
 		p.revisit.within(slowestRetry) // A new PriorityClass may give them something to preempt.
 	}
 	// The PodGroup comes first, so that the scheduler has no reason to refuse a released pod.
-	return errors.Join(p.apply(ctx, s.wishes()), p.liftGates(ctx, s))
+	return errors.Join(p.apply(ctx, s.desiredObjects()), p.liftGates(ctx, s))
 }
 
 func (p *pass) active() bool {
@@ -62,8 +62,8 @@ func (p *pass) active() bool {
 
 func (p *pass) readExisting(ctx context.Context) {
 	p.existing = map[objectID]*object{}
-	for _, made := range products {
-		for _, o := range lookUp[*object](ctx, p.caches, made.feed, p.key) {
+	for _, made := range dependents {
+		for _, o := range lookUp[*object](ctx, p.caches, made.informerSpec, p.key) {
 			p.existing[objectID{made, o.Name}] = o
 		}
 	}
@@ -85,7 +85,7 @@ func (p *pass) version(id objectID) string {
 }
 
 func (p *pass) readOwner(ctx context.Context) error {
-	workloads := workloadFeed(p.key.kind, managedSelector)
+	workloads := workloadInformer(p.key.kind, managedSelector)
 	if err := p.caches.await(ctx, workloads, p.key.namespace); apierrors.IsNotFound(err) {
 		return nil
 	} else if err != nil {
@@ -111,8 +111,8 @@ func (p *pass) readOwner(ctx context.Context) error {
 	return nil
 }
 
-func (p *pass) assess(ctx context.Context) (s *situation, err error) {
-	s = &situation{
+func (p *pass) assess(ctx context.Context) (s *observed, err error) {
+	s = &observed{
 		owner: p.owner, existing: p.existing, now: p.clock.Now(), revisit: &p.revisit, finalPods: map[*corev1.Pod]*predict.Pod{},
 		defaults: facts.PodDefaultsIn(p.facts, p.key.namespace, facts.Given{}), fromDrivers: p.facts.DeviceResources(),
 	}
@@ -130,7 +130,7 @@ func (p *pass) readJobs(ctx context.Context) ([]*owner, error) {
 	if i < 0 {
 		return nil, nil
 	}
-	children := workloadFeed(p.key.kind.Child(p.owner.roles[i].controller).Kind, p.key.kind.NameLabel)
+	children := workloadInformer(p.key.kind.Child(p.owner.roles[i].controller).Kind, p.key.kind.NameLabel)
 	if err := p.caches.await(ctx, children, p.key.namespace); err != nil {
 		return nil, err
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // refusedGangs returns the gangs that have their members, and that a scheduler which misses free room has refused.
-func (s *situation) refusedGangs() map[objectID]attendance {
+func (s *observed) refusedGangs() map[objectID]gangPodCounts {
 	ids := sets.New[objectID]()
 	for _, p := range s.members {
 		if p.refused && p.live() && p.gang != "" && gang.BackendNamed(p.plan.Gang.Backend).Traits().MissesRoom {
@@ -17,7 +17,7 @@ func (s *situation) refusedGangs() map[objectID]attendance {
 	if len(ids) == 0 {
 		return nil
 	}
-	refused, present := map[objectID]attendance{}, s.attendance()
+	refused, present := map[objectID]gangPodCounts{}, s.podCountsByGang()
 	for id := range ids {
 		if o, pods := s.existing[id], present[id.name]; o != nil && pods.bound+pods.waiting >= int64(o.gang.Min) {
 			refused[id] = pods

@@ -45,7 +45,7 @@ var (
 func init() {
 	for _, result := range []string{resultOf(nil), resultOf(errOvertaken)} {
 		gatesLifted.WithLabelValues(result)
-		for _, p := range products {
+		for _, p := range dependents {
 			for _, act := range []action{creating, updating, deleting} {
 				writes.WithLabelValues(p.kind, strings.ToLower(act.verb), result)
 			}
@@ -60,7 +60,7 @@ func resultOf(err error) string {
 	return "success"
 }
 
-func countWrite(p *product, act action, err error) {
+func countWrite(p *dependent, act action, err error) {
 	writes.WithLabelValues(p.kind, strings.ToLower(act.verb), resultOf(err)).Inc()
 }
 
@@ -74,14 +74,14 @@ func (p *pass) report(ctx context.Context, id objectID, act action, err error) e
 	if overtaken {
 		return nil
 	}
-	verb, related := strings.ToLower(act.verb), p.refer(id.product.resource.GroupVersion().WithKind(id.product.kind), id.name)
-	countWrite(id.product, act, err)
+	verb, related := strings.ToLower(act.verb), p.refer(id.dependent.resource.GroupVersion().WithKind(id.dependent.kind), id.name)
+	countWrite(id.dependent, act, err)
 	if err != nil {
 		p.announce(related, corev1.EventTypeWarning, "Failed"+act.verb, act.verb, fmt.Sprintf("Cannot %s %s: %v", verb, id, err))
 		return fmt.Errorf("%s %s: %w", verb, id, err)
 	}
 	log.FromContext(ctx).V(1).Info(act.done, "object", id.String())
-	p.announce(related, corev1.EventTypeNormal, act.done+id.product.kind, act.verb, fmt.Sprintf("%s %s", act.done, id))
+	p.announce(related, corev1.EventTypeNormal, act.done+id.dependent.kind, act.verb, fmt.Sprintf("%s %s", act.done, id))
 	return nil
 }
 

@@ -32,7 +32,7 @@ func (c clients) watchRoom(ctx context.Context, namespaces []string, freed func(
 
 // watchPodsEnd follows everyone's pods from now on. It receives only their metadata, and keeps nothing.
 func (c clients) watchPodsEnd(ctx context.Context, namespace string, freed func()) error {
-	pods := c.metadata.Resource(podFeed.resource).Namespace(namespace)
+	pods := c.metadata.Resource(podInformer.resource).Namespace(namespace)
 	now, err := pods.List(ctx, metav1.ListOptions{Limit: 1})
 	if err != nil {
 		return err

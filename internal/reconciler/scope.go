@@ -22,7 +22,7 @@ func incarnationOf(m workload.Member) incarnation {
 	return incarnation{m.Group, m.Attempt}
 }
 
-func (s *situation) scopes() []*scope {
+func (s *observed) scopes() []*scope {
 	if len(s.owner.roles) == 0 || !s.owner.roles[0].sizeOnPods {
 		return []*scope{{roles: s.owner.roles, pods: s.members, roleOf: func(p *pod) *role { return s.owner.roleOf(p.member) }}}
 	}
@@ -40,7 +40,7 @@ func (s *situation) scopes() []*scope {
 // groupScope describes one group, which may be of an older revision than the live templates. Its pods
 // hold the names that the controller gives out, so their word is taken for the group's shape: its size,
 // and who waits for whom. The queue and all other settings are the live workload's.
-func (s *situation) groupScope(pods []*pod) *scope {
+func (s *observed) groupScope(pods []*pod) *scope {
 	leader, follower := *s.owner.roles[0], *s.owner.roles[len(s.owner.roles)-1]
 	first, last := pods[0], pods[len(pods)-1]
 	// A leader that is recreated at its old revision shows the old size, but gets followers by the live one.
@@ -62,7 +62,7 @@ func (s *situation) groupScope(pods []*pod) *scope {
 }
 
 // shapeLike fits a copy of a live role to the group of a pod, which is one of its own or else a peer.
-func (s *situation) shapeLike(r *role, p *pod, own bool) {
+func (s *observed) shapeLike(r *role, p *pod, own bool) {
 	r.groups, r.completions = 1, r.pods
 	if r.plan.Gang == nil || !s.owner.edited {
 		return

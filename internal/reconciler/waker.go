@@ -35,14 +35,14 @@ type waker struct {
 	watchRoom func()
 
 	mu      sync.Mutex
-	refused map[key]map[objectID]attendance
+	refused map[key]map[objectID]gangPodCounts
 	// due is the time of the next write, and last that of the one before.
 	due, last time.Time
 	pause     time.Duration
 }
 
 func newWaker(c clients, namespaces []string) *waker {
-	w := &waker{clients: c, longestPause: longestPause, watchRoom: func() {}, refused: map[key]map[objectID]attendance{}}
+	w := &waker{clients: c, longestPause: longestPause, watchRoom: func() {}, refused: map[key]map[objectID]gangPodCounts{}}
 	if len(namespaces) > 0 {
 		w.longestPause = blindPause
 	}
@@ -51,7 +51,7 @@ func newWaker(c clients, namespaces []string) *waker {
 
 // note records which gangs of a workload the scheduler has refused. Coscheduling may overlook a member that
 // it refused before the others came, so a change among them counts like free room.
-func (w *waker) note(k key, gangs map[objectID]attendance) {
+func (w *waker) note(k key, gangs map[objectID]gangPodCounts) {
 	w.mu.Lock()
 	changed := len(gangs) > 0 && !maps.Equal(gangs, w.refused[k])
 	if len(gangs) > 0 {
@@ -112,9 +112,9 @@ func (w *waker) tick(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, slowestRetry)
 	defer cancel()
 	stamp := metav1.ObjectMeta{Annotations: map[string]string{api.AnnotationRetriedAt: w.clock.Now().UTC().Format(time.RFC3339)}}
-	_, err := w.objects.Resource(id.product.resource).Namespace(namespace).Patch(ctx, id.name, types.MergePatchType,
+	_, err := w.objects.Resource(id.dependent.resource).Namespace(namespace).Patch(ctx, id.name, types.MergePatchType,
 		jsondoc.Marshal(patchBody[struct{}]{Metadata: stamp}), metav1.PatchOptions{FieldManager: controllerName})
-	countWrite(id.product, updating, err)
+	countWrite(id.dependent, updating, err)
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Cannot have the scheduler try waiting gangs again", "namespace", namespace, "object", id.String())
 		w.stir()

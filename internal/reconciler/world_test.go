@@ -42,7 +42,7 @@ import (
 const namespace = "team"
 
 var (
-	podResource  = podFeed.resource
+	podResource  = podInformer.resource
 	jobKind      = kinds.Builtin().Get(batchv1.SchemeGroupVersion.WithKind("Job"))
 	statefulSets = appsv1.SchemeGroupVersion.WithResource("statefulsets")
 )
@@ -68,11 +68,11 @@ type world struct {
 	recorder *events.FakeRecorder
 	time     *clocktesting.FakePassiveClock
 
-	defaults v1alpha1.Defaults
-	known    fakecluster.Cluster
-	feeds    map[place]feed
-	workload *workload.Workload
-	key      key
+	defaults  v1alpha1.Defaults
+	known     fakecluster.Cluster
+	informers map[place]informerSpec
+	workload  *workload.Workload
+	key       key
 	// serial makes UIDs and versions.
 	serial int
 	// revisit is what the last pass asked for.
@@ -93,7 +93,7 @@ func listKinds() map[schema.GroupVersionResource]string {
 	for _, kind := range kinds.Builtin().All() {
 		lists[kind.GroupVersionResource()] = kind.Kind + "List"
 	}
-	for _, p := range products {
+	for _, p := range dependents {
 		lists[p.resource] = p.kind + "List"
 	}
 	return lists
@@ -128,16 +128,16 @@ func (w *world) newUID() types.UID {
 // restart replaces the reconciler with one that remembers nothing.
 func (w *world) restart() {
 	w.reconciler = newReconciler(clients{core: w.podAPI, objects: w.api, cluster: w.cluster, direct: w.cluster, events: w.recorder, clock: w.time, kinds: kinds.Builtin(), facts: &w.known}, nil)
-	w.caches.running, w.feeds = map[place]*informer{}, map[place]feed{}
-	feeds := standingFeeds(w.kinds)
+	w.caches.running, w.informers = map[place]*informer{}, map[place]informerSpec{}
+	informers := standingInformers(w.kinds)
 	for _, kind := range w.kinds.All() {
 		if kind.NameLabel != "" {
-			feeds = append(feeds, workloadFeed(jobKind, kind.NameLabel))
+			informers = append(informers, workloadInformer(jobKind, kind.NameLabel))
 		}
 	}
-	for _, f := range feeds {
+	for _, f := range informers {
 		at := w.caches.placeOf(f, "")
-		w.feeds[at], w.caches.running[at] = f, &informer{SharedIndexInformer: filled{
+		w.informers[at], w.caches.running[at] = f, &informer{SharedIndexInformer: filled{
 			cache.NewSharedIndexInformer(&cache.ListWatch{}, nil, 0, cache.Indexers{byKey: indexByKey}),
 		}}
 	}
@@ -170,7 +170,7 @@ func (w *world) catchUp() {
 		selector := must(labels.Parse(at.selector))
 		for _, o := range stored {
 			if selector.Matches(labels.Set(o.GetLabels())) {
-				items = append(items, w.feeds[at].digest(w.kinds, o, w.time.Now()))
+				items = append(items, w.informers[at].digest(w.kinds, o, w.time.Now()))
 			}
 		}
 		utilruntime.Must(cache.GetIndexer().Replace(items, ""))
@@ -218,10 +218,10 @@ func (w *world) expectCalls(want ...string) {
 	expectEqual(w.t, "API calls", want, w.settle())
 }
 
-func (w *world) podGroups() *product { return podGroups[w.defaults.Gang.Backend] }
+func (w *world) podGroups() *dependent { return podGroups[w.defaults.Gang.Backend] }
 
-// made returns the stored objects of one product, in the order of their names.
-func (w *world) made(p *product) []*object {
+// made returns the stored objects of one dependent, in the order of their names.
+func (w *world) made(p *dependent) []*object {
 	byName := map[string]*object{}
 	for _, stored := range w.list(p.resource) {
 		byName[stored.GetName()] = p.newObject(w.kinds, &stored)

@@ -30,12 +30,12 @@ type patchBody[Spec any] struct {
 }
 
 func (p *pass) resourceOf(id objectID) dynamic.ResourceInterface {
-	return p.objects.Resource(id.product.resource).Namespace(p.key.namespace)
+	return p.objects.Resource(id.dependent.resource).Namespace(p.key.namespace)
 }
 
-func (p *pass) create(ctx context.Context, id objectID, w wish) error {
-	if err := p.caches.await(ctx, id.product.feed, p.key.namespace); apierrors.IsNotFound(err) {
-		return fmt.Errorf("the cluster does not serve %s; install its scheduler", id.product.resource.GroupResource())
+func (p *pass) create(ctx context.Context, id objectID, w desired) error {
+	if err := p.caches.await(ctx, id.dependent.informerSpec, p.key.namespace); apierrors.IsNotFound(err) {
+		return fmt.Errorf("the cluster does not serve %s; install its scheduler", id.dependent.resource.GroupResource())
 	} else if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (p *pass) reclaim(ctx context.Context, id objectID) error {
 	switch {
 	case err != nil:
 		return overtakenIfGone(err)
-	case id.product.newObject(p.kinds, found).key != p.key:
+	case id.dependent.newObject(p.kinds, found).key != p.key:
 		return errNameTaken
 	case found.GetLabels()[api.LabelManaged] != "true":
 		if err := p.patch(ctx, id, metav1.ObjectMeta{UID: found.GetUID(), Labels: p.owner.labels()}, nil); err != nil {

@@ -91,7 +91,7 @@ func (c *candidate) run(ctx context.Context) {
 
 // campaign waits for the lease and serves one term.
 func (c *candidate) campaign(ctx context.Context) error {
-	lock := awaitVacancy(ctx, c.lock, c.retry)
+	lock := waitForLease(ctx, c.lock, c.retry)
 	if lock == nil {
 		return nil
 	}

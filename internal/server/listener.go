@@ -16,8 +16,8 @@ import (
 // A listener is controller-runtime's webhook server, with a drain period before it closes.
 type listener struct {
 	webhook.Server
-	intake   intake
-	draining atomic.Bool
+	maxInFlight maxInFlight
+	draining    atomic.Bool
 }
 
 func newListener(host string, port int, http2 bool, store *certs.Store) *listener {
@@ -32,13 +32,13 @@ func newListener(host string, port int, http2 bool, store *certs.Store) *listene
 	mux := http.NewServeMux()
 	mux.Handle("/", withDeadlines(http.NotFoundHandler()))
 	server := webhook.NewServer(webhook.Options{Host: host, Port: port, WebhookMux: mux, TLSOpts: []func(*tls.Config){configure}})
-	return &listener{Server: server, intake: newIntake()}
+	return &listener{Server: server, maxInFlight: newMaxInFlight()}
 }
 
 // Register adds a route. While draining, each answer also closes its connection. The API server
 // would otherwise keep reusing it, endpoint or not, and could send a request just as we close.
 func (l *listener) Register(path string, hook http.Handler) {
-	hook = withDeadlines(l.intake.limit(hook))
+	hook = withDeadlines(l.maxInFlight.limit(hook))
 	l.Server.Register(path, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if l.draining.Load() {
 			w.Header().Set("Connection", "close")

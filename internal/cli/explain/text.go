@@ -90,7 +90,7 @@ func (p *page) causes(causes []diagnosis.Cause) {
 		if i <= causesInFull {
 			p.WriteString("\n")
 		}
-		p.paragraph(label, bold, cause.Summary+" ["+cause.ID+"]"+tally(len(cause.Pods)), bold)
+		p.paragraph(label, bold, cause.Summary+" ["+cause.ID+"]"+podCount(len(cause.Pods)), bold)
 		if i >= causesInFull {
 			continue
 		}
@@ -104,7 +104,7 @@ func (p *page) causes(causes []diagnosis.Cause) {
 	}
 }
 
-func tally(pods int) string {
+func podCount(pods int) string {
 	if pods < 2 {
 		return ""
 	}

@@ -13,9 +13,9 @@ import (
 // looksPerRetry is how often a follower reads the lease in one retry period.
 const looksPerRetry = 6
 
-// awaitVacancy waits until the lease can be taken, and returns the lock to take it with, or nil if the
+// waitForLease waits until the lease can be taken, and returns the lock to take it with, or nil if the
 // context ends first. client-go's own wait looks so seldom that a takeover can last two leases.
-func awaitVacancy(ctx context.Context, lock resourcelock.Interface, retry time.Duration) resourcelock.Interface {
+func waitForLease(ctx context.Context, lock resourcelock.Interface, retry time.Duration) resourcelock.Interface {
 	pause := retry / looksPerRetry
 	var seen []byte
 	var expiry time.Time

@@ -26,9 +26,9 @@ const (
 	watchSeconds = int64(600)
 )
 
-// mirror is a trimmed copy of one list. An informer will not do: it holds a whole list untrimmed while
+// informer is a trimmed copy of one list. client-go's will not do: it holds a whole list untrimmed while
 // it reads it, and cannot say that a list is absent or forbidden.
-type mirror[T any] struct {
+type informer[T any] struct {
 	name string
 	// versions are the places where the list may be served, the preferred one first.
 	versions []cache.ListerWatcherWithContext
@@ -43,17 +43,17 @@ type mirror[T any] struct {
 	items map[string]map[string]T
 }
 
-func newMirror[O runtime.Object, T any](name string, trim func(O) T, versions ...cache.ListerWatcherWithContext) *mirror[T] {
-	return &mirror[T]{
+func newInformer[O runtime.Object, T any](name string, trim func(O) T, versions ...cache.ListerWatcherWithContext) *informer[T] {
+	return &informer[T]{
 		name: name, versions: versions, changed: make(chan struct{}, 1),
 		trim: func(object runtime.Object) T { return trim(object.(O)) },
 	}
 }
 
-func (m *mirror[T]) String() string { return m.name }
+func (m *informer[T]) String() string { return m.name }
 
 // list returns the items of one namespace in order of name, and whether they are known.
-func (m *mirror[T]) list(namespace string) ([]T, bool) {
+func (m *informer[T]) list(namespace string) ([]T, bool) {
 	if m == nil {
 		return nil, false
 	}
@@ -74,7 +74,7 @@ type position struct {
 }
 
 // load reads the list. After an error it is not known.
-func (m *mirror[T]) load(ctx context.Context) (at position, err error) {
+func (m *informer[T]) load(ctx context.Context) (at position, err error) {
 	var items map[string]map[string]T
 	for _, at.source = range m.versions {
 		if items, at.resourceVersion, err = m.read(ctx, at.source); !apierrors.IsNotFound(err) {
@@ -89,7 +89,7 @@ func (m *mirror[T]) load(ctx context.Context) (at position, err error) {
 	return at, err
 }
 
-func (m *mirror[T]) read(ctx context.Context, source cache.ListerWithContext) (map[string]map[string]T, string, error) {
+func (m *informer[T]) read(ctx context.Context, source cache.ListerWithContext) (map[string]map[string]T, string, error) {
 	var resourceVersion string
 	pages := &pager.ListPager{PageSize: pageSize, PageFn: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 		ctx, cancel := context.WithTimeout(ctx, pageTimeout)
@@ -112,7 +112,7 @@ func (m *mirror[T]) read(ctx context.Context, source cache.ListerWithContext) (m
 }
 
 // watch applies changes until the server ends the watch, and moves the position along.
-func (m *mirror[T]) watch(ctx context.Context, at *position) error {
+func (m *informer[T]) watch(ctx context.Context, at *position) error {
 	watcher, err := at.source.WatchWithContext(ctx, metav1.ListOptions{
 		ResourceVersion: at.resourceVersion, AllowWatchBookmarks: true, TimeoutSeconds: new(watchSeconds),
 	})
@@ -134,7 +134,7 @@ func (m *mirror[T]) watch(ctx context.Context, at *position) error {
 }
 
 // apply reports whether the event changed anything. Most are heartbeats, which do not.
-func (m *mirror[T]) apply(event watch.Event) bool {
+func (m *informer[T]) apply(event watch.Event) bool {
 	object, item := event.Object.(metav1.Object), m.trim(event.Object)
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -152,14 +152,14 @@ func (m *mirror[T]) apply(event watch.Event) bool {
 	return true
 }
 
-func (m *mirror[T]) signal() {
+func (m *informer[T]) signal() {
 	select {
 	case m.changed <- struct{}{}:
 	default:
 	}
 }
 
-func (m *mirror[T]) settled() bool {
+func (m *informer[T]) settled() bool {
 	return m.tried.Load()
 }
 

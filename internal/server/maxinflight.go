@@ -39,16 +39,16 @@ func withDeadlines(next http.Handler) http.Handler {
 	})
 }
 
-// An intake bounds the memory that a burst of large reviews can take.
-type intake struct {
+// maxInFlight bounds the memory that a burst of large reviews can take.
+type maxInFlight struct {
 	budget *semaphore.Weighted
 }
 
-func newIntake() intake {
-	return intake{budget: semaphore.NewWeighted(largeReviewBudget)}
+func newMaxInFlight() maxInFlight {
+	return maxInFlight{budget: semaphore.NewWeighted(largeReviewBudget)}
 }
 
-func (in intake) limit(next http.Handler) http.Handler {
+func (in maxInFlight) limit(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		size := r.ContentLength
 		if size < 0 || size > largestReview {
@@ -65,7 +65,7 @@ func (in intake) limit(next http.Handler) http.Handler {
 }
 
 // serveInTurn reports false, and writes nothing, if the review's turn does not come in time or it is too slow to arrive.
-func (in intake) serveInTurn(next http.Handler, w http.ResponseWriter, r *http.Request, size int64) bool {
+func (in maxInFlight) serveInTurn(next http.Handler, w http.ResponseWriter, r *http.Request, size int64) bool {
 	patience := patienceOf(r)
 	waiting, cancel := context.WithTimeout(r.Context(), patience)
 	defer cancel()

@@ -25,34 +25,34 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// product is one resource of which the reconciler makes objects.
-type product struct {
-	feed
+// dependent is one resource of which the reconciler makes objects.
+type dependent struct {
+	informerSpec
 	kind string
 	// read fills in those fields of a stored object's spec that the reconciler sets.
 	read func(*unstructured.Unstructured, *object) error
 }
 
 var (
-	services = newProduct("Service", corev1.SchemeGroupVersion.WithResource("services"), readService)
-	budgets  = newProduct("PodDisruptionBudget", policyv1.SchemeGroupVersion.WithResource("poddisruptionbudgets"), readBudget)
+	services = newDependent("Service", corev1.SchemeGroupVersion.WithResource("services"), readService)
+	budgets  = newDependent("PodDisruptionBudget", policyv1.SchemeGroupVersion.WithResource("poddisruptionbudgets"), readBudget)
 	// podGroups goes by the name of the back end.
-	podGroups = podGroupProducts()
-	products  = slices.AppendSeq([]*product{services, budgets}, maps.Values(podGroups))
+	podGroups  = podGroupDependents()
+	dependents = slices.AppendSeq([]*dependent{services, budgets}, maps.Values(podGroups))
 )
 
-func newProduct(kind string, resource schema.GroupVersionResource, read func(*unstructured.Unstructured, *object) error) *product {
-	p := &product{kind: kind, read: read}
-	p.feed = feed{resource, managedSelector, func(kinds *workload.Registry, source runtime.Object, _ time.Time) cached {
+func newDependent(kind string, resource schema.GroupVersionResource, read func(*unstructured.Unstructured, *object) error) *dependent {
+	p := &dependent{kind: kind, read: read}
+	p.informerSpec = informerSpec{resource, managedSelector, func(kinds *workload.Registry, source runtime.Object, _ time.Time) cached {
 		return p.newObject(kinds, source.(*unstructured.Unstructured))
 	}}
 	return p
 }
 
-func podGroupProducts() map[string]*product {
-	byBackend := map[string]*product{}
+func podGroupDependents() map[string]*dependent {
+	byBackend := map[string]*dependent{}
 	for _, backend := range gang.Backends() {
-		byBackend[backend.Name()] = newProduct("PodGroup", backend.PodGroupResource(), func(source *unstructured.Unstructured, o *object) (err error) {
+		byBackend[backend.Name()] = newDependent("PodGroup", backend.PodGroupResource(), func(source *unstructured.Unstructured, o *object) (err error) {
 			o.gang, err = backend.ReadPodGroup(source)
 			o.spec = backend.EncodeSpec(o.gang)
 			return err
@@ -63,12 +63,12 @@ func podGroupProducts() map[string]*product {
 
 // objectID names one object in a workload's namespace.
 type objectID struct {
-	product *product
-	name    string
+	dependent *dependent
+	name      string
 }
 
 func (id objectID) String() string {
-	return id.product.kind + " " + id.name
+	return id.dependent.kind + " " + id.name
 }
 
 // object is what the reconciler keeps of something that it has made.
@@ -79,7 +79,7 @@ type object struct {
 	gang gang.Spec
 }
 
-func (p *product) newObject(kinds *workload.Registry, source *unstructured.Unstructured) *object {
+func (p *dependent) newObject(kinds *workload.Registry, source *unstructured.Unstructured) *object {
 	o := &object{entry: newEntry(source)}
 	o.key = parseKey(kinds, o.Namespace, source.GetAnnotations()[api.AnnotationMadeFor])
 	if err := p.read(source, o); err != nil {
@@ -88,7 +88,7 @@ func (p *product) newObject(kinds *workload.Registry, source *unstructured.Unstr
 	return o
 }
 
-func (id objectID) build(o *owner, w wish) *unstructured.Unstructured {
+func (id objectID) build(o *owner, w desired) *unstructured.Unstructured {
 	spec := w.spec
 	if w.extras.Spec != nil {
 		spec, _ = jsonpatch.MergePatch(w.extras.Spec, spec) // Both are objects that we encoded.
@@ -99,7 +99,7 @@ func (id objectID) build(o *owner, w wish) *unstructured.Unstructured {
 		Metadata metav1.ObjectMeta `json:"metadata"`
 		Spec     json.RawMessage   `json:"spec"`
 	}{
-		TypeMeta: metav1.TypeMeta{APIVersion: id.product.resource.GroupVersion().String(), Kind: id.product.kind},
+		TypeMeta: metav1.TypeMeta{APIVersion: id.dependent.resource.GroupVersion().String(), Kind: id.dependent.kind},
 		Metadata: metav1.ObjectMeta{
 			Namespace: o.Namespace, Name: id.name, Labels: labels.Merge(w.extras.Labels, o.labels()),
 			Annotations:     labels.Merge(w.extras.Annotations, labels.Set{api.AnnotationMadeFor: o.key.reference()}),

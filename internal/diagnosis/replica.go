@@ -10,20 +10,20 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// maxEmptyTeams bounds the work for a spec that asks for millions of groups. Those with pods all count.
-const maxEmptyTeams = 5000
+// maxEmptyReplicas bounds the work for a spec that asks for millions of groups. Those with pods all count.
+const maxEmptyReplicas = 5000
 
-// team is one replica of a group.
-type team struct {
-	name  string
-	group *workload.Group
-	crews []*crew
+// replica is one replica of a group.
+type replica struct {
+	name    string
+	group   *workload.Group
+	podSets []*podSet
 }
 
-// crew is the pods of one role in one team.
-type crew struct {
-	team *team
-	role *workload.Role
+// podSet is the pods of one role in one replica.
+type podSet struct {
+	replica *replica
+	role    *workload.Role
 	// maker is the kind and name of the object whose controller creates the pods.
 	maker metav1.OwnerReference
 	// job is that object, where it exists and is a workload too.
@@ -35,14 +35,14 @@ type crew struct {
 	awaits string
 }
 
-func (s *subject) formTeams() {
+func (s *subject) groupPods() {
 	for _, group := range s.w.Groups {
 		if group.Size() == 0 {
 			continue
 		}
 		byReplica := map[int64][]*pod{}
-		for replica := range min(group.Count, maxEmptyTeams) {
-			byReplica[replica] = nil
+		for index := range min(group.Count, maxEmptyReplicas) {
+			byReplica[index] = nil
 		}
 		for _, p := range s.history {
 			// A group beyond the count is on its way out, or is a surge that nobody need wait for.
@@ -50,37 +50,37 @@ func (s *subject) formTeams() {
 				byReplica[p.member.Replica] = append(byReplica[p.member.Replica], p)
 			}
 		}
-		for _, replica := range slices.Sorted(maps.Keys(byReplica)) {
-			s.teams = append(s.teams, s.formTeam(group, replica, byReplica[replica]))
+		for _, index := range slices.Sorted(maps.Keys(byReplica)) {
+			s.replicas = append(s.replicas, s.newReplica(group, index, byReplica[index]))
 		}
 	}
-	for _, t := range s.teams {
+	for _, t := range s.replicas {
 		s.pods = append(s.pods, t.pods()...)
-		for _, c := range t.crews {
+		for _, c := range t.podSets {
 			c.awaits = s.awaited(c)
 		}
 	}
 }
 
-func (s *subject) formTeam(group *workload.Group, replica int64, pods []*pod) *team {
-	t := &team{group: group}
+func (s *subject) newReplica(group *workload.Group, index int64, pods []*pod) *replica {
+	t := &replica{group: group}
 	for _, role := range group.Roles {
 		if role.Pods == 0 {
 			continue
 		}
-		model := s.w.Pod(workload.Position{Role: role, Replica: replica, Index: role.FirstIndex})
+		model := s.w.Pod(workload.Position{Role: role, Replica: index, Index: role.FirstIndex})
 		member, _ := s.w.Kind.Locate(model)
 		t.name = cmp.Or(t.name, member.Group)
-		c := &crew{team: t, role: role, maker: controllerOf(model)}
+		c := &podSet{replica: t, role: role, maker: controllerOf(model)}
 		c.job = s.jobs[c.maker.Name]
 		s.fill(c, filter(pods, func(p *pod) bool { return p.role == role }))
-		t.crews = append(t.crews, c)
+		t.podSets = append(t.podSets, c)
 	}
 	return t
 }
 
-// fill gives the crew's places to its pods. A pod that has ended keeps its place until another takes it.
-func (s *subject) fill(c *crew, pods []*pod) {
+// fill gives the pod set's places to its pods. A pod that has ended keeps its place until another takes it.
+func (s *subject) fill(c *podSet, pods []*pod) {
 	pods = latestOfEachRank(pods)
 	live := filter(pods, (*pod).live)
 	succeeded := filter(pods, func(p *pod) bool { return p.state == PodSucceeded })
@@ -108,8 +108,8 @@ func latestOfEachRank(pods []*pod) (latest []*pod) {
 	return latest
 }
 
-// wanted returns how many live pods the crew should have.
-func (s *subject) wanted(c *crew, succeeded, abandoned int64) int64 {
+// wanted returns how many live pods the pod set should have.
+func (s *subject) wanted(c *podSet, succeeded, abandoned int64) int64 {
 	// Pods that have succeeded may have been collected, so the controller's count comes first.
 	status := cmp.Or(c.job, s.w).Status
 	if p := status.Progress; p != nil {
@@ -128,31 +128,31 @@ func (s *subject) wanted(c *crew, succeeded, abandoned int64) int64 {
 	return c.role.Pods
 }
 
-func (t *team) pods() (pods []*pod) {
-	for _, c := range t.crews {
+func (t *replica) pods() (pods []*pod) {
+	for _, c := range t.podSets {
 		pods = append(pods, c.pods...)
 	}
 	return pods
 }
 
-// crews returns those that match, from all teams.
-func (s *subject) crews(matches func(*crew) bool) (crews []*crew) {
-	for _, t := range s.teams {
-		crews = append(crews, filter(t.crews, matches)...)
+// podSets returns those that match, from all replicas.
+func (s *subject) podSets(matches func(*podSet) bool) (podSets []*podSet) {
+	for _, t := range s.replicas {
+		podSets = append(podSets, filter(t.podSets, matches)...)
 	}
-	return crews
+	return podSets
 }
 
-// short returns the crews that lack pods which should exist by now.
-func (s *subject) short() []*crew {
+// short returns the pod sets that lack pods which should exist by now.
+func (s *subject) short() []*podSet {
 	if s.w.Status.Suspended || s.w.Status.Finished() || s.w.Meta.DeletionTimestamp != nil {
 		return nil
 	}
-	return s.crews(func(c *crew) bool { return c.missing > 0 && c.awaits == "" })
+	return s.podSets(func(c *podSet) bool { return c.missing > 0 && c.awaits == "" })
 }
 
-func missingPods(crews []*crew) (count int64) {
-	for _, c := range crews {
+func missingPods(podSets []*podSet) (count int64) {
+	for _, c := range podSets {
 		count += c.missing
 	}
 	return count

@@ -19,8 +19,8 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// situation is all that decides which objects an active workload needs. What follows from it is pure.
-type situation struct {
+// observed is all that decides which objects an active workload needs. What follows from it is pure.
+type observed struct {
 	owner *owner
 	// members are the workload's own pods, in the order of their indexes.
 	members []*pod
@@ -35,8 +35,8 @@ type situation struct {
 	revisit     *revisit
 }
 
-// wish is an object that the live workload calls for.
-type wish struct {
+// desired is an object that the live workload calls for.
+type desired struct {
 	spec json.RawMessage
 	// needed says that a live pod names the object. Otherwise it is kept up to date, but not created.
 	needed bool
@@ -54,17 +54,17 @@ func (r *revisit) within(wait time.Duration) {
 
 // Preview shows what the reconciler creates for a workload. It keeps only as much of each pod as the reconciler does.
 type Preview struct {
-	situation
+	observed
 	kinds *workload.Registry
 }
 
 // NewPreview starts with no pods.
 func NewPreview(w *predict.Workload) *Preview {
-	s := situation{owner: newOwner(w), defaults: w.Defaults, finalPods: map[*corev1.Pod]*predict.Pod{}, revisit: new(revisit)}
+	s := observed{owner: newOwner(w), defaults: w.Defaults, finalPods: map[*corev1.Pod]*predict.Pod{}, revisit: new(revisit)}
 	if s.owner.UID == "" || s.owner.key.kind != w.Kind {
 		s.owner.UID = names.PlaceholderUID
 	}
-	return &Preview{situation: s, kinds: w.Kinds}
+	return &Preview{observed: s, kinds: w.Kinds}
 }
 
 // Add takes one of the workload's admitted pods.
@@ -79,33 +79,33 @@ func (s *Preview) Objects() []client.Object {
 	slices.SortStableFunc(s.members, func(a, b *pod) int { return cmp.Compare(a.member.Index, b.member.Index) })
 
 	var objects []client.Object
-	wishes := s.wishes()
-	for _, id := range slices.SortedFunc(maps.Keys(wishes), func(a, b objectID) int {
-		return cmp.Or(strings.Compare(a.product.kind, b.product.kind), strings.Compare(a.name, b.name))
+	desiredObjects := s.desiredObjects()
+	for _, id := range slices.SortedFunc(maps.Keys(desiredObjects), func(a, b objectID) int {
+		return cmp.Or(strings.Compare(a.dependent.kind, b.dependent.kind), strings.Compare(a.name, b.name))
 	}) {
-		if wishes[id].needed {
-			objects = append(objects, id.build(s.owner, wishes[id]))
+		if desiredObjects[id].needed {
+			objects = append(objects, id.build(s.owner, desiredObjects[id]))
 		}
 	}
 	return objects
 }
 
-func (s *situation) wishes() map[objectID]wish {
-	wishes := map[objectID]wish{}
-	s.wishForGangs(wishes)
-	s.wishForServices(wishes)
-	return wishes
+func (s *observed) desiredObjects() map[objectID]desired {
+	desiredObjects := map[objectID]desired{}
+	s.desiredPodGroups(desiredObjects)
+	s.desiredServices(desiredObjects)
+	return desiredObjects
 }
 
-func (s *situation) wishForGangs(wishes map[objectID]wish) {
-	var gangs []*gangPlan
+func (s *observed) desiredPodGroups(desiredObjects map[objectID]desired) {
+	var gangs []*plannedGang
 	for _, sc := range s.scopes() {
 		gangs = append(gangs, s.gangsOf(sc)...)
 	}
-	present := s.attendance()
+	present := s.podCountsByGang()
 	for _, g := range slices.Concat(gangs, s.formerGangs(gangs)) {
 		pods := present[g.name]
-		needed := pods != attendance{}
+		needed := pods != gangPodCounts{}
 		if g.left == 0 && !needed {
 			continue
 		}
@@ -115,15 +115,15 @@ func (s *situation) wishForGangs(wishes map[objectID]wish) {
 		if o := s.existing[id]; o != nil && o.controller.UID == s.owner.UID {
 			current = o.gang
 		}
-		wishes[id] = wish{spec: backend.EncodeSpec(s.spec(g, backend, current, pods)), needed: needed, extras: g.extras}
+		desiredObjects[id] = desired{spec: backend.EncodeSpec(s.spec(g, backend, current, pods)), needed: needed, extras: g.extras}
 		if g.settings.Budget {
-			wishes[objectID{budgets, g.name}] = wish{spec: budgetSpec(g.name, g.size), needed: needed}
+			desiredObjects[objectID{budgets, g.name}] = desired{spec: budgetSpec(g.name, g.size), needed: needed}
 		}
 	}
 }
 
-func (s *situation) attendance() map[string]attendance {
-	present := map[string]attendance{}
+func (s *observed) podCountsByGang() map[string]gangPodCounts {
+	present := map[string]gangPodCounts{}
 	for _, p := range s.members {
 		if !p.live() {
 			continue
@@ -139,16 +139,16 @@ func (s *situation) attendance() map[string]attendance {
 	return present
 }
 
-func (s *situation) wishForServices(wishes map[objectID]wish) {
+func (s *observed) desiredServices(desiredObjects map[objectID]desired) {
 	for _, r := range s.owner.roles {
 		if r.plan.Address == plan.AddressService && r.groups > 0 {
-			wishes[objectID{services, r.plan.Service(r.first)}] = wish{spec: serviceSpec(r.plan.Group(s.owner.Namespace, r.first))}
+			desiredObjects[objectID{services, r.plan.Service(r.first)}] = desired{spec: serviceSpec(r.plan.Group(s.owner.Namespace, r.first))}
 		}
 	}
 	for _, p := range s.members {
 		id, live := objectID{services, p.service}, s.owner.roleOf(p.member).plan
-		if p.service != "" && p.live() && !wishes[id].needed && live.Address == plan.AddressService {
-			wishes[id] = wish{spec: serviceSpec(live.Group(s.owner.Namespace, p.member)), needed: true}
+		if p.service != "" && p.live() && !desiredObjects[id].needed && live.Address == plan.AddressService {
+			desiredObjects[id] = desired{spec: serviceSpec(live.Group(s.owner.Namespace, p.member)), needed: true}
 		}
 	}
 }

@@ -11,12 +11,12 @@ import (
 // replacement. A controller that replaces it does so at once.
 const abandonedAfter = 30 * time.Second
 
-// headcount is a number of pods of one role, with those of rank 0 apart: the two may be in different gangs.
-type headcount struct {
+// podCounts is a number of pods of one role, with those of rank 0 apart: the two may be in different gangs.
+type podCounts struct {
 	leaders, followers int64
 }
 
-func (h *headcount) count(leader bool) {
+func (h *podCounts) count(leader bool) {
 	if leader {
 		h.leaders++
 	} else {
@@ -24,20 +24,20 @@ func (h *headcount) count(leader bool) {
 	}
 }
 
-// tally is what has become of one role's pods in one group.
-type tally struct {
+// roleProgress is what has become of one role's pods in one group.
+type roleProgress struct {
 	// succeeded counts the pods that are still there.
-	succeeded headcount
+	succeeded podCounts
 	// lost pods keep a place from being filled by a pod of the gang.
-	lost     headcount
+	lost     podCounts
 	progress *workload.Progress
 }
 
-// census says how many pods of each role a gang can count on.
-type census map[*role]map[int64]*tally
+// progressByRole says how many pods of each role a gang can count on.
+type progressByRole map[*role]map[int64]*roleProgress
 
-func (s *situation) takeCensus(sc *scope) census {
-	c := census{}
+func (s *observed) countPods(sc *scope) progressByRole {
+	c := progressByRole{}
 	for _, p := range sc.pods {
 		r := sc.roleOf(p)
 		if r == nil || r.plan.Gang == nil {
@@ -61,7 +61,7 @@ func (s *situation) takeCensus(sc *scope) census {
 }
 
 // lost says whether a pod has failed for good, or is outside the gang that its role has now.
-func (s *situation) lost(r *role, p *pod) bool {
+func (s *observed) lost(r *role, p *pod) bool {
 	if p.failed && !p.terminating() {
 		wait := p.seen.Add(abandonedAfter).Sub(s.now)
 		s.revisit.within(wait)
@@ -70,27 +70,27 @@ func (s *situation) lost(r *role, p *pod) bool {
 	return p.live() && (p.gang == "" || s.owner.edited && p.gang != gang.Name(r.plan, p.member))
 }
 
-func (c census) of(r *role, replica int64) *tally {
+func (c progressByRole) of(r *role, replica int64) *roleProgress {
 	if c[r] == nil {
-		c[r] = map[int64]*tally{}
+		c[r] = map[int64]*roleProgress{}
 	}
 	if c[r][replica] == nil {
-		c[r][replica] = &tally{}
+		c[r][replica] = &roleProgress{}
 	}
 	return c[r][replica]
 }
 
 // left returns how many of a role's pods, in all groups, will yet exist at once.
-func (c census) left(r *role) headcount {
-	return c.sum(r, func(t *tally) headcount { return t.left(r) })
+func (c progressByRole) left(r *role) podCounts {
+	return c.sum(r, func(t *roleProgress) podCounts { return t.left(r) })
 }
 
 // counted returns how many of a role's pods, in all groups, the scheduler will count toward a minimum.
-func (c census) counted(r *role) headcount {
+func (c progressByRole) counted(r *role) podCounts {
 	if !gang.BackendNamed(r.plan.Gang.Backend).Traits().CountsSucceeded {
 		return c.left(r)
 	}
-	return c.sum(r, func(t *tally) headcount {
+	return c.sum(r, func(t *roleProgress) podCounts {
 		h := t.left(r)
 		h.leaders = min(h.leaders+t.succeeded.leaders, r.leads())
 		h.followers = min(h.followers+t.succeeded.followers, r.pods-h.leaders)
@@ -99,9 +99,9 @@ func (c census) counted(r *role) headcount {
 }
 
 // succeeded says whether a pod of the role has succeeded and is still there.
-func (c census) succeeded(r *role) bool {
+func (c progressByRole) succeeded(r *role) bool {
 	for _, t := range c[r] {
-		if t.succeeded != (headcount{}) {
+		if t.succeeded != (podCounts{}) {
 			return true
 		}
 	}
@@ -109,9 +109,9 @@ func (c census) succeeded(r *role) bool {
 }
 
 // sum costs time only for the groups in which something has happened. There can be billions of others.
-func (c census) sum(r *role, each func(*tally) headcount) headcount {
-	whole, untouched := each(&tally{}), max(r.groups-int64(len(c[r])), 0)
-	total := headcount{whole.leaders * untouched, whole.followers * untouched}
+func (c progressByRole) sum(r *role, each func(*roleProgress) podCounts) podCounts {
+	whole, untouched := each(&roleProgress{}), max(r.groups-int64(len(c[r])), 0)
+	total := podCounts{whole.leaders * untouched, whole.followers * untouched}
 	for _, t := range c[r] {
 		h := each(t)
 		total.leaders, total.followers = total.leaders+h.leaders, total.followers+h.followers
@@ -119,7 +119,7 @@ func (c census) sum(r *role, each func(*tally) headcount) headcount {
 	return total
 }
 
-func (t *tally) left(r *role) headcount {
+func (t *roleProgress) left(r *role) podCounts {
 	pods, leaderOver := r.completions-t.succeeded.leaders-t.succeeded.followers, t.succeeded.leaders > 0
 	if p := t.progress; p != nil {
 		pods, leaderOver = p.Left, p.LeaderSucceeded || p.LeaderFailed
@@ -129,5 +129,5 @@ func (t *tally) left(r *role) headcount {
 	if !leaderOver {
 		leaders = min(r.leads(), pods)
 	}
-	return headcount{max(leaders-t.lost.leaders, 0), max(pods-leaders-t.lost.followers, 0)}
+	return podCounts{max(leaders-t.lost.leaders, 0), max(pods-leaders-t.lost.followers, 0)}
 }

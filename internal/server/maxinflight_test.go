@@ -14,7 +14,7 @@ import (
 func TestLargeReviewsTakeTurns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		finish := make(chan struct{})
-		handler := newIntake().limit(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		handler := newMaxInFlight().limit(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/slow" {
 				<-finish
 			}
