@@ -15,6 +15,7 @@ import (
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	"sigs.k8s.io/yaml"
 
+	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/cli"
 	"github.com/muster-dev/muster/validation/rules"
 )
@@ -28,11 +29,13 @@ var update = flag.Bool("update", false, "append new public names to "+golden)
 
 func TestThePublicSurfaceOnlyGrows(t *testing.T) {
 	released := sets.New(strings.FieldsFunc(string(must(os.ReadFile(golden))), func(r rune) bool { return r == '\n' })...)
-	current := sets.New(slices.Concat(flags(t), ruleIDs(), chartValues(), goSurface(), jsonFields(),
-		matches("route", `"(/(?:mutate|validate)/\w+)"`, "webhooks/*.go"),
-		matches("route", `path: (/\w+z?),`, "deploy/manifests/muster.yaml"),
-		matches("metric", `"(muster_\w+)"`, "webhooks/*.go", "internal/*/*.go"),
-		matches("variable", `"((?:TPU|MEGASCALE|PET|JAX)_\w+)"`, "internal/plan/peers/*.go", "internal/tpu/*.go"),
+	current := sets.New(slices.Concat(flags(t), ruleIDs(), chartValues(), jsonFields(), causeIDs(t),
+		matches("key "+api.Prefix, `Prefix \+ "([\w-]+)"`, "api/*.go"),
+		matches("word ", `= +"([\w-]+)"`, "api/*.go", "api/*/*.go"),
+		matches("route ", `"(/(?:mutate|validate)/\w+)"`, "webhooks/*.go"),
+		matches("route ", `path: (/\w+z?),`, "deploy/manifests/muster.yaml"),
+		matches("metric ", `"(muster_\w+)"`, "webhooks/*.go", "internal/*/*.go"),
+		matches("variable ", `"((?:TPU|MEGASCALE|PET|JAX)_\w+)"`, "internal/plan/peers/*.go", "internal/tpu/*.go"),
 	)...)
 	if gone := released.Difference(current); gone.Len() > 0 {
 		t.Errorf("programs rely on these, so they must stay:\n%s", strings.Join(sets.List(gone), "\n"))
@@ -87,11 +90,29 @@ func sources(patterns ...string) (paths []string) {
 	})
 }
 
-func matches(what, expression string, patterns ...string) (lines []string) {
+func matches(prefix, expression string, patterns ...string) (lines []string) {
 	for _, path := range sources(patterns...) {
 		for _, match := range regexp.MustCompile(expression).FindAllSubmatch(must(os.ReadFile(path)), -1) {
-			lines = append(lines, what+" "+string(match[1]))
+			lines = append(lines, prefix+string(match[1]))
 		}
+	}
+	return lines
+}
+
+// causeIDs returns the ids in the table of causes that the code has too.
+func causeIDs(t *testing.T) (lines []string) {
+	_, page, _ := strings.Cut(string(must(os.ReadFile(filepath.Join(root, "docs/explain.md")))), "\n## Causes\n")
+	table, _, _ := strings.Cut(page, "\n## ")
+	literals := matches("cause ", `"([a-z-]+)"`, "internal/diagnosis/*.go")
+	for _, row := range regexp.MustCompile(`(?m)^\| ([^|]+) \|`).FindAllStringSubmatch(table, -1) {
+		for _, id := range regexp.MustCompile("`(.+?)`").FindAllStringSubmatch(row[1], -1) {
+			if line := "cause " + id[1]; slices.Contains(literals, line) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	if missing := sets.New(matches("cause ", `\bID: +"([a-z-]+)"`, "internal/diagnosis/*.go")...).Delete(lines...); missing.Len() > 0 {
+		t.Errorf("docs/explain.md lacks %s", sets.List(missing))
 	}
 	return lines
 }
