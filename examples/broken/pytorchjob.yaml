@@ -1,12 +1,9 @@
-# The gang waits for eight pods, and the job has four. A gang scheduler would never bind them.
+# Two volumes are mounted at one path, so the API server would refuse every worker. The master would wait for ever.
 apiVersion: kubeflow.org/v1
 kind: PyTorchJob
 metadata:
-  name: short-gang
+  name: one-path
 spec:
-  runPolicy:
-    schedulingPolicy:
-      minAvailable: 8
   pytorchReplicaSpecs:
     Master:
       replicas: 1
@@ -22,3 +19,9 @@ spec:
           containers:
             - name: pytorch
               image: busybox:1.37
+              volumeMounts:
+                - {name: cache, mountPath: /scratch}
+                - {name: output, mountPath: /scratch}
+          volumes:
+            - {name: cache, emptyDir: {}}
+            - {name: output, emptyDir: {}}
