@@ -2,6 +2,11 @@
 // The WorkloadPolicy types are in the package below it.
 package api
 
+import (
+	"slices"
+	"strings"
+)
+
 // Prefix starts each of Muster's label and annotation keys.
 const Prefix = "muster.dev/"
 
@@ -83,3 +88,16 @@ const (
 	EnvRank          = "MUSTER_RANK"
 	EnvLeaderAddress = "MUSTER_LEADER_ADDRESS"
 )
+
+// KeysIn returns Muster's keys among some labels or annotations, in order.
+func KeysIn(entries ...map[string]string) (keys []string) {
+	for _, written := range entries {
+		for key := range written {
+			if strings.HasPrefix(key, Prefix) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}

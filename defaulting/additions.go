@@ -175,12 +175,3 @@ func checkSize(metadata *workload.Path, annotations map[string]string, planSize 
 func hasPrefix(path, prefix []string) bool {
 	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
 }
-
-// decoded returns the value in data, or nil if it holds none of that type.
-func decoded[T any](data json.RawMessage) *T {
-	var value T
-	if json.Unmarshal(data, &value) != nil {
-		return nil
-	}
-	return &value
-}

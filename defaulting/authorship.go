@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/workload"
@@ -15,7 +14,7 @@ import (
 // replace does not: its managed fields are worked out after defaulting.
 type authorship struct {
 	lastApplied func() *jsondoc.Document
-	applied     func() []*jsondoc.Document
+	managers    func() []manager
 }
 
 func newAuthorship(w *workload.Workload) *authorship {
@@ -23,31 +22,18 @@ func newAuthorship(w *workload.Workload) *authorship {
 		lastApplied: sync.OnceValue(func() *jsondoc.Document {
 			return jsondoc.New([]byte(w.Meta.Annotations[corev1.LastAppliedConfigAnnotation]))
 		}),
-		applied: sync.OnceValue(func() (sets []*jsondoc.Document) {
-			for _, entry := range w.Meta.ManagedFields {
-				if entry.Operation == metav1.ManagedFieldsOperationApply && entry.FieldsV1 != nil {
-					sets = append(sets, jsondoc.New(entry.FieldsV1.GetRawBytes()))
-				}
-			}
-			return sets
-		}),
+		managers: sync.OnceValue(func() []manager { return readManagers(w.JSON()) }),
 	}
 }
 
 // wrote says whether a client-side or server-side apply holds the path.
 func (a *authorship) wrote(path []string) bool {
-	return a.lastApplied().Has(path) || slices.ContainsFunc(a.applied(), func(set *jsondoc.Document) bool { return manages(set, path) })
+	return a.lastApplied().Has(path) || slices.ContainsFunc(a.managers(), func(m manager) bool { return m.applies() && manages(m.fields, path) })
 }
 
 // droppedByApply says whether a workload under server-side apply has no manager left for a path. When
 // kubectl moves from client-side apply, it takes over the fields that the API server had defaulted, and
 // then removes them because the file lacks them. Any other edit leaves its author managing the field.
-func droppedByApply(w *workload.Workload, path []string) (dropped bool) {
-	for _, entry := range w.Meta.ManagedFields {
-		if entry.FieldsV1 != nil && manages(jsondoc.New(entry.FieldsV1.GetRawBytes()), path) {
-			return false
-		}
-		dropped = dropped || entry.Operation == metav1.ManagedFieldsOperationApply
-	}
-	return dropped
+func (a *authorship) droppedByApply(path []string) bool {
+	return slices.ContainsFunc(a.managers(), manager.applies) && !slices.ContainsFunc(a.managers(), func(m manager) bool { return manages(m.fields, path) })
 }

@@ -1,6 +1,7 @@
 package defaulting
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 
+	"github.com/muster-dev/muster/internal/kube/apiserver"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/policy"
@@ -22,7 +24,7 @@ func (p *planner) fillPullPolicy(path *workload.Path, container *corev1.Containe
 	}
 	pull := change{path: path.Child("imagePullPolicy"), value: jsondoc.Marshal(p.defaults.Container.ImagePullPolicy), setting: "container.imagePullPolicy"}
 	if p.w.Kind.Builtin { // Parsing the image's name is dear.
-		pull.serverDefault = jsondoc.Marshal(defaultPullPolicy(container.Image))
+		pull.serverDefault = jsondoc.Marshal(apiserver.DefaultPullPolicy(container.Image))
 	}
 	p.fill(pull)
 }
@@ -73,20 +75,13 @@ func (p *planner) chooseQuantities(container *corev1.Container, name corev1.Reso
 	defaultRequest := lookUp(defaults.Resources.Requests, name, "container.resources.requests")
 	defaultLimit := lookUp(defaults.Resources.Limits, name, "container.resources.limits")
 	if ptr.Deref(defaults.RequestsEqualLimits, false) {
-		both := firstSet(limit, request, defaultLimit, defaultRequest)
+		both := cmp.Or(limit, request, defaultLimit, defaultRequest)
 		if both.setting == "" {
 			both.setting = "container.requestsEqualLimits"
 		}
 		defaultRequest, defaultLimit = both, both
 	}
-	return firstSet(request, defaultRequest), firstSet(limit, defaultLimit)
-}
-
-func firstSet(quantities ...quantity) quantity {
-	if i := slices.IndexFunc(quantities, func(q quantity) bool { return q.value != nil }); i >= 0 {
-		return quantities[i]
-	}
-	return quantity{}
+	return cmp.Or(request, defaultRequest), cmp.Or(limit, defaultLimit)
 }
 
 // resolveConflict drops the defaults that the API server would refuse beside the other quantity.

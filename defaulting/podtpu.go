@@ -78,13 +78,15 @@ func (a *podAdmission) sliceWorkers(containers int) *sliceWorkers {
 		workers.add("localhost", workers.ports)
 		return &workers
 	}
-	for host := range a.plan.TPU.SliceHosts {
-		if host.Role == a.plan.Role && host.Index == a.member.Index {
-			workers.firstID, workers.ports = workers.count, host.Ports
-		}
-		if workers.add(a.address(host.Role, a.member.Replica, host.Index), host.Ports); workers.addresses.Len() > tpu.MaxListLength {
-			a.result.HostListTooLong = true
-			return nil // Validation refuses such a workload, unless a policy waives that.
+	for _, hosts := range a.plan.TPU.Workers {
+		for index := int64(0); index < hosts.Pods && len(hosts.Ports) > 0; index++ {
+			if hosts.Role == a.plan.Role && index == a.member.Index {
+				workers.firstID, workers.ports = workers.count, hosts.Ports
+			}
+			if workers.add(a.address(hosts.Role, a.member.Replica, index), hosts.Ports); workers.addresses.Len() > tpu.MaxListLength {
+				a.result.HostListTooLong = true
+				return nil // Validation refuses such a workload, unless a policy waives that.
+			}
 		}
 	}
 	if workers.ports == nil {

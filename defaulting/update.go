@@ -1,6 +1,7 @@
 package defaulting
 
 import (
+	"encoding/json"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -110,7 +111,7 @@ func (u update) restorable(document *jsondoc.Document, a plan.Addition) bool {
 		return false
 	}
 	// An edit that leads from our value to the server's default is deliberate, unless an apply dropped the field.
-	deliberate := u.edited && !droppedByApply(u.new, a.Path) || u.written.wrote(a.Path)
+	deliberate := u.edited && !u.written.droppedByApply(a.Path) || u.written.wrote(a.Path)
 	// A file that spells out the default may have been created plainly. Letting it through now would only get it refused.
 	return !deliberate || immutable(u.old, a.Path)
 }
@@ -171,8 +172,9 @@ func OwnerChanged(old, updated *workload.Workload) bool {
 
 func recordedOwner(record *plan.Record) *metav1.OwnerReference {
 	for _, a := range record.Added {
-		if slices.Equal(a.Path, ownerReferencesPath.Steps()) {
-			return decoded[metav1.OwnerReference](a.Value)
+		var owner metav1.OwnerReference
+		if slices.Equal(a.Path, ownerReferencesPath.Steps()) && json.Unmarshal(a.Value, &owner) == nil {
+			return &owner
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/muster-dev/muster/internal/kube/apiserver"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/plan"
@@ -26,7 +27,7 @@ func (p *planner) fillMountedVolumes(role *workload.Role) {
 	}
 	for _, volume := range unmetVolumes(p.w, role, p.policyVolumes) {
 		if p.w.Kind.Builtin {
-			volume = storedVolume(volume)
+			volume = apiserver.StoredVolume(volume)
 		}
 		p.fill(change{path: path, value: jsondoc.Marshal(volume), element: true, setting: policy.Setting("pod.volumes", volume.Name), reshapes: true})
 	}
@@ -113,7 +114,7 @@ func Child(object []byte) ([]jsondoc.Operation, error) {
 	// A controller that applies the object owns the volume, so that one of the user's can take its name later.
 	applier := slices.IndexFunc(managers, func(m manager) bool { return m.applies() && manages(m.fields, []string{"spec", "template"}) })
 	for _, volume := range mountedAndMissing(&template.Spec, plannedVolumes(template)) {
-		value := jsondoc.Marshal(storedVolume(volume))
+		value := jsondoc.Marshal(apiserver.StoredVolume(volume))
 		document.Append([]string{"spec", "template", "spec", "volumes"}, value)
 		if applier >= 0 {
 			managers[applier].claim([]string{"f:spec", "f:template", "f:spec", "f:volumes", elementStep(volume.Name)}, gjson.ParseBytes(value))

@@ -37,7 +37,7 @@ func (p *planner) worlds() []peers.World {
 	}
 	var worlds []peers.World
 	for _, group := range p.w.Groups {
-		worlds = append(worlds, peers.GroupWorld(p.w, group))
+		worlds = append(worlds, peers.GroupWorld(group))
 	}
 	return worlds
 }

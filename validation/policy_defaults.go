@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,9 +21,6 @@ import (
 
 // maxDefaultsSize keeps one policy's defaults, which every workload records, well within the annotation limit.
 const maxDefaultsSize = 64 << 10
-
-// generatedLabels are the API server's to set on a Job's template.
-var generatedLabels = []string{batchv1.JobNameLabel, batchv1.ControllerUidLabel, "job-name", "controller-uid"}
 
 func checkPolicyDefaults(path *field.Path, defaults *v1alpha1.Defaults) field.ErrorList {
 	job, pod := path.Child("job"), path.Child("pod")
@@ -76,7 +72,7 @@ func checkPolicyGang(path *field.Path, defaults *v1alpha1.Defaults) field.ErrorL
 func checkReservedKeys(path *field.Path, entries map[string]string) field.ErrorList {
 	var errs field.ErrorList
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		if strings.HasPrefix(key, api.Prefix) || slices.Contains(generatedLabels, key) {
+		if strings.HasPrefix(key, api.Prefix) || slices.Contains(apiserver.JobLabels, key) {
 			errs = append(errs, field.Forbidden(path.Key(key), "Muster or the API server sets this key itself"))
 		}
 	}

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"iter"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -53,4 +54,9 @@ func (w *Workload) Pod(at Position) *corev1.Pod {
 	}
 	w.Kind.Complete(w, at, pod)
 	return pod
+}
+
+// Hostname returns the name under which the kind's controller knows a pod.
+func (w *Workload) Hostname(at Position) string {
+	return w.Kind.Hostname(Member{Workload: w.Name()}, strings.ToLower(at.Role.Name), at.Replica, at.Index)
 }

@@ -9,17 +9,11 @@ import (
 // Registry is a set of kinds. It never changes, so requests share it, and a new set is a new Registry.
 type Registry struct {
 	kinds []*Kind
-	// versions holds more than one kind where two projects serve the same group and kind.
-	versions map[schema.GroupKind][]*Kind
 }
 
 // NewRegistry returns a set of the given kinds.
 func NewRegistry(kinds ...*Kind) *Registry {
-	r := &Registry{kinds: kinds, versions: map[schema.GroupKind][]*Kind{}}
-	for _, kind := range kinds {
-		r.versions[kind.GroupKind()] = append(r.versions[kind.GroupKind()], kind)
-	}
-	return r
+	return &Registry{kinds: kinds}
 }
 
 // All returns the kinds in the order given.
@@ -29,8 +23,8 @@ func (r *Registry) All() []*Kind {
 
 // Get returns the kind with that group, version and name, or nil.
 func (r *Registry) Get(gvk schema.GroupVersionKind) *Kind {
-	for _, kind := range r.versions[gvk.GroupKind()] {
-		if kind.Version == gvk.Version {
+	for _, kind := range r.kinds {
+		if kind.GroupVersionKind == gvk {
 			return kind
 		}
 	}

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"iter"
+	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -100,22 +101,12 @@ func (g *Group) Size() int64 {
 
 // Indexed says whether every pod of the group has an index.
 func (g *Group) Indexed() bool {
-	for _, role := range g.Roles {
-		if role.Pods > 0 && role.Indexes == 0 {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(g.Roles, func(role *Role) bool { return role.Pods > 0 && role.Indexes == 0 })
 }
 
 // AllAtOnce says whether all of the group's indexes exist at the same time.
 func (g *Group) AllAtOnce() bool {
-	for _, role := range g.Roles {
-		if role.Indexes > role.Pods {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(g.Roles, func(role *Role) bool { return role.Indexes > role.Pods })
 }
 
 // Leader returns the role of rank 0, or nil for a group without pods.

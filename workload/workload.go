@@ -164,12 +164,8 @@ func (w *Workload) Name() string {
 	if w.Meta.Name != "" || w.Meta.GenerateName == "" {
 		return w.Meta.Name
 	}
-	return generatedName(w.Meta.GenerateName)
-}
-
-func generatedName(prefix string) string {
 	const longestPrefix, suffix = 58, "xxxxx"
-	return prefix[:min(len(prefix), longestPrefix)] + suffix
+	return w.Meta.GenerateName[:min(len(w.Meta.GenerateName), longestPrefix)] + suffix
 }
 
 // Annotation returns an annotation of the workload or else of its runs, and the place of it.

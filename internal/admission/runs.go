@@ -1,9 +1,7 @@
 package admission
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -38,13 +36,12 @@ func sameRun(scheduled, job *batchv1.Job) bool {
 		}
 	}
 	return slices.Contains([]string{scheduled.Labels[kueue.QueueLabel], kueue.DefaultQueue}, job.Labels[kueue.QueueLabel]) &&
-		maps.Equal(ownEntries(scheduled.Labels), ownEntries(job.Labels)) &&
-		maps.Equal(ownEntries(scheduled.Annotations), ownEntries(job.Annotations)) &&
+		sameOwnEntries(scheduled.Labels, job.Labels) &&
+		sameOwnEntries(scheduled.Annotations, job.Annotations) &&
 		equality.Semantic.DeepEqual(scheduled.Spec, job.Spec)
 }
 
-func ownEntries(entries map[string]string) map[string]string {
-	own := maps.Clone(entries)
-	maps.DeleteFunc(own, func(key, _ string) bool { return !strings.HasPrefix(key, api.Prefix) })
-	return own
+func sameOwnEntries(a, b map[string]string) bool {
+	keys := api.KeysIn(a)
+	return slices.Equal(keys, api.KeysIn(b)) && !slices.ContainsFunc(keys, func(key string) bool { return a[key] != b[key] })
 }

@@ -18,25 +18,6 @@ func (p *Plan) Group(namespace string, m workload.Member) string {
 	return names.Unique(m.Group, namespace, p.Kind, m.Attempt)
 }
 
-// SliceHost is one pod of a TPU slice.
-type SliceHost struct {
-	Role  string
-	Index int64
-	// Ports holds the port of each of its processes.
-	Ports []int32
-}
-
-// SliceHosts yields the pods that have chips, in the order of their worker ids.
-func (t *TPU) SliceHosts(yield func(SliceHost) bool) {
-	for _, workers := range t.Workers {
-		for index := int64(0); index < workers.Pods && len(workers.Ports) > 0; index++ {
-			if !yield(SliceHost{Role: workers.Role, Index: index, Ports: workers.Ports}) {
-				return
-			}
-		}
-	}
-}
-
 // Service returns the name of the headless Service that Muster creates for a member's group. It is short,
 // because a slice's host list repeats it, and it is not a name that a user would choose.
 func (p *Plan) Service(m workload.Member) string {

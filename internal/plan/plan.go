@@ -160,25 +160,22 @@ type Pod struct {
 
 // Read returns the plan in the annotations of a pod or a pod template.
 func Read(annotations map[string]string) (*Plan, error) {
-	var p Plan
-	if err := read(annotations, &p); err != nil {
-		return nil, err
-	}
-	if p.Version < 1 {
-		return nil, fmt.Errorf("read %s: no version", api.AnnotationPlan)
-	}
-	return &p, nil
+	return read(annotations, func(p *Plan) int { return p.Version })
 }
 
-func read[T Plan | Record](annotations map[string]string, into *T) error {
+func read[T Plan | Record](annotations map[string]string, version func(*T) int) (*T, error) {
 	text, found := annotations[api.AnnotationPlan]
 	if !found {
-		return ErrMissing
+		return nil, ErrMissing
 	}
-	if err := jsondoc.Decode([]byte(text), into); err != nil {
-		return fmt.Errorf("read %s: %w", api.AnnotationPlan, err)
+	stored := new(T)
+	if err := jsondoc.Decode([]byte(text), stored); err != nil {
+		return nil, fmt.Errorf("read %s: %w", api.AnnotationPlan, err)
 	}
-	return nil
+	if version(stored) < 1 {
+		return nil, fmt.Errorf("read %s: no version", api.AnnotationPlan)
+	}
+	return stored, nil
 }
 
 // String returns the plan as it is stored.

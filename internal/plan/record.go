@@ -2,10 +2,8 @@ package plan
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 
-	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 )
@@ -48,14 +46,7 @@ func (a Addition) Key() string {
 
 // ReadRecord returns the record in a workload's annotations.
 func ReadRecord(annotations map[string]string) (*Record, error) {
-	var r Record
-	if err := read(annotations, &r); err != nil {
-		return nil, err
-	}
-	if r.Version < 1 {
-		return nil, fmt.Errorf("read %s: no version", api.AnnotationPlan)
-	}
-	return &r, nil
+	return read(annotations, func(r *Record) int { return r.Version })
 }
 
 // String returns the record as it is stored.

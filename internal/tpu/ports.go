@@ -62,9 +62,14 @@ func (p Ports) Own(container *corev1.Container) int32 {
 func Containers(spec *corev1.PodSpec) []int {
 	var indexes []int
 	for i := range spec.Containers {
-		if podspec.Amount(&spec.Containers[i], Resource) > 0 {
+		if HasChips(spec.Containers[i]) {
 			indexes = append(indexes, i)
 		}
 	}
 	return indexes
+}
+
+// HasChips says whether a container asks for any.
+func HasChips(container corev1.Container) bool {
+	return podspec.Amount(&container, Resource) > 0
 }

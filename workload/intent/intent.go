@@ -4,7 +4,6 @@ package intent
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -134,16 +133,7 @@ func Stated(w *workload.Workload) bool {
 }
 
 func ownKeys(w *workload.Workload) []string {
-	var keys []string
-	for _, written := range []map[string]string{w.Meta.Annotations, w.Run.Annotations} {
-		for key := range maps.Keys(written) {
-			if strings.HasPrefix(key, api.Prefix) && key != api.AnnotationPlan {
-				keys = append(keys, key)
-			}
-		}
-	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return slices.DeleteFunc(api.KeysIn(w.Meta.Annotations, w.Run.Annotations), func(key string) bool { return key == api.AnnotationPlan })
 }
 
 func keep[T any](into *T, value T, err error) error {

@@ -21,22 +21,14 @@ func (jobAdapter) Constrain(w *workload.Workload, set *constraint.Set) {
 	} else {
 		c.derive("job-name label", w.Name(), nil)
 	}
-	c.hostnames(w.Roles[0])
-	c.ownGang(w)
-	if !c.Accepted {
-		c.Children = append(c.Children, itself(w))
-	}
+	c.plainJob(w)
 }
 
 func (cronJobAdapter) Constrain(w *workload.Workload, set *constraint.Set) {
 	c := constraints{set}
 	// The API server keeps room for a time of ten digits.
 	c.derive("Job name", w.Name()+runSuffix+"00", nil)
-	c.hostnames(w.Roles[0])
-	c.ownGang(w)
-	if !c.Accepted {
-		c.Children = append(c.Children, itself(w))
-	}
+	c.plainJob(w)
 	job := w.Roles[0].Job
 	c.Metadata = append(c.Metadata, constraint.Metadata{ObjectMeta: w.Run.ObjectMeta, Path: w.Run.Path.Field()})
 	spec := *job.JobSpec
@@ -44,11 +36,15 @@ func (cronJobAdapter) Constrain(w *workload.Workload, set *constraint.Set) {
 	c.Children = append(c.Children, jobChild(job, spec, madeJob))
 }
 
-// hostnames states the host names that the pods of an Indexed Job get.
-func (c constraints) hostnames(role *workload.Role) {
-	if role.Indexes > 0 {
+// plainJob states what a Job and a CronJob have in common.
+func (c constraints) plainJob(w *workload.Workload) {
+	if role := w.Roles[0]; role.Indexes > 0 {
 		c.NameSyntax, c.NameReason = validation.IsDNS1123Label, "the host names of indexed pods are made from it"
 		c.derive("host name", role.Job.LongestName+"-"+itoa(role.Indexes-1), nil)
+	}
+	c.ownGang(w)
+	if !c.Accepted {
+		c.Children = append(c.Children, constraint.Child{Object: w.Object, Origins: []constraint.Origin{{Field: "spec", Path: specField}}})
 	}
 }
 
@@ -62,10 +58,6 @@ func (c constraints) ownGang(w *workload.Workload) {
 	if least, most := w.Written(path), int64(ptr.Deref(job.Parallelism, 1)); least.Type == gjson.Number && most > 0 {
 		c.Bounds = append(c.Bounds, constraint.Bound{Path: path.Field(), Value: least.Int(), Min: 1, Max: most, Otherwise: "the gang can never form"})
 	}
-}
-
-func itself(w *workload.Workload) constraint.Child {
-	return constraint.Child{Object: w.Object, Origins: []constraint.Origin{{Field: "spec", Path: specField}}}
 }
 
 func jobChild(job *workload.JobSpec, spec batchv1.JobSpec, context string) constraint.Child {

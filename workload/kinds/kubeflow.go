@@ -104,7 +104,7 @@ func (a kubeflowAdapter) order(name kubeflow.ReplicaType) int {
 
 func (a kubeflowAdapter) Complete(w *workload.Workload, at workload.Position, pod *corev1.Pod) {
 	role := strings.ToLower(at.Role.Name)
-	pod.Name = w.Kind.Hostname(workload.Member{Workload: w.Name()}, role, 0, at.Index)
+	pod.Name = w.Hostname(at)
 	setController(pod, w.Kind.GroupVersionKind, w.Name(), uidOf(w))
 	merge(&pod.Labels, map[string]string{
 		kubeflow.OperatorNameLabel: strings.ToLower(w.Kind.Kind) + "-controller",
@@ -146,7 +146,7 @@ func (a kubeflowAdapter) portOf(role *workload.Role) (number string, named bool)
 // endpoint returns the host and the port of one pod.
 func (a kubeflowAdapter) endpoint(w *workload.Workload, role *workload.Role, index int64) (host, port string) {
 	port, _ = a.portOf(role)
-	return a.Hostname(workload.Member{Workload: w.Name()}, strings.ToLower(role.Name), 0, index), port
+	return w.Hostname(workload.Position{Role: role, Index: index}), port
 }
 
 func (kubeflowAdapter) Locate(pod *corev1.Pod) (workload.Member, bool) {

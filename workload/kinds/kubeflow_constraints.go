@@ -120,7 +120,7 @@ func (c constraints) cleanPodPolicy(parent *field.Path, policy *kubeflow.CleanPo
 // constrainService states the Service of a role's last pod. It has a port for each port name in the
 // kind's container, and the kind's own port unless the user named one so.
 func (a kubeflowAdapter) constrainService(w *workload.Workload, c constraints, role *workload.Role) {
-	c.derive("Service name", a.Hostname(workload.Member{Workload: w.Name()}, strings.ToLower(role.Name), 0, role.Last().Index), role.Path.Field())
+	c.derive("Service name", w.Hostname(role.Last()), role.Path.Field())
 	containers := role.Template.Spec.Containers
 	i := slices.IndexFunc(containers, func(container corev1.Container) bool { return container.Name == a.container })
 	if i < 0 || len(containers[i].Ports) == 0 {

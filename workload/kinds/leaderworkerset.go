@@ -100,11 +100,10 @@ func assignText[T ~string](path *workload.Path, current, value, serverDefault T)
 
 func (a lwsAdapter) Complete(w *workload.Workload, at workload.Position, pod *corev1.Pod) {
 	set := w.Object.(*lws.LeaderWorkerSet)
-	leader := w.Name() + "-" + itoa(at.Replica)
-	statefulSet := w.Name()
-	pod.Name = leader
+	leader, statefulSet := w.Name()+"-"+itoa(at.Replica), w.Name()
+	pod.Name = w.Hostname(at)
 	if at.Index > 0 {
-		statefulSet, pod.Name = leader, leader+"-"+itoa(at.Index)
+		statefulSet = leader
 		merge(&pod.Annotations, map[string]string{lws.LeaderPodNameAnnotationKey: leader})
 		lwsaccelerators.AddTPUAnnotations(corev1.Pod{Spec: w.Roles[0].Template.Spec}, pod.Annotations)
 	}

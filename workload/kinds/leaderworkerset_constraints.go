@@ -15,6 +15,7 @@ import (
 	lws "sigs.k8s.io/lws/api/leaderworkerset/v1"
 	lwsaccelerators "sigs.k8s.io/lws/pkg/utils/accelerators"
 
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/workload"
 	"github.com/muster-dev/muster/workload/constraint"
 )
@@ -139,9 +140,7 @@ func (c lwsConstraints) subgroups() {
 func lwsNumbersTPUs(spec *corev1.PodSpec) bool {
 	for _, container := range slices.Concat(spec.Containers, spec.InitContainers) {
 		if lwsaccelerators.ContainersRequestTPUs(container) {
-			return !slices.ContainsFunc(container.Env, func(env corev1.EnvVar) bool {
-				return env.Name == lwsaccelerators.TpuWorkerId || env.Name == lwsaccelerators.TpuWorkerHostNames
-			})
+			return !podspec.Sets(&container, lwsaccelerators.TpuWorkerId, lwsaccelerators.TpuWorkerHostNames)
 		}
 	}
 	return false

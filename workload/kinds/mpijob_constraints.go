@@ -88,7 +88,7 @@ func (a mpiV1Adapter) Constrain(w *workload.Workload, set *constraint.Set) {
 	case spec.MPIReplicaSpecs[kubeflow.ReplicaType(worker.Name)].Replicas == nil:
 		c.Bounds = append(c.Bounds, constraint.Bound{Path: worker.CountPath.Field(), Unset: true, Min: 1, Max: constraint.Unbounded, Otherwise: "there will be no workers"})
 	case worker.Pods > 0:
-		c.deriveLoosely("pod name", a.Hostname(workload.Member{Workload: w.Name()}, mpiWorker, 0, worker.Last().Index), "host names will be cut short")
+		c.deriveLoosely("pod name", w.Hostname(worker.Last()), "host names will be cut short")
 		c.mainContainer(spec.MainContainer, worker)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	_ "time/tzdata" // A CronJob's time zone must not depend on the files of the machine that checks it.
 
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
@@ -13,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/conversion"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/kubernetes/pkg/apis/apps"
@@ -38,8 +38,8 @@ var (
 		ObjectMetricsValidationOptions: autoscalingvalidation.CrossVersionObjectReferenceValidationOptions{AllowEmptyAPIGroup: true, AllowInvalidAPIVersion: true},
 	}
 
-	jobNameLabels = []string{batch.JobNameLabel, batch.LegacyJobNameLabel}
-	jobUIDLabels  = []string{batch.ControllerUidLabel, batch.LegacyControllerUidLabel}
+	// JobLabels are the API server's to set on a Job's template.
+	JobLabels = []string{batch.JobNameLabel, batch.LegacyJobNameLabel, batch.ControllerUidLabel, batch.LegacyControllerUidLabel}
 )
 
 // ValidateSpec returns the errors in the spec of an object that is about to be created, and leaves the
@@ -101,27 +101,18 @@ func validateJob(original *batchv1.Job) field.ErrorList {
 
 // choosesOwnPods says whether the user wrote any of what the API server otherwise generates.
 func choosesOwnPods(spec *batchv1.JobSpec) bool {
-	written := func(label string) bool { _, found := spec.Template.Labels[label]; return found }
-	return spec.Selector != nil || ptr.Deref(spec.ManualSelector, false) ||
-		slices.ContainsFunc(jobNameLabels, written) || slices.ContainsFunc(jobUIDLabels, written)
+	return spec.Selector != nil || ptr.Deref(spec.ManualSelector, false) || slices.ContainsFunc(JobLabels, labels.Set(spec.Template.Labels).Has)
 }
 
+// generateSelector fills in what the user left out.
 func generateSelector(job *batch.Job) {
+	generated := labels.Set{
+		batch.JobNameLabel: job.Name, batch.LegacyJobNameLabel: job.Name,
+		batch.ControllerUidLabel: string(job.UID), batch.LegacyControllerUidLabel: string(job.UID),
+	}
+	job.Spec.Template.Labels = labels.Merge(generated, job.Spec.Template.Labels)
 	job.Spec.Selector = cmp.Or(job.Spec.Selector, &metav1.LabelSelector{})
-	fillIn(&job.Spec.Template.Labels, job.Name, jobNameLabels...)
-	fillIn(&job.Spec.Template.Labels, string(job.UID), jobUIDLabels...)
-	fillIn(&job.Spec.Selector.MatchLabels, string(job.UID), batch.ControllerUidLabel)
-}
-
-func fillIn(labels *map[string]string, value string, keys ...string) {
-	if *labels == nil {
-		*labels = map[string]string{}
-	}
-	for _, key := range keys {
-		if _, found := (*labels)[key]; !found {
-			(*labels)[key] = value
-		}
-	}
+	job.Spec.Selector.MatchLabels = labels.Merge(labels.Set{batch.ControllerUidLabel: string(job.UID)}, job.Spec.Selector.MatchLabels)
 }
 
 func validateCronJob(original *batchv1.CronJob) field.ErrorList {

@@ -14,6 +14,8 @@ import (
 	"k8s.io/kubernetes/pkg/apis/core"
 	coreconversion "k8s.io/kubernetes/pkg/apis/core/v1"
 	corevalidation "k8s.io/kubernetes/pkg/apis/core/validation"
+
+	"github.com/muster-dev/muster/internal/kube/podspec"
 )
 
 // ValidatePod returns the errors for which any API server would refuse to create the pod, with their
@@ -59,11 +61,9 @@ func validatePod(pod *corev1.Pod, path *field.Path, options corevalidation.PodVa
 func defaultPod(pod *corev1.Pod) {
 	spec := &pod.Spec
 	spec.ServiceAccountName = cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount, "default")
-	for _, containers := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
-		for i := range containers {
-			// Any valid policy will do, and choosing the right one parses the image's name.
-			containers[i].ImagePullPolicy = cmp.Or(containers[i].ImagePullPolicy, corev1.PullAlways)
-		}
+	for container := range podspec.Containers(spec) {
+		// Any valid policy will do, and choosing the right one parses the image's name.
+		container.ImagePullPolicy = cmp.Or(container.ImagePullPolicy, corev1.PullAlways)
 	}
 	coreconversion.SetObjectDefaults_Pod(pod)
 }

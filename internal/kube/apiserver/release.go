@@ -6,6 +6,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/internal/kube/podspec"
 )
 
 // Release is a minor version of Kubernetes, such as 33 for 1.33, with its default feature gates.
@@ -78,10 +80,8 @@ var gatedFields = []struct {
 
 func inContainers(drop func(*corev1.Container)) func(*corev1.PodSpec) {
 	return func(spec *corev1.PodSpec) {
-		for _, containers := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
-			for i := range containers {
-				drop(&containers[i])
-			}
+		for container := range podspec.Containers(spec) {
+			drop(container)
 		}
 	}
 }

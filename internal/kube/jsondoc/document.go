@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
+	"github.com/tidwall/gjson"
 )
 
 // Operation is one step of a JSON Patch (RFC 6902).
@@ -30,8 +31,8 @@ func MarshalPatch(patch []Operation) []byte {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = appendString(append(out, `{"op":`...), operation.Op)
-		out = appendString(append(out, `,"path":`...), operation.Path)
+		out = gjson.AppendJSONString(append(out, `{"op":`...), operation.Op)
+		out = gjson.AppendJSONString(append(out, `,"path":`...), operation.Path)
 		if len(operation.Value) > 0 {
 			out = append(append(out, `,"value":`...), operation.Value...)
 		}
@@ -179,7 +180,7 @@ func nest(path []string, value json.RawMessage) json.RawMessage {
 	}
 	var nested []byte
 	for _, step := range path {
-		nested = append(appendString(append(nested, '{'), step), ':')
+		nested = append(gjson.AppendJSONString(append(nested, '{'), step), ':')
 	}
 	return append(append(nested, value...), strings.Repeat("}", len(path))...)
 }

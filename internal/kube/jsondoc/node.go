@@ -127,7 +127,7 @@ func (n *node) appendTo(out []byte) []byte {
 			out = append(out, ',')
 		}
 		if n.isObject() {
-			out = append(appendString(out, n.keys[i]), ':')
+			out = append(gjson.AppendJSONString(out, n.keys[i]), ':')
 		}
 		out = child.appendTo(out)
 	}
@@ -135,8 +135,4 @@ func (n *node) appendTo(out []byte) []byte {
 		return append(out, '}')
 	}
 	return append(out, ']')
-}
-
-func appendString(out []byte, text string) []byte {
-	return gjson.AppendJSONString(out, text)
 }

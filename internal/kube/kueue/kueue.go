@@ -1,6 +1,12 @@
 // Package kueue holds the few facts about Kueue that Muster needs, without depending on its module.
 package kueue
 
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+)
+
 const (
 	// Group is Kueue's API group.
 	Group = "kueue.x-k8s.io"
@@ -34,10 +40,5 @@ var topologyAnnotations = []string{
 
 // Places says whether a pod's or a template's annotations ask Kueue to choose its topology domain.
 func Places(annotations map[string]string) bool {
-	for _, key := range topologyAnnotations {
-		if _, found := annotations[key]; found {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(topologyAnnotations, labels.Set(annotations).Has)
 }

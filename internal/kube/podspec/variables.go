@@ -17,10 +17,12 @@ func Literal(container *corev1.Container, name string) string {
 	return ""
 }
 
-// MayImport says whether a container's envFrom could hold a variable. An entry in env would hide that value.
-func MayImport(container *corev1.Container, name string) bool {
+// MayImport says whether a container's envFrom could hold any of the variables. An entry in env would hide that value.
+func MayImport(container *corev1.Container, names ...string) bool {
 	return slices.ContainsFunc(container.EnvFrom, func(source corev1.EnvFromSource) bool {
-		return len(name) > len(source.Prefix) && strings.HasPrefix(name, source.Prefix)
+		return slices.ContainsFunc(names, func(name string) bool {
+			return len(name) > len(source.Prefix) && strings.HasPrefix(name, source.Prefix)
+		})
 	})
 }
 

@@ -5,7 +5,6 @@ package peers
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/utils/ptr"
@@ -26,7 +25,7 @@ func Needed(w *workload.Workload, group *workload.Group, in intent.Intent) bool 
 
 // NeedNames says whether a group's pods also need names that resolve.
 func NeedNames(w *workload.Workload, group *workload.Group, in intent.Intent) bool {
-	return fillsSlice(w, group) || WantsFramework(w, in) && GroupWorld(w, group).Size() > 1
+	return fillsSlice(w, group) || WantsFramework(w, in) && GroupWorld(group).Size() > 1
 }
 
 // WantsFramework says whether a workload asks for rendezvous variables that its controller does not set.
@@ -80,14 +79,9 @@ func sharedSubdomain(w *workload.Workload, group *workload.Group) (subdomain str
 		if subdomain == "" && ptr.Deref(spec.SetHostnameAsFQDN, false) {
 			return "", false
 		}
-		if role.Job == nil && (spec.Hostname != "" || len(content.IsDNS1123Label(longestHostname(w, role))) > 0) {
+		if role.Job == nil && (spec.Hostname != "" || len(content.IsDNS1123Label(w.Hostname(role.Last()))) > 0) {
 			return "", false
 		}
 	}
 	return subdomain, true
-}
-
-func longestHostname(w *workload.Workload, role *workload.Role) string {
-	last := role.Last()
-	return w.Kind.Hostname(workload.Member{Workload: w.Name()}, strings.ToLower(role.Name), last.Replica, last.Index)
 }

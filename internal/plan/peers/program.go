@@ -105,7 +105,7 @@ func ProcessContainers(role *workload.Role, framework string) []string {
 	}
 	first := containers[max(slices.IndexFunc(containers, hasGPUs), 0)]
 	for _, isProcess := range []func(corev1.Container) bool{
-		func(c corev1.Container) bool { return podspec.Amount(&c, tpu.Resource) > 0 },
+		tpu.HasChips,
 		func(c corev1.Container) bool { return Frameworks[framework].launches(&c) },
 		func(c corev1.Container) bool {
 			return hasGPUs(c) && c.Image == first.Image && slices.Equal(c.Command, first.Command) && slices.Equal(c.Args, first.Args)

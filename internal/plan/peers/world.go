@@ -15,16 +15,18 @@ type World struct {
 	Roles []*workload.Role
 	// PerGroup says that each replica of their group meets on its own.
 	PerGroup bool
+	// Nameless says that the world's pods have no names under which others could find them.
+	Nameless bool
 
 	// phase is equal among roles that run at the same time.
 	phase   string
 	program program
-	// closed says that the world is meant to take in no other role, and nameless that it cannot.
-	closed, nameless bool
+	// closed says that the world is meant to take in no other role.
+	closed bool
 }
 
 // GroupWorld returns the world of all of a group's roles, and of no other.
-func GroupWorld(w *workload.Workload, group *workload.Group) World {
+func GroupWorld(group *workload.Group) World {
 	return World{Roles: group.Roles, PerGroup: !group.SharesStage, closed: true}
 }
 
@@ -55,7 +57,7 @@ func Worlds(w *workload.Workload, in intent.Intent) []World {
 	}
 	var worlds []World
 	for _, group := range w.Groups {
-		world := GroupWorld(w, group)
+		world := GroupWorld(group)
 		world.Roles = withoutHelpers(group.Roles, in.Framework)
 		worlds = append(worlds, world)
 	}
@@ -88,8 +90,8 @@ func worldsAcrossGroups(w *workload.Workload, framework string) []World {
 		if role == nil {
 			continue
 		}
-		world := GroupWorld(w, group)
-		world.phase, world.program, world.nameless = phases[role.Name], programOf(role, framework), Address(w, group) == ""
+		world := GroupWorld(group)
+		world.phase, world.program, world.Nameless = phases[role.Name], programOf(role, framework), Address(w, group) == ""
 		k := key{phase: world.phase, program: world.program}
 		if k.program.slice != "" { // The world is the multislice.
 			k.phase, world.PerGroup = group.Stage, independentSlices(role)
@@ -97,7 +99,7 @@ func worldsAcrossGroups(w *workload.Workload, framework string) []World {
 			k.program = program{named: true}
 		}
 		world.closed = world.PerGroup || group.Count == 0 || standsAlone(role, framework)
-		if !world.closed && !world.nameless {
+		if !world.closed && !world.Nameless {
 			if i, found := open[k]; found {
 				worlds[i].Roles = slices.Concat(worlds[i].Roles, group.Roles)
 				continue
@@ -137,11 +139,6 @@ func probesProgram(container corev1.Container) bool {
 	})
 }
 
-// Nameless says that the world's pods have no names under which others could find them.
-func (world World) Nameless() bool {
-	return world.nameless
-}
-
 // MayBelongTo says whether the user may have meant a world to be part of another.
 func (world World) MayBelongTo(other World) bool {
 	own, theirs := world.program, other.program
@@ -149,9 +146,9 @@ func (world World) MayBelongTo(other World) bool {
 	case world.Roles[0] == other.Roles[0] || world.closed || other.closed || world.phase != other.phase || own.slice != theirs.slice:
 		return false
 	case own.named:
-		return theirs.named && world.nameless
+		return theirs.named && world.Nameless
 	case theirs.named:
 		return own.accelerated || !theirs.accelerated && own.image == theirs.image
 	}
-	return own.accelerated == theirs.accelerated && (world.nameless || !other.nameless)
+	return own.accelerated == theirs.accelerated && (world.Nameless || !other.Nameless)
 }

@@ -1,9 +1,7 @@
 package annotations
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -55,7 +53,7 @@ func broughtPlan(s *validation.Subject, place workload.Metadata) bool {
 }
 
 func reservedLabels(place workload.Metadata) (errs field.ErrorList) {
-	for _, key := range musterKeys(place.Labels) {
+	for _, key := range api.KeysIn(place.Labels) {
 		why := "only Muster sets labels under " + api.Prefix + "; remove it"
 		switch {
 		case key == api.LabelManaged && place.Labels[key] == "true":
@@ -71,21 +69,11 @@ func reservedLabels(place workload.Metadata) (errs field.ErrorList) {
 }
 
 func misplacedAnnotations(place workload.Metadata) (errs field.ErrorList) {
-	for _, key := range musterKeys(place.Annotations) {
+	for _, key := range api.KeysIn(place.Annotations) {
 		if key != api.AnnotationPlan {
 			errs = append(errs, field.Forbidden(place.Path.Child("annotations").Key(key).Field(),
 				"Muster reads no annotation of a template; did you mean "+names.Nearest(key, intent.Keys())+" in the workload's own metadata?"))
 		}
 	}
 	return errs
-}
-
-func musterKeys(entries map[string]string) (keys []string) {
-	for key := range maps.Keys(entries) {
-		if strings.HasPrefix(key, api.Prefix) {
-			keys = append(keys, key)
-		}
-	}
-	slices.Sort(keys)
-	return keys
 }

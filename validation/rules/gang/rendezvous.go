@@ -69,7 +69,7 @@ func strayWorlds(s *validation.Subject) field.ErrorList {
 			continue
 		}
 		remedy := fmt.Sprintf("to join them, name %s or %s in both commands", framework.Launchers[0], framework.Rank)
-		if world.Nameless() {
+		if world.Nameless {
 			remedy = "to join them, make it Indexed with DNS names"
 		}
 		errs = append(errs, field.Forbidden(world.Roles[0].Path.Field(), fmt.Sprintf(

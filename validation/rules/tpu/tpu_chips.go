@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
@@ -44,9 +42,5 @@ func largestHost(shape tpu.Shape) (most int64) {
 
 // chipsPath returns the resources of the role's first container with chips.
 func chipsPath(role *workload.Role) *field.Path {
-	return role.TemplatePath.Field().Child("spec", "containers").Index(slices.IndexFunc(role.Template.Spec.Containers, hasChips)).Child("resources")
-}
-
-func hasChips(container corev1.Container) bool {
-	return podspec.Amount(&container, tpu.Resource) > 0
+	return role.TemplatePath.Field().Child("spec", "containers").Index(tpu.Containers(&role.Template.Spec)[0]).Child("resources")
 }

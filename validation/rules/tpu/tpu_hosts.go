@@ -90,12 +90,7 @@ func arrangesOwnProcesses(role *workload.Role) bool {
 		return slices.ContainsFunc(processVariables, func(name string) bool { return strings.Contains(word, name+"=") })
 	}
 	return slices.ContainsFunc(role.Template.Spec.Containers, func(c corev1.Container) bool {
-		return podspec.Sets(&c, processVariables...) || hasChips(c) && mayImport(&c, processVariables...) ||
+		return podspec.Sets(&c, processVariables...) || tpu.HasChips(c) && podspec.MayImport(&c, processVariables...) ||
 			slices.ContainsFunc(c.Command, assigns) || slices.ContainsFunc(c.Args, assigns)
 	})
-}
-
-// mayImport says whether one of the names can come from a ConfigMap or Secret, which Muster never reads.
-func mayImport(container *corev1.Container, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return podspec.MayImport(container, name) })
 }

@@ -22,7 +22,7 @@ func checkTPUNumbering(s *validation.Subject) (errs field.ErrorList) {
 	var pods int64
 	for _, role := range s.Roles {
 		containers := role.Template.Spec.Containers
-		if i := slices.IndexFunc(containers, hasChips); i >= 0 && role.Group.OwnTPUVariables && !role.Idle() && !podspec.Sets(&containers[i], tpu.EnvWorkerID, tpu.EnvWorkerHostnames) {
+		if i := slices.IndexFunc(containers, tpu.HasChips); i >= 0 && role.Group.OwnTPUVariables && !role.Idle() && !podspec.Sets(&containers[i], tpu.EnvWorkerID, tpu.EnvWorkerHostnames) {
 			numbered, pods = append(numbered, role), pods+role.Pods
 		}
 	}
@@ -43,21 +43,16 @@ func checkTPUNumbering(s *validation.Subject) (errs field.ErrorList) {
 
 // unevenContainers covers the controller's counting each container with chips as one process on every host.
 func unevenContainers(roles []*workload.Role) (errs field.ErrorList) {
-	processes := make([]int, len(roles))
-	for i, role := range roles {
+	inLeader := len(tpu.Containers(&roles[0].Template.Spec))
+	for _, role := range roles {
 		spec := role.TemplatePath.Field().Child("spec")
-		if j := slices.IndexFunc(role.Template.Spec.InitContainers, hasChips); j >= 0 {
+		if j := slices.IndexFunc(role.Template.Spec.InitContainers, tpu.HasChips); j >= 0 {
 			errs = append(errs, validation.Remark(spec.Child("initContainers").Index(j).Child("resources"),
 				"an init container with TPUs counts as one more worker on each host, which never joins; remove its TPUs"))
 		}
-		for _, container := range role.Template.Spec.Containers {
-			if hasChips(container) {
-				processes[i]++
-			}
-		}
-		if processes[i] != processes[0] {
+		if here := len(tpu.Containers(&role.Template.Spec)); here != inLeader {
 			errs = append(errs, validation.Remark(spec.Child("containers"),
-				"%d have TPUs here and %d in the leader, so the pods get different host lists; use the same number", processes[i], processes[0]))
+				"%d have TPUs here and %d in the leader, so the pods get different host lists; use the same number", here, inLeader))
 		}
 	}
 	return errs
