@@ -36,7 +36,11 @@ func Pod(pod *corev1.Pod, kinds *workload.Registry) (PodResult, error) {
 	} else if err != nil {
 		return PodResult{}, err
 	}
-	return podEditor{pod: pod, records: true}.carryOut(p, kinds)
+	editor := podEditor{
+		pod: pod, spec: place{"/spec", "spec"},
+		labels: place{"/metadata/labels", "metadata.labels"}, annotations: place{"/metadata/annotations", "metadata.annotations"},
+	}
+	return editor.carryOut(p, kinds)
 }
 
 // PodWithoutPatch is Pod for a caller that has read the plan, and wants no list of the changes.
@@ -106,7 +110,7 @@ func (a *podAdmission) addGate() {
 	gate, spec := corev1.PodSchedulingGate{Name: api.GateLeaderReady}, &a.pod.Spec
 	// The API server refuses a gate on a pod that has its node already.
 	if a.plan.Gate && a.rank > 0 && spec.NodeName == "" && !slices.Contains(spec.SchedulingGates, gate) {
-		push(&a.podEditor, podSpec.child("schedulingGates"), &spec.SchedulingGates, gate, "")
+		push(&a.podEditor, a.spec.child("schedulingGates"), &spec.SchedulingGates, gate, "")
 	}
 }
 

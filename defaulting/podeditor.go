@@ -17,24 +17,25 @@ import (
 type podEditor struct {
 	pod         *corev1.Pod
 	heedEnvFrom bool
-	// records says that the patch and the additions are wanted.
-	records bool
-	result  PodResult
+	// These are the zero place where neither the patch nor the additions are wanted.
+	labels, annotations, spec place
+	result                    PodResult
 }
 
-// place is one field of the pod, as a JSON Pointer and as users read it.
+// place is one field of the pod, as a JSON Pointer and as users read it. All below the zero place is the zero place.
 type place struct{ pointer, field string }
 
-var (
-	podMetadata = place{pointer: "/metadata", field: "metadata"}
-	podSpec     = place{pointer: "/spec", field: "spec"}
-)
-
 func (p place) child(name string) place {
+	if p == (place{}) {
+		return p
+	}
 	return place{pointer: p.pointer + "/" + name, field: p.field + "." + name}
 }
 
 func (p place) key(key string) place {
+	if p == (place{}) {
+		return p
+	}
 	return place{pointer: p.pointer + "/" + jsondoc.Escape(key), field: p.field + "[" + key + "]"}
 }
 
@@ -43,24 +44,24 @@ func (p place) index(i int) place {
 }
 
 func patch[T any](e *podEditor, at place, value T) {
-	if e.records {
+	if at != (place{}) {
 		e.result.Patch = append(e.result.Patch, jsondoc.Operation{Op: "add", Path: at.pointer, Value: jsondoc.Marshal(value)})
 	}
 }
 
 // record adds a value to the patch and to the list of additions.
 func record[T any](e *podEditor, at place, value T, setting string) {
-	if patch(e, at, value); e.records {
+	if patch(e, at, value); at != (place{}) {
 		e.result.Additions = append(e.result.Additions, plan.Addition{Field: at.field, Value: e.result.Patch[len(e.result.Patch)-1].Value, Setting: setting})
 	}
 }
 
 func (e *podEditor) setLabel(key, value string) {
-	e.setEntry(podMetadata.child("labels"), &e.pod.Labels, key, value)
+	e.setEntry(e.labels, &e.pod.Labels, key, value)
 }
 
 func (e *podEditor) setAnnotation(key, value string) {
-	e.setEntry(podMetadata.child("annotations"), &e.pod.Annotations, key, value)
+	e.setEntry(e.annotations, &e.pod.Annotations, key, value)
 }
 
 func (e *podEditor) setEntry(at place, entries *map[string]string, key, value string) {
@@ -79,7 +80,7 @@ func (e *podEditor) setEntry(at place, entries *map[string]string, key, value st
 func (e *podEditor) fillText(name string, field *string, value string) {
 	if *field == "" {
 		*field = value
-		record(e, podSpec.child(name), value, "")
+		record(e, e.spec.child(name), value, "")
 	}
 }
 
@@ -111,14 +112,14 @@ type container struct {
 }
 
 func (e *podEditor) appContainer(i int) container {
-	return container{Container: &e.pod.Spec.Containers[i], at: podSpec.child("containers").index(i)}
+	return container{Container: &e.pod.Spec.Containers[i], at: e.spec.child("containers").index(i)}
 }
 
 func (e *podEditor) containers() []container {
 	spec := &e.pod.Spec
 	all := make([]container, 0, len(spec.InitContainers)+len(spec.Containers))
 	for i := range spec.InitContainers {
-		all = append(all, container{Container: &spec.InitContainers[i], at: podSpec.child("initContainers").index(i)})
+		all = append(all, container{Container: &spec.InitContainers[i], at: e.spec.child("initContainers").index(i)})
 	}
 	for i := range spec.Containers {
 		all = append(all, e.appContainer(i))

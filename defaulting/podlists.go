@@ -32,12 +32,12 @@ func (e *podEditor) addDefaults(defaults *plan.Pod) {
 	e.addTolerations(defaults.Tolerations)
 	for _, secret := range defaults.ImagePullSecrets {
 		if !slices.Contains(spec.ImagePullSecrets, secret) {
-			push(e, podSpec.child("imagePullSecrets"), &spec.ImagePullSecrets, secret, policy.Setting("pod.imagePullSecrets", secret.Name))
+			push(e, e.spec.child("imagePullSecrets"), &spec.ImagePullSecrets, secret, policy.Setting("pod.imagePullSecrets", secret.Name))
 		}
 	}
 	for _, volume := range defaults.Volumes {
 		if !hasVolume(spec, volume.Name) {
-			push(e, podSpec.child("volumes"), &spec.Volumes, volume, policy.Setting("pod.volumes", volume.Name))
+			push(e, e.spec.child("volumes"), &spec.Volumes, volume, policy.Setting("pod.volumes", volume.Name))
 		}
 	}
 	e.addInitContainers(defaults)
@@ -60,7 +60,7 @@ func (e *podEditor) addInitContainers(defaults *plan.Pod) {
 		if j := slices.IndexFunc(spec.Containers, sameName); slices.ContainsFunc(spec.InitContainers, sameName) || j >= 0 && injected(&spec.Containers[j], defaults) {
 			continue
 		}
-		insert(e, podSpec.child("initContainers"), &spec.InitContainers, position, *added.DeepCopy(), policy.Setting("pod.initContainers", added.Name))
+		insert(e, e.spec.child("initContainers"), &spec.InitContainers, position, *added.DeepCopy(), policy.Setting("pod.initContainers", added.Name))
 		position++
 	}
 }
@@ -98,7 +98,7 @@ func (e *podEditor) addSharedMemory(defaults *plan.Pod) {
 		return
 	}
 	memory := corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}}
-	push(e, podSpec.child("volumes"), &spec.Volumes, corev1.Volume{Name: sharedMemoryVolume, VolumeSource: memory}, setting)
+	push(e, e.spec.child("volumes"), &spec.Volumes, corev1.Volume{Name: sharedMemoryVolume, VolumeSource: memory}, setting)
 	for _, c := range e.ownContainers(defaults) {
 		e.addMount(c, corev1.VolumeMount{Name: sharedMemoryVolume, MountPath: podspec.SharedMemoryPath}, setting)
 	}

@@ -51,7 +51,7 @@ func (a *podAdmission) attract(label, value, topologyKey string) {
 	if peers.FollowsOthers(a.pod) {
 		return
 	}
-	at := podSpec.child("affinity")
+	at := a.spec.child("affinity")
 	affinity := ensure(&a.podEditor, at.child("podAffinity"), &ensure(&a.podEditor, at, &a.pod.Spec.Affinity).PodAffinity)
 	a.addTerm(at.child("podAffinity"), &affinity.RequiredDuringSchedulingIgnoredDuringExecution, corev1.PodAffinityTerm{
 		LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{label: value}},
@@ -62,7 +62,7 @@ func (a *podAdmission) attract(label, value, topologyKey string) {
 // repel keeps the pod out of every domain in which a pod has another value of a label. Without a
 // selector of namespaces, only the pod's own counts.
 func (a *podAdmission) repel(label, value, topologyKey string, namespaces *metav1.LabelSelector) {
-	at := podSpec.child("affinity")
+	at := a.spec.child("affinity")
 	affinity := ensure(&a.podEditor, at.child("podAntiAffinity"), &ensure(&a.podEditor, at, &a.pod.Spec.Affinity).PodAntiAffinity)
 	a.addTerm(at.child("podAntiAffinity"), &affinity.RequiredDuringSchedulingIgnoredDuringExecution, corev1.PodAffinityTerm{
 		LabelSelector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{

@@ -37,7 +37,7 @@ func sameLostNode(a, b corev1.Toleration) bool {
 // addTolerations puts a default for a lost node ahead of the one that the API server gives every pod, since
 // eviction goes by the first that matches.
 func (e *podEditor) addTolerations(defaults []corev1.Toleration) {
-	spec, at := &e.pod.Spec, podSpec.child("tolerations")
+	spec, at := &e.pod.Spec, e.spec.child("tolerations")
 	for _, t := range defaults {
 		setting := policy.Setting("pod.tolerations", policy.TolerationKey(t))
 		i := slices.IndexFunc(spec.Tolerations, func(own corev1.Toleration) bool { return sameLostNode(own, t) })

@@ -49,8 +49,8 @@ func inTemplate(s *Subject, role *workload.Role, errs field.ErrorList) field.Err
 // whole object, so after a few the rest get the benefit of the doubt.
 func mayHaveNewerSource(s *Subject, role *workload.Role, place string) bool {
 	const mostLooks = 32
-	s.verdicts.looks++
-	return s.verdicts.looks > mostLooks || slices.ContainsFunc(s.WrittenKeys(role, place), apiserver.CouldBeSource)
+	s.looks++
+	return s.looks > mostLooks || slices.ContainsFunc(s.WrittenKeys(role, place), apiserver.CouldBeSource)
 }
 
 // controllersFields returns the places in a pod that the controller fills in, or that other rules judge.

@@ -32,13 +32,18 @@ type Subject struct {
 	given facts.Given
 	// currentLimitRanges reads them at most once.
 	currentLimitRanges func() (ranges []*corev1.LimitRange, known bool)
-	verdicts           verdicts
+	// Several rules divide the findings in podVerdicts and childErrors among themselves.
+	podVerdicts map[*workload.Role]podVerdict
+	childErrors []field.ErrorList
+	// looks counts the searches of the object's JSON.
+	looks int
 }
 
 func (rules RuleSet) newSubject(w *workload.Workload, in Input) *Subject {
 	s := &Subject{Workload: predict.In(w, in.Cluster, in.Given), Scaled: in.Scaled, Owner: in.Owner, Rules: rules, Cluster: in.Cluster, given: in.Given}
 	s.Demands = sync.OnceValue(func() *constraint.Set { return s.Constraints(in.Accepted) })
 	s.Fit = sync.OnceValue(func() *fit.Result { return fit.Of(s.Workload, s.Cluster) })
+	s.podVerdicts = map[*workload.Role]podVerdict{}
 	s.currentLimitRanges = sync.OnceValues(s.readLimitRanges)
 	return s
 }

@@ -11,27 +11,16 @@ import (
 	"github.com/muster-dev/muster/workload/constraint"
 )
 
-// verdicts holds work that several rules divide among themselves.
-type verdicts struct {
-	pods     map[*workload.Role]podVerdict
-	children []field.ErrorList
-	// looks counts the searches of the object's JSON.
-	looks int
-}
-
 // PodErrors returns why the API server would refuse the role's pods, as far as the template is to blame.
 func (s *Subject) PodErrors(role *workload.Role) field.ErrorList {
 	return s.podVerdict(role).errors
 }
 
 func (s *Subject) podVerdict(role *workload.Role) podVerdict {
-	verdict, known := s.verdicts.pods[role]
+	verdict, known := s.podVerdicts[role]
 	if !known {
-		if s.verdicts.pods == nil {
-			s.verdicts.pods = map[*workload.Role]podVerdict{}
-		}
 		verdict = judgePod(s, role)
-		s.verdicts.pods[role] = verdict
+		s.podVerdicts[role] = verdict
 	}
 	return verdict
 }
@@ -39,15 +28,15 @@ func (s *Subject) podVerdict(role *workload.Role) podVerdict {
 // ChildErrors returns why the API server would refuse the children that are idle, or those that are not.
 func (s *Subject) ChildErrors(idle bool) (errs field.ErrorList) {
 	children := s.Demands().Children
-	if s.verdicts.children == nil {
-		s.verdicts.children = make([]field.ErrorList, len(children))
+	if s.childErrors == nil {
+		s.childErrors = make([]field.ErrorList, len(children))
 		for i, child := range children {
-			s.verdicts.children[i] = judgeChild(s, child)
+			s.childErrors[i] = judgeChild(s, child)
 		}
 	}
 	for i, child := range children {
 		if child.Idle == idle {
-			errs = append(errs, s.verdicts.children[i]...)
+			errs = append(errs, s.childErrors[i]...)
 		}
 	}
 	return FirstPerField(errs)

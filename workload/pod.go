@@ -2,6 +2,7 @@ package workload
 
 import (
 	"iter"
+	"maps"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -46,12 +47,12 @@ func (w *Workload) Positions() iter.Seq[Position] {
 
 // Pod returns the template as the kind's controller completes it. Package predict has the final pod.
 func (w *Workload) Pod(at Position) *corev1.Pod {
-	template := at.Role.Template.DeepCopy()
+	template := at.Role.Template
 	pod := &corev1.Pod{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},
-		ObjectMeta: metav1.ObjectMeta{Namespace: w.Meta.Namespace, Labels: template.Labels, Annotations: template.Annotations},
-		Spec:       template.Spec,
+		ObjectMeta: metav1.ObjectMeta{Namespace: w.Meta.Namespace, Labels: maps.Clone(template.Labels), Annotations: maps.Clone(template.Annotations)},
 	}
+	template.Spec.DeepCopyInto(&pod.Spec)
 	w.Kind.Complete(w, at, pod)
 	return pod
 }

@@ -132,8 +132,9 @@ func (r *Role) InWaves() bool {
 // Containers yields the template's init containers and then its containers, each with its place.
 func (r *Role) Containers() iter.Seq2[*Path, *corev1.Container] {
 	return func(yield func(*Path, *corev1.Container) bool) {
+		spec := r.TemplatePath.Child("spec")
 		each := func(field string, containers []corev1.Container) bool {
-			list := r.TemplatePath.Child("spec", field)
+			list := spec.Child(field)
 			for i := range containers {
 				if !yield(list.Item(i, containers[i].Name), &containers[i]) {
 					return false
@@ -141,7 +142,9 @@ func (r *Role) Containers() iter.Seq2[*Path, *corev1.Container] {
 			}
 			return true
 		}
-		_ = each("initContainers", r.Template.Spec.InitContainers) && each("containers", r.Template.Spec.Containers)
+		if first := r.Template.Spec.InitContainers; len(first) == 0 || each("initContainers", first) {
+			each("containers", r.Template.Spec.Containers)
+		}
 	}
 }
 

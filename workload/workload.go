@@ -175,7 +175,7 @@ func (w *Workload) Annotation(key string) (value string, path *Path, found bool)
 			return value, w.Run.Path.Child("annotations").Key(key), true
 		}
 	}
-	return value, metadataPath.Child("annotations").Key(key), found
+	return value, annotationsPath.Key(key), found
 }
 
 // Labels returns the workload's labels as the API server completes them.
@@ -223,7 +223,7 @@ func (w *Workload) AddGroup(count int64, countPath *Path, roles ...*Role) *Group
 	return group
 }
 
-var metadataPath = NewPath("metadata")
+var metadataPath, annotationsPath = NewPath("metadata"), NewPath("metadata", "annotations")
 
 // Metadatas returns the workload's own metadata and, where that is another, its runs'.
 func (w *Workload) Metadatas() []Metadata {

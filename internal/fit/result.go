@@ -53,12 +53,13 @@ func (r *Result) newRole(role *workload.Role, fromDrivers []corev1.ResourceName)
 	w, final := r.workload, r.workload.FinalPod(role)
 	p := &Role{Source: role, Final: final, assigned: len(w.CreatedPod(role).Spec.NodeSelector) > len(role.Template.Spec.NodeSelector)}
 	p.Pod = Pod{
-		Pod: new(*final.Pod), peerLabels: role.Template.Labels,
+		Pod: final.Pod, peerLabels: role.Template.Labels,
 		// Kueue adds the tolerations of the flavor it picks, and whoever lifts a gate may add some too.
 		mayGainTolerations: w.LocalQueue().Name != "" || len(role.Template.Spec.SchedulingGates) > 0 || !final.KnownRuntime,
 	}
 	for name, quantity := range final.Requests {
 		if podspec.IsExtended(name) && quantity.Sign() > 0 {
+			p.Pod.Pod = new(*p.Pod.Pod) // The final pod is shared.
 			// The ExtendedResourceToleration plugin adds this, and nothing shows whether it is on.
 			p.Spec.Tolerations = append(slices.Clip(p.Spec.Tolerations),
 				corev1.Toleration{Key: string(name), Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule})

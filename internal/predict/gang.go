@@ -36,8 +36,7 @@ func (s PodSet) Pods() int64 {
 	return min(s.Role.Pods*s.Groups, plenty)
 }
 
-// Gangs returns the workload's gangs, whether or not a back end is set.
-func (w *Workload) Gangs() []*Gang {
+func (w *Workload) gangs() []*Gang {
 	var gangs []*Gang
 	stages := map[string]*Gang{}
 	for _, group := range w.Groups {

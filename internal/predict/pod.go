@@ -37,44 +37,37 @@ func (w *Workload) CreatedPod(r *workload.Role) *corev1.Pod {
 	return known.created
 }
 
-// FinalPod returns that pod once it has been through all of admission.
+// FinalPod returns that pod once it has been through all of admission. A plan that cannot be used adds nothing, as there.
 func (w *Workload) FinalPod(r *workload.Role) *Pod {
 	known := w.role(r)
 	if known.final == nil {
-		known.final = w.FinalPodAt(r.Last())
+		pod := w.CreatedPod(r).DeepCopy()
+		w.Kind.Configure(w.Workload, r.Last(), pod)
+		var result defaulting.PodResult
+		if known.plan != nil {
+			result, _ = defaulting.PodWithoutPatch(pod, known.plan, w.Kinds)
+		}
+		known.final = complete(pod, result, w.Defaults)
 	}
 	return known.final
 }
 
-// FinalPodAt returns any one pod in that state. A plan that cannot be used adds nothing, as at admission.
-func (w *Workload) FinalPodAt(at workload.Position) *Pod {
-	pod, _ := w.admit(at, func(pod *corev1.Pod) (defaulting.PodResult, error) {
-		if p := w.Plan(at.Role); p != nil {
-			return defaulting.PodWithoutPatch(pod, p, w.Kinds)
-		}
-		return defaulting.PodResult{}, nil
-	})
-	return pod
-}
-
-// TracedPodAt is FinalPodAt with a list of Muster's additions, or with the reason why the plan cannot be used.
+// TracedPodAt returns any one pod in that state, with a list of Muster's additions or the reason why the plan cannot be used.
 func (w *Workload) TracedPodAt(at workload.Position) (*Pod, error) {
-	return w.admit(at, func(pod *corev1.Pod) (defaulting.PodResult, error) { return defaulting.Pod(pod, w.Kinds) })
-}
-
-func (w *Workload) admit(at workload.Position, webhook func(*corev1.Pod) (defaulting.PodResult, error)) (*Pod, error) {
 	created := w.Pod(at)
 	w.Kind.Configure(w.Workload, at, created)
-	result, err := webhook(created)
-	pod := Complete(created, w.Defaults)
-	pod.PodResult = result
-	return pod, err
+	result, err := defaulting.Pod(created, w.Kinds)
+	return complete(created, result, w.Defaults), err
 }
 
 // Complete does what the API server's admission plugins do, which run again after a webhook has changed a pod.
 // It leaves its argument as it is.
 func Complete(created *corev1.Pod, defaults facts.PodDefaults) *Pod {
-	pod := &Pod{Pod: new(*apiserver.ApplyLimitRanges(created, defaults.LimitRanges))}
+	return complete(new(*created), defaulting.PodResult{}, defaults)
+}
+
+func complete(own *corev1.Pod, result defaulting.PodResult, defaults facts.PodDefaults) *Pod {
+	pod := &Pod{Pod: apiserver.ApplyLimitRanges(own, defaults.LimitRanges), PodResult: result}
 	pod.KnownPriority = applyPriorityClass(&pod.Spec, defaults.PriorityClasses)
 	pod.KnownRuntime = applyRuntimeClass(&pod.Spec, defaults.RuntimeClasses)
 	pod.Requests = podspec.Requests(&pod.Spec)

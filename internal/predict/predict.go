@@ -29,6 +29,8 @@ type Workload struct {
 	Kinds *workload.Registry
 	// Record returns nil for a workload that Muster did not plan.
 	Record func() *plan.Record
+	// Gangs returns the workload's gangs, whether or not a back end is set.
+	Gangs func() []*Gang
 
 	roles map[*workload.Role]*role
 }
@@ -44,6 +46,7 @@ type role struct {
 func Of(w *workload.Workload, defaults facts.PodDefaults) *Workload {
 	p := &Workload{Workload: defaulting.WithMountedVolumes(w), Defaults: defaults, Kinds: workload.NewRegistry(w.Kind), roles: map[*workload.Role]*role{}}
 	p.Intent, p.IntentErrors = intent.Parse(w)
+	p.Gangs = sync.OnceValue(p.gangs)
 	p.Record = sync.OnceValue(func() *plan.Record {
 		record, _ := plan.ReadRecord(w.Meta.Annotations)
 		return record

@@ -1,8 +1,6 @@
 package kinds
 
 import (
-	"cmp"
-
 	mpi "github.com/kubeflow/mpi-operator/pkg/apis/kubeflow/v2beta1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -56,12 +54,15 @@ func (mpiAdapter) Configure(w *workload.Workload, _ workload.Position, pod *core
 		return
 	}
 	slots := itoa(int64(ptr.Deref(spec.SlotsPerWorker, 1)))
-	first.Env = append(first.Env, map[mpi.MPIImplementation][]corev1.EnvVar{
-		mpi.MPIImplementationOpenMPI: variables("OMPI_MCA_orte_keep_fqdn_hostnames", "true", "OMPI_MCA_orte_default_hostfile", hostfilePath,
-			"OMPI_MCA_plm_rsh_args", sshOptions, "OMPI_MCA_orte_set_default_slots", slots),
-		mpi.MPIImplementationIntel: variables("I_MPI_HYDRA_HOST_FILE", hostfilePath, "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS", sshOptions, "I_MPI_PERHOST", slots),
-		mpi.MPIImplementationMPICH: variables("HYDRA_HOST_FILE", hostfilePath, "HYDRA_LAUNCH_EXTRA_ARGS", sshOptions),
-	}[cmp.Or(spec.MPIImplementation, mpi.MPIImplementationOpenMPI)]...)
+	switch spec.MPIImplementation {
+	case mpi.MPIImplementationOpenMPI, "":
+		first.Env = append(first.Env, variables("OMPI_MCA_orte_keep_fqdn_hostnames", "true", "OMPI_MCA_orte_default_hostfile", hostfilePath,
+			"OMPI_MCA_plm_rsh_args", sshOptions, "OMPI_MCA_orte_set_default_slots", slots)...)
+	case mpi.MPIImplementationIntel:
+		first.Env = append(first.Env, variables("I_MPI_HYDRA_HOST_FILE", hostfilePath, "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS", sshOptions, "I_MPI_PERHOST", slots)...)
+	case mpi.MPIImplementationMPICH:
+		first.Env = append(first.Env, variables("HYDRA_HOST_FILE", hostfilePath, "HYDRA_LAUNCH_EXTRA_ARGS", sshOptions)...)
+	}
 	if !ptr.Deref(spec.RunLauncherAsWorker, false) {
 		first.Env = append(first.Env, hiddenGPUs...)
 	}

@@ -3,7 +3,6 @@ package kinds
 import (
 	"cmp"
 	"maps"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -49,9 +48,10 @@ func claimVolume(name, claim string) corev1.Volume {
 const mostListedPeers = 4096
 
 // variables reads its arguments as names and values in turn.
-func variables(pairs ...string) (env []corev1.EnvVar) {
-	for pair := range slices.Chunk(pairs, 2) {
-		env = append(env, corev1.EnvVar{Name: pair[0], Value: pair[1]})
+func variables(pairs ...string) []corev1.EnvVar {
+	env := make([]corev1.EnvVar, len(pairs)/2)
+	for i := range env {
+		env[i] = corev1.EnvVar{Name: pairs[2*i], Value: pairs[2*i+1]}
 	}
 	return env
 }

@@ -49,9 +49,10 @@ func tensorFlowVariables(a kubeflowAdapter, w *workload.Workload, at workload.Po
 	}
 	peers := map[string][]string{}
 	for _, role := range w.Roles {
+		task := strings.ToLower(role.Name)
+		port, _ := a.portOf(role)
 		for index := range min(role.Pods, mostListedPeers) {
-			host, port := a.endpoint(w, role, index)
-			peers[strings.ToLower(role.Name)] = append(peers[strings.ToLower(role.Name)], host+"."+w.Meta.Namespace+".svc:"+port)
+			peers[task] = append(peers[task], a.Hostname(workload.Member{Workload: w.Name()}, task, 0, index)+"."+w.Meta.Namespace+".svc:"+port)
 		}
 	}
 	return variables("TF_CONFIG", fmt.Sprintf(`{"cluster":%s,"task":{"type":%s,"index":%d},"environment":"cloud"}`,

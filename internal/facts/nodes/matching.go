@@ -32,8 +32,10 @@ func (s *Summary) Matching(spec *corev1.PodSpec) *Set {
 
 // BlockingTaint returns a taint that keeps a pod off the shape's nodes, if there is one.
 func (s Shape) BlockingTaint(spec *corev1.PodSpec) (corev1.Taint, bool) {
-	// A pod that names its node passes no scheduler, and the kubelet heeds only NoExecute.
-	applies := func(t *corev1.Taint) bool { return spec.NodeName == "" || t.Effect == corev1.TaintEffectNoExecute }
+	var applies func(*corev1.Taint) bool
+	if spec.NodeName != "" { // The pod passes no scheduler, and the kubelet heeds only NoExecute.
+		applies = func(t *corev1.Taint) bool { return t.Effect == corev1.TaintEffectNoExecute }
+	}
 	return schedulinghelper.FindMatchingUntoleratedTaint(klog.Logger{}, s.Taints, spec.Tolerations, applies, true)
 }
 

@@ -113,7 +113,7 @@ func (s *Summary) Shapes(among *Set) []Shape {
 func (s *Summary) Where(among *Set, test func(Shape) bool) *Set {
 	passed := s.None()
 	for _, shape := range s.shapes {
-		if test(shape) {
+		if shape.Nodes.IntersectionCardinality(among) > 0 && test(shape) {
 			passed.InPlaceUnion(shape.Nodes)
 		}
 	}

@@ -22,7 +22,7 @@ func checkNodeTaint(_ *validation.Subject, result *fit.Result) (errs field.Error
 		if candidates.None() {
 			candidates = p.Matching // The pod is too large as well, and the user should hear of both.
 		}
-		if candidates.None() || result.Nodes.Where(candidates, p.Tolerates).Any() {
+		if p.Open.Any() || candidates.None() || result.Nodes.Where(candidates, p.Tolerates).Any() {
 			continue
 		}
 		taint, blocked := commonestTaint(result.Nodes, p, candidates)
