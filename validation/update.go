@@ -41,11 +41,15 @@ var listIndex = regexp.MustCompile(`^(\w+)\[(\d+)\]`)
 func placeOf(err *field.Error, object *jsondoc.Document, kind *workload.Kind) string {
 	var place strings.Builder
 	var steps []string
-	for part := range strings.SplitSeq(err.Field, ".") {
+	path, clash := splitClash(err)
+	for part := range strings.SplitSeq(path, ".") {
 		match := listIndex.FindStringSubmatch(part)
 		if match == nil {
 			steps = append(steps, strings.Split(strings.TrimSuffix(part, "]"), "[")...)
 			place.WriteString(part + ".")
+			if podListKeys[part] != "" { // Kubernetes leaves out the index in some errors, such as that of a subPath.
+				place.WriteString(err.ErrorBody())
+			}
 			continue
 		}
 		steps = append(steps, match[1], jsondoc.Position+match[2])
@@ -55,5 +59,17 @@ func placeOf(err *field.Error, object *jsondoc.Document, kind *workload.Kind) st
 		}
 		place.WriteString(match[1] + string(key) + part[len(match[0]):] + ".")
 	}
-	return place.String()
+	return place.String() + clash
+}
+
+var anyIndex = regexp.MustCompile(`\[\d+\]`)
+
+// splitClash returns the spec in which a value is duplicated, and what tells that clash from others there. The error
+// itself names whichever entry comes later. Of any other error, it returns the field.
+func splitClash(err *field.Error) (path, clash string) {
+	i := strings.LastIndex(err.Field, "spec.")
+	if err.Type != field.ErrorTypeDuplicate || i < 0 {
+		return err.Field, ""
+	}
+	return err.Field[:i], anyIndex.ReplaceAllString(err.Field[i:], "") + string(jsondoc.Marshal(err.BadValue))
 }
