@@ -14,7 +14,7 @@ import (
 	"github.com/muster-dev/muster/api/v1alpha1"
 )
 
-var fixtures = flag.String("fixtures", "", "write what the tests store into this folder, for internal/compat")
+var fixtures = flag.String("fixtures", "", "write what the tests store into this folder, for internal/testing/compat")
 
 // keepFixture writes a stored object to the folder of fixtures, if one was asked for.
 func keepFixture(t *testing.T, name string, object client.Object) {

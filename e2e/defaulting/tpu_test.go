@@ -74,7 +74,8 @@ func TestEachKindFillsASlice(t *testing.T) { eachKind(t, checkSlice) }
 func checkSlice(t *testing.T, kind string) {
 	ns := c.Namespace(t)
 	addPool(t, ns, "a", v6e, "4x4", 4)
-	putPolicy(t, ns, "{job: {backoffLimit: 1}, pod: {nodeSelector: {"+testLabel+": "+ns+"}}, container: {env: [{name: CLUSTER, value: east}]}}")
+	const tolerations = "[{key: reserved, operator: Exists}, {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 3600}]"
+	putPolicy(t, ns, "{job: {backoffLimit: 1}, pod: {tolerations: "+tolerations+", nodeSelector: {"+testLabel+": "+ns+"}}, container: {env: [{name: CLUSTER, value: east}]}}")
 	stored := start(t, ns, build.New(kind).Pods(4).TPU(v6e, "4x4", 4).Annotate(api.AnnotationFramework, api.FrameworkJAX))
 	pods := byRank(c.WaitForReadyPods(t, ns, 4))
 	checkWorkers(t, pods)

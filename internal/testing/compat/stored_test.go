@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/yaml"
 
 	"github.com/muster-dev/muster/api"
@@ -23,6 +24,8 @@ import (
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload/kinds"
 )
+
+const kindsOfTheFirstRelease = 11
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -108,6 +111,8 @@ func TestStoredPlansGiveTheSamePods(t *testing.T) {
 		if strings.HasPrefix(pod.Spec.Subdomain, "muster-") {
 			pod.Spec.Subdomain = ""
 		}
+		pod.Spec.Affinity = nil
+		pod.Spec.Tolerations = slices.DeleteFunc(pod.Spec.Tolerations, func(t corev1.Toleration) bool { return !fromAPIServer(t) })
 		setByController := must(plan.Read(pod.Annotations)).Kind == "LeaderWorkerSet"
 		pod.Spec.Containers[0].Env = slices.DeleteFunc(pod.Spec.Containers[0].Env, func(e corev1.EnvVar) bool {
 			prefix, _, _ := strings.Cut(e.Name, "_")
@@ -121,4 +126,27 @@ func TestStoredPlansGiveTheSamePods(t *testing.T) {
 			t.Error(diff)
 		}
 	})
+}
+
+// fromAPIServer knows the tolerations that every pod has before a webhook sees it.
+func fromAPIServer(t corev1.Toleration) bool {
+	return t.TolerationSeconds != nil && *t.TolerationSeconds == 300
+}
+
+func TestEachFormatHasAPodOfEachKindWithAffinityAndTolerations(t *testing.T) {
+	for _, folder := range must(filepath.Glob(filepath.Join("testdata", "stored", "*"))) {
+		covered := sets.New[string]()
+		for _, path := range must(filepath.Glob(filepath.Join(folder, "*.pod.yaml"))) {
+			var pod corev1.Pod
+			if err := yaml.Unmarshal(must(os.ReadFile(path)), &pod); err != nil {
+				t.Fatal(err)
+			}
+			if p := must(plan.Read(pod.Annotations)); pod.Spec.Affinity != nil && len(p.Pod.Tolerations) > 0 {
+				covered.Insert(p.APIVersion + " " + p.Kind)
+			}
+		}
+		if covered.Len() < kindsOfTheFirstRelease {
+			t.Errorf("%s covers only %q", folder, sets.List(covered))
+		}
+	}
 }
