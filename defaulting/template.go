@@ -80,11 +80,12 @@ func (p *planner) fillTolerations(role *workload.Role) {
 	}
 	spec, path := &role.Template.Spec, role.TemplatePath.Child("spec", "tolerations")
 	hasOwn := p.hasOwnList(path)
-	for _, toleration := range missingTolerations(spec, p.defaults.Pod.Tolerations) {
-		setting := policy.Setting("pod.tolerations", policy.TolerationKey(toleration))
-		if hasOwn {
+	for _, toleration := range p.defaults.Pod.Tolerations {
+		switch setting := policy.Setting("pod.tolerations", policy.TolerationKey(toleration)); {
+		case covers(spec, toleration):
+		case hasOwn:
 			p.skip(path, setting, "pods get it, but Kueue sees only this list; add it here if a flavor has that taint")
-		} else {
+		default:
 			p.fill(change{path: path, value: jsondoc.Marshal(toleration), element: true, setting: setting})
 		}
 	}

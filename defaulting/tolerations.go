@@ -9,11 +9,7 @@ import (
 	"github.com/muster-dev/muster/internal/policy"
 )
 
-// missingTolerations returns the defaults for taints that a pod says nothing about.
-func missingTolerations(spec *corev1.PodSpec, defaults []corev1.Toleration) []corev1.Toleration {
-	return slices.DeleteFunc(slices.Clone(defaults), func(t corev1.Toleration) bool { return covers(spec, t) })
-}
-
+// covers says whether a pod has its own word on the taint that a default is for.
 func covers(spec *corev1.PodSpec, t corev1.Toleration) bool {
 	return slices.ContainsFunc(spec.Tolerations, func(own corev1.Toleration) bool {
 		return own.Key == t.Key && (own.Effect == "" || own.Effect == t.Effect)

@@ -78,11 +78,11 @@ func BenchmarkCheck(b *testing.B) {
 			containers: [{name: main, image: train, resources: {limits: {nvidia.com/gpu: 8, cpu: 16, memory: 64Gi}}}]}}}}`, job.topology, job.pods, job.selection))
 		for _, size := range clusterSizes {
 			b.Run(fmt.Sprintf("%s/nodes=%d", job.name, size), func(b *testing.B) {
-				input := validation.Input{Workload: w, Cluster: cloudCluster(size)}
+				all, input := rules.Builtin(), validation.Input{Workload: w, Cluster: cloudCluster(size)}
 				var findings []validation.Finding
 				b.ReportAllocs()
 				for b.Loop() {
-					findings = rules.Builtin().Check(input)
+					findings = all.Check(input)
 				}
 				if slices.ContainsFunc(findings, func(f validation.Finding) bool { return f.Rule == "topology-fit" }) != job.warned {
 					b.Fatal(findings)

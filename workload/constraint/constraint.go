@@ -38,8 +38,9 @@ type Set struct {
 	Formats         []Format
 	References      []Reference
 	// Distinct holds lists in which no two entries may be equal.
-	Distinct  [][]Text
-	Conflicts []Conflict
+	Distinct [][]Text
+	// Conflicts are the fields that the workload's other settings forbid, or call for. Each ends with the remedy.
+	Conflicts field.ErrorList
 
 	Metadata []Metadata
 	Children []Child
@@ -127,14 +128,6 @@ type Reference struct {
 	What      string
 	Among     []string
 	Otherwise string
-}
-
-// Conflict is a field that the workload's other settings forbid or, if Missing, call for.
-type Conflict struct {
-	Path    *field.Path
-	Missing bool
-	// Reason ends with the remedy.
-	Reason string
 }
 
 // Metadata is labels and annotations that go on an object.

@@ -58,11 +58,11 @@ func (c constraints) refer(path *field.Path, name, what string, among []string) 
 }
 
 func (c constraints) forbid(path *field.Path, reason string) {
-	c.Conflicts = append(c.Conflicts, constraint.Conflict{Path: path, Reason: reason})
+	c.Conflicts = append(c.Conflicts, field.Forbidden(path, reason))
 }
 
 func (c constraints) need(path *field.Path, reason string) {
-	c.Conflicts = append(c.Conflicts, constraint.Conflict{Path: path, Missing: true, Reason: reason})
+	c.Conflicts = append(c.Conflicts, field.Required(path, reason))
 }
 
 func (c constraints) needRole(name, reason string) {

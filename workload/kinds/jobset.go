@@ -15,6 +15,7 @@ import (
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 	jobsetconstants "sigs.k8s.io/jobset/pkg/constants"
 
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/kube/names"
 	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/workload"
@@ -145,8 +146,7 @@ func jobSetLeaderReady(w *workload.Workload) []workload.Assignment {
 	if len(w.Roles) < 2 || w.Roles[0].Total() != 1 {
 		return nil
 	}
-	leader := w.Roles[0].Name
-	value, _ := json.Marshal([]jobset.DependsOn{{Name: leader, Status: jobset.DependencyReady}})
+	value := jsondoc.Marshal([]jobset.DependsOn{{Name: w.Roles[0].Name, Status: jobset.DependencyReady}})
 	var assignments []workload.Assignment
 	for _, role := range w.Roles[1:] {
 		// Any order that the user gave leads back to jobs with none, and those are made to wait here.

@@ -12,13 +12,6 @@ var fieldConflictRule = validation.Rule{
 	Remedy:  "Change one side, as the message says.",
 }
 
-func checkFieldConflict(s *validation.Subject) (errs field.ErrorList) {
-	for _, conflict := range s.Demands().Conflicts {
-		if conflict.Missing {
-			errs = append(errs, field.Required(conflict.Path, conflict.Reason))
-		} else {
-			errs = append(errs, field.Forbidden(conflict.Path, conflict.Reason))
-		}
-	}
-	return validation.FirstPerField(errs)
+func checkFieldConflict(s *validation.Subject) field.ErrorList {
+	return validation.FirstPerField(s.Demands().Conflicts)
 }

@@ -32,7 +32,7 @@ func checkTPUNumbering(s *validation.Subject) (errs field.ErrorList) {
 		return nil
 	case subgroups == nil:
 		return unevenContainers(numbered)
-	case s.Demands().Subgroups.Problem() != "" || pods%s.SubgroupSize == 0:
+	case subgroups.Problem() != "" || pods%s.SubgroupSize == 0:
 		return nil
 	case numbered[0].FirstIndex == 0:
 		return field.ErrorList{validation.Remark(subgroups.Path, "with the leader, %d pods have TPUs, so their ids and host lists are wrong; take the leader's TPUs away", pods)}
