@@ -132,7 +132,11 @@ func TestANewKindIsDefaultedAndItsPodsAreAdmitted(t *testing.T) {
 		}
 		got = append(got, fmt.Sprintln(pod.Labels[api.LabelRank], pod.Labels[api.LabelRole], pod.Labels[api.LabelPodGroup] != "", pod.Spec.SchedulerName, pod.Spec.PriorityClassName,
 			slices.Contains(pod.Spec.Containers[0].Env, corev1.EnvVar{Name: "SITE", Value: "east"})))
-		if diff := cmp.Diff(pod.Labels, admitter.Predict(outcome.Workload).FinalPodAt(at).Labels); diff != "" {
+		predicted, err := admitter.Predict(outcome.Workload).TracedPodAt(at)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(pod.Labels, predicted.Labels); diff != "" {
 			t.Errorf("the prediction of %s: %s", pod.Name, diff)
 		}
 	}
