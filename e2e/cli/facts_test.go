@@ -1,15 +1,9 @@
 package cli
 
 import (
-	"fmt"
 	"regexp"
-	"slices"
-	"strings"
-	"testing"
 
 	"github.com/tidwall/gjson"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -41,39 +35,10 @@ func factsOf[T any](object T, prefix string) facts {
 }
 
 var (
-	// beyondMuster matches what the API server, the scheduler or a controller makes up anew for each pod.
-	beyondMuster = regexp.MustCompile(`kube-api-access-|\.spec\.nodeName=|revision-hash=|/(group|job)-key=|/cronjob-scheduled-timestamp=`)
-	// unrendered matches what depends on an operator's configuration, or on nothing that Muster reads.
-	unrendered = regexp.MustCompile(`\.initContainers\[(init-pytorch|kubectl-delivery)\]|\.volumes\[ssh-auth\]\.secret\.defaultMode=`)
-	uid        = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
-	runTime    = regexp.MustCompile(`-\d{8}\b`)
-	hash       = regexp.MustCompile(`\b[0-9a-f]{10}\b`)
+	uid     = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	runTime = regexp.MustCompile(`-\d{8}\b`)
+	hash    = regexp.MustCompile(`\b[0-9a-f]{10}\b`)
 )
-
-// podName is the same for a pod that is rendered and for the real one.
-func podName(pod *corev1.Pod) string {
-	if metav1.GetControllerOf(pod).Kind == "Job" {
-		return runTime.ReplaceAllString(pod.GenerateName, "-TIME")
-	}
-	return pod.Name
-}
-
-func podFacts(t *testing.T, pods []corev1.Pod) facts {
-	t.Helper()
-	all, names := facts{}, sets.New[string]()
-	for _, pod := range pods {
-		name := podName(&pod)
-		if names.Has(name) {
-			t.Fatalf("two pods go by %s", name)
-		}
-		names.Insert(name)
-		owner := metav1.GetControllerOf(&pod)
-		all = all.Union(factsOf(corev1.PodTemplateSpec{
-			ObjectMeta: metav1.ObjectMeta{Labels: pod.Labels, Annotations: pod.Annotations}, Spec: pod.Spec,
-		}, name)).Insert(name + ".owner=" + owner.Kind + "/" + owner.Name)
-	}
-	return byStructure(all, pods[0].Namespace)
-}
 
 // objectFacts tells objects apart by their names less the hash, and compares no hash.
 func objectFacts(objects []unstructured.Unstructured) facts {
@@ -88,27 +53,4 @@ func objectFacts(objects []unstructured.Unstructured) facts {
 
 func withoutIDs(fact string) string {
 	return runTime.ReplaceAllString(uid.ReplaceAllString(fact, "UID"), "-TIME")
-}
-
-// byStructure replaces each hash by the place where it first appears. Two sets then agree if the same
-// fields share a hash in both, whichever UID went into it.
-func byStructure(all facts, namespace string) facts {
-	var kept []string
-	for fact := range all {
-		if !beyondMuster.MatchString(fact) && !unrendered.MatchString(fact) {
-			kept = append(kept, strings.ReplaceAll(withoutIDs(fact), namespace, "NAMESPACE"))
-		}
-	}
-	slices.Sort(kept)
-	places, structured := map[string]string{}, facts{}
-	for _, fact := range kept {
-		structured.Insert(hash.ReplaceAllStringFunc(fact, func(value string) string {
-			if places[value] == "" {
-				path, _, _ := strings.Cut(fact, "=")
-				places[value] = fmt.Sprintf("<hash of %s>", path)
-			}
-			return places[value]
-		}))
-	}
-	return structured
 }

@@ -46,6 +46,7 @@ func TestMPIJobV1(t *testing.T) {
 		c.Install(t, cluster.MPIOperator)
 	})
 	t.Run("render", func(t *testing.T) { testRender(t, examples+"/mpijob-v1.yaml") })
+	t.Run("prediction", func(t *testing.T) { testPrediction(t, "testdata/shapes-mpijob-v1.yaml") })
 	t.Run("verdicts", func(t *testing.T) { testVerdicts(t, true) })
 }
 

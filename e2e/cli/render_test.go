@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
-	coredefaults "k8s.io/kubernetes/pkg/apis/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/api"
@@ -37,26 +36,23 @@ func TestRenderMatchesTheRealPods(t *testing.T) {
 	}
 }
 
-// testRender runs a workload without Muster, with it, and under a policy. What Muster sets is whatever
-// the first of these lacks, so the test needs no list of it.
+// testRender runs a workload with and without a policy.
 func testRender(t *testing.T, file string) {
-	plain, enabled, governed := c.PlainNamespace(t), c.Namespace(t), c.Namespace(t)
+	enabled, governed := c.Namespace(t), c.Namespace(t)
 	applyPolicy(t, governed)
-	start(t, plain, file)
 	runs := []struct {
 		name     string
 		stored   *unstructured.Unstructured
 		rendered rendering
 	}{
-		{"without a policy", start(t, enabled, file), render(t, "-n", enabled, file)},
-		{"with a policy", start(t, governed, file), render(t, "-n", governed, "--policy", policyFile, "--namespace-labels", "e2e.test/policy=platform", file)},
+		{"without a policy", start(t, enabled, read(t, file)), render(t, "-n", enabled, file)},
+		{"with a policy", start(t, governed, read(t, file)), render(t, "-n", governed, "--policy", policyFile, "--namespace-labels", "e2e.test/policy=platform", file)},
 	}
-	control := podFacts(t, c.WaitForPods(t, plain, len(runs[0].rendered.pods)))
 	for _, run := range runs {
 		t.Run(run.name, func(t *testing.T) {
 			compareStored(t, run.rendered.workload, run.stored)
 			pods := c.WaitForPods(t, run.stored.GetNamespace(), len(run.rendered.pods))
-			comparePods(t, run.rendered.pods, pods, control)
+			comparePods(t, run.rendered.pods, pods)
 			compareCreated(t, run.rendered.created, run.stored.GetNamespace())
 		})
 	}
@@ -77,9 +73,9 @@ func applyPolicy(t *testing.T, namespace string) {
 }
 
 // start creates a workload, and makes a CronJob's run overdue.
-func start(t *testing.T, namespace, file string) *unstructured.Unstructured {
+func start(t *testing.T, namespace, manifest string) *unstructured.Unstructured {
 	t.Helper()
-	stored := c.Create(t, namespace, read(t, file)).Must(t)
+	stored := c.Create(t, namespace, manifest).Must(t)
 	if stored.GetKind() == "CronJob" {
 		must(t, c.RunNow(t.Context(), namespace, stored.GetName()))
 	}
@@ -104,7 +100,6 @@ func render(t *testing.T, args ...string) rendering {
 		}
 		var pod corev1.Pod
 		must(t, json.Unmarshal(jsondoc.Marshal(&item), &pod))
-		coredefaults.SetObjectDefaults_Pod(&pod)
 		r.pods = append(r.pods, pod)
 	}
 	if len(r.pods) == 0 {
@@ -118,39 +113,6 @@ func compareStored(t *testing.T, rendered, stored *unstructured.Unstructured) {
 	t.Helper()
 	unstructured.RemoveNestedField(rendered.Object, "metadata", "annotations", api.AnnotationPlan)
 	wantNone(t, "rendered, but not stored", factsOf(rendered, "").Difference(factsOf(stored, "")))
-}
-
-func comparePods(t *testing.T, renderedPods, realPods []corev1.Pod, control facts) {
-	t.Helper()
-	rendered, actual := podFacts(t, renderedPods), podFacts(t, realPods)
-	setByMuster := actual.Difference(control)
-	if setByMuster.Len() < len(realPods) {
-		t.Fatalf("Muster has set only %v", sets.List(setByMuster))
-	}
-	wantNone(t, "rendered, but not on the real pods", rendered.Difference(actual))
-	wantNone(t, "set by Muster, but not rendered", setByMuster.Difference(rendered))
-
-	// A variable can refer only to those before it.
-	realOrder := variables(realPods)
-	for container, want := range variables(renderedPods) {
-		got := slices.DeleteFunc(realOrder[container], func(name string) bool { return !slices.Contains(want, name) })
-		if !slices.Equal(slices.Compact(got), want) {
-			t.Errorf("%s has its variables in the order %v, but they are rendered as %v", container, got, want)
-		}
-	}
-}
-
-func variables(pods []corev1.Pod) map[string][]string {
-	names := map[string][]string{}
-	for _, pod := range pods {
-		for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
-			key := podName(&pod) + "/" + container.Name
-			for _, variable := range container.Env {
-				names[key] = append(names[key], variable.Name)
-			}
-		}
-	}
-	return names
 }
 
 // compareCreated waits until the reconciler has made as many objects of each kind as were rendered, and alike.

@@ -42,7 +42,7 @@ func (w *Workload) FinalPod(r *workload.Role) *Pod {
 	known := w.role(r)
 	if known.final == nil {
 		pod := w.CreatedPod(r).DeepCopy()
-		w.Kind.Configure(w.Workload, r.Last(), pod)
+		w.prepare(pod, r.Last())
 		var result defaulting.PodResult
 		if known.plan != nil {
 			result, _ = defaulting.PodWithoutPatch(pod, known.plan, w.Kinds)
@@ -55,9 +55,15 @@ func (w *Workload) FinalPod(r *workload.Role) *Pod {
 // TracedPodAt returns any one pod in that state, with a list of Muster's additions or the reason why the plan cannot be used.
 func (w *Workload) TracedPodAt(at workload.Position) (*Pod, error) {
 	created := w.Pod(at)
-	w.Kind.Configure(w.Workload, at, created)
+	w.prepare(created, at)
 	result, err := defaulting.Pod(created, w.Kinds)
 	return complete(created, result, w.Defaults), err
+}
+
+// prepare adds what Muster's pod webhook finds on a pod when it is called.
+func (w *Workload) prepare(pod *corev1.Pod, at workload.Position) {
+	w.Kind.Configure(w.Workload, at, pod)
+	applyRuntimeClass(&pod.Spec, w.Defaults.RuntimeClasses)
 }
 
 // Complete does what the API server's admission plugins do, which run again after a webhook has changed a pod.
@@ -99,7 +105,8 @@ func applyRuntimeClass(spec *corev1.PodSpec, classes []*nodev1.RuntimeClass) (kn
 	}
 	if scheduling := classes[i].Scheduling; scheduling != nil {
 		spec.NodeSelector = labels.Merge(scheduling.NodeSelector, spec.NodeSelector)
-		spec.Tolerations = slices.Concat(spec.Tolerations, scheduling.Tolerations)
+		missing := slices.DeleteFunc(slices.Clone(scheduling.Tolerations), func(t corev1.Toleration) bool { return slices.Contains(spec.Tolerations, t) })
+		spec.Tolerations = slices.Concat(spec.Tolerations, missing)
 	}
 	return true
 }

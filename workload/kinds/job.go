@@ -144,6 +144,9 @@ func completeJobPod(pod *corev1.Pod, job *workload.JobSpec, name string, uid typ
 		position := map[string]string{batchv1.JobCompletionIndexAnnotation: itoa(index)}
 		merge(&pod.Labels, position)
 		merge(&pod.Annotations, position)
+		if job.BackoffLimitPerIndex != nil {
+			pod.Annotations[batchv1.JobIndexFailureCountAnnotation] = "0"
+		}
 	}
 }
 

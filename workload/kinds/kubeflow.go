@@ -112,7 +112,7 @@ func (a kubeflowAdapter) Complete(w *workload.Workload, at workload.Position, po
 		kubeflow.ReplicaTypeLabel:  role,
 		kubeflow.ReplicaIndexLabel: itoa(at.Index),
 	})
-	if at.Role.FirstRank+at.Index == 0 {
+	if role == "master" || role == "chief" || at.Role.FirstRank+at.Index == 0 && role != "ps" && w.Kind.Kind != kubeflow.PaddleJobKind {
 		pod.Labels[kubeflow.JobRoleLabel] = "master"
 	}
 	spec := a.parts(w.Object).specs[kubeflow.ReplicaType(at.Role.Name)]

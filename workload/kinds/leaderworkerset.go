@@ -165,7 +165,12 @@ func (lwsAdapter) markSubgroup(w *workload.Workload, at workload.Position, pod *
 }
 
 // Configure runs the code of the kind's own pod webhook, which fails only on shapes that rules report.
-func (lwsAdapter) Configure(_ *workload.Workload, at workload.Position, pod *corev1.Pod) {
+func (lwsAdapter) Configure(w *workload.Workload, at workload.Position, pod *corev1.Pod) {
+	// A StatefulSet puts its claims first.
+	for _, claim := range slices.Backward(w.Object.(*lws.LeaderWorkerSet).Spec.LeaderWorkerTemplate.VolumeClaimTemplates) {
+		others := slices.DeleteFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == claim.Name })
+		pod.Spec.Volumes = slices.Insert(others, 0, claimVolume(claim.Name, claim.Name+"-"+pod.Name))
+	}
 	if size := at.Role.Group.Size(); size <= mostListedPeers && lwsaccelerators.PodRequestsTPUs(pod.Spec) {
 		_ = lwsaccelerators.AddTPUVariables(pod, int(size))
 	}

@@ -45,12 +45,12 @@ const kubexec = "kubexec.sh"
 
 func (a mpiV1Adapter) Complete(w *workload.Workload, at workload.Position, pod *corev1.Pod) {
 	a.kubeflowAdapter.Complete(w, at, pod)
-	delete(pod.Labels, kubeflow.ReplicaIndexLabel)
 	if pod.Labels[kubeflow.ReplicaTypeLabel] != mpiLauncher {
 		delete(pod.Labels, kubeflow.JobRoleLabel)
 		mountMPIConfig(pod, w.Name(), kubexec)
 		return
 	}
+	delete(pod.Labels, kubeflow.ReplicaIndexLabel)
 	pod.Spec.ServiceAccountName = cmp.Or(pod.Spec.ServiceAccountName, pod.Name)
 	mountInFirstContainer(pod, "mpi-job-kubectl", "/opt/kube", corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 	mountMPIConfig(pod, w.Name(), kubexec, hostfile, "discover_hosts.sh")

@@ -42,7 +42,7 @@ func (a tfAdapter) Translate(w *workload.Workload) {
 	}
 }
 
-// tensorFlowVariables gives the whole cluster. With enableDynamicWorker, a worker gets only its part of that.
+// tensorFlowVariables gives the whole cluster. With enableDynamicWorker, a pod gets only itself, and a worker the servers too.
 func tensorFlowVariables(a kubeflowAdapter, w *workload.Workload, at workload.Position) []corev1.EnvVar {
 	if at.Role.Group.Size() == 1 {
 		return nil
@@ -55,6 +55,18 @@ func tensorFlowVariables(a kubeflowAdapter, w *workload.Workload, at workload.Po
 			peers[task] = append(peers[task], a.Hostname(workload.Member{Workload: w.Name()}, task, 0, index)+"."+w.Meta.Namespace+".svc:"+port)
 		}
 	}
-	return variables("TF_CONFIG", fmt.Sprintf(`{"cluster":%s,"task":{"type":%s,"index":%d},"environment":"cloud"}`,
-		jsondoc.Marshal(peers), jsondoc.Marshal(strings.ToLower(at.Role.Name)), at.Index))
+	own := strings.ToLower(at.Role.Name)
+	task := fmt.Sprintf(`"task":{"type":%s,"index":%d}`, jsondoc.Marshal(own), at.Index)
+	if !w.Object.(*kubeflow.TFJob).Spec.EnableDynamicWorker {
+		return variables("TF_CONFIG", fmt.Sprintf(`{"cluster":%s,%s,"environment":"cloud"}`, jsondoc.Marshal(peers), task))
+	}
+	host, port := a.endpoint(w, at.Role, at.Index)
+	self, workers, servers := host+"."+w.Meta.Namespace+".svc:"+port, map[int64]string{}, []string{}
+	switch own {
+	case "worker":
+		workers[at.Index], servers = self, peers["ps"]
+	case "ps":
+		servers = []string{self}
+	}
+	return variables("TF_CONFIG", fmt.Sprintf(`{"cluster":{"worker":%s,"ps":%s},%s}`, jsondoc.Marshal(workers), jsondoc.Marshal(servers), task))
 }
