@@ -41,10 +41,11 @@ func follow(ctx context.Context, interval time.Duration, changes <-chan struct{}
 	}
 }
 
-// A watched object is given by the list type of its kind, and its key.
+// A watched object is given by empty values of its kind and of that kind's list, and by its key.
 type watched struct {
-	list client.ObjectList
-	key  client.ObjectKey
+	object client.Object
+	list   client.ObjectList
+	key    client.ObjectKey
 }
 
 // watchAll signals whenever one of the objects changes. It watches each by name, which is what

@@ -22,7 +22,7 @@ func (s Secret) Run(ctx context.Context, store *Store) {
 }
 
 func (s Secret) changes(ctx context.Context) <-chan struct{} {
-	return watchAll(ctx, s.Client, watched{&corev1.SecretList{}, s.Key})
+	return watchAll(ctx, s.Client, watched{&corev1.Secret{}, &corev1.SecretList{}, s.Key})
 }
 
 func (s Secret) sync(ctx context.Context, store *Store) error {

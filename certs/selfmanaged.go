@@ -54,7 +54,7 @@ func (l Lifetimes) interval() time.Duration {
 
 // Run implements [Source].
 func (s SelfManaged) Run(ctx context.Context, store *Store) {
-	changes := watchAll(ctx, s.Client, append(s.Webhooks.watched(), watched{&corev1.SecretList{}, s.Secret})...)
+	changes := watchAll(ctx, s.Client, append(s.Webhooks.watched(), watched{&corev1.Secret{}, &corev1.SecretList{}, s.Secret})...)
 	follow(ctx, s.Lifetimes.interval(), changes, func(ctx context.Context) error {
 		return retry.RetryOnConflict(retry.DefaultBackoff, func() error { return s.sync(ctx, store, time.Now()) })
 	})

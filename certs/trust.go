@@ -38,9 +38,7 @@ func parseTrust(data map[string][]byte) trust {
 		previous: parseCerts(data[previousCertKey]),
 		outgoing: parseAuthority(data[previousCertKey], data[previousKeyKey]),
 	}
-	if published, err := time.Parse(time.RFC3339Nano, string(data[publishedKey])); err == nil {
-		t.published = published
-	}
+	t.published, _ = time.Parse(time.RFC3339Nano, string(data[publishedKey]))
 	return t
 }
 

@@ -20,35 +20,23 @@ type Webhooks struct {
 
 func (w Webhooks) watched() (objects []watched) {
 	for _, name := range w.Mutating {
-		objects = append(objects, watched{&admissionv1.MutatingWebhookConfigurationList{}, client.ObjectKey{Name: name}})
+		objects = append(objects, watched{&admissionv1.MutatingWebhookConfiguration{}, &admissionv1.MutatingWebhookConfigurationList{}, client.ObjectKey{Name: name}})
 	}
 	for _, name := range w.Validating {
-		objects = append(objects, watched{&admissionv1.ValidatingWebhookConfigurationList{}, client.ObjectKey{Name: name}})
+		objects = append(objects, watched{&admissionv1.ValidatingWebhookConfiguration{}, &admissionv1.ValidatingWebhookConfigurationList{}, client.ObjectKey{Name: name}})
 	}
 	return objects
 }
 
 // read leaves out a configuration that does not exist. It may not be installed yet, or an operator
 // may have deleted it to switch the webhook off, and it is never ours to create.
-func (w Webhooks) read(ctx context.Context, c client.Reader) (configurations, error) {
-	var found configurations
-	get := func(name string, object client.Object) error {
-		switch err := c.Get(ctx, client.ObjectKey{Name: name}, object); {
+func (w Webhooks) read(ctx context.Context, c client.Reader) (found configurations, err error) {
+	for _, configuration := range w.watched() {
+		switch err := c.Get(ctx, configuration.key, configuration.object); {
 		case err == nil:
-			found = append(found, object)
+			found = append(found, configuration.object)
 		case !apierrors.IsNotFound(err):
-			return fmt.Errorf("read webhook configuration %s: %w", name, err)
-		}
-		return nil
-	}
-	for _, name := range w.Mutating {
-		if err := get(name, &admissionv1.MutatingWebhookConfiguration{}); err != nil {
-			return nil, err
-		}
-	}
-	for _, name := range w.Validating {
-		if err := get(name, &admissionv1.ValidatingWebhookConfiguration{}); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("read webhook configuration %s: %w", configuration.key.Name, err)
 		}
 	}
 	return found, nil
@@ -74,9 +62,12 @@ func (cs configurations) trusted() (certs []*x509.Certificate) {
 // publish sets each caBundle that differs. It fails if a configuration changed since it was read.
 func (cs configurations) publish(ctx context.Context, c client.Writer, bundle []byte) error {
 	for _, before := range cs {
-		after, changed := withBundle(before, bundle)
-		if !changed {
+		if !slices.ContainsFunc(clientConfigs(before), func(config *admissionv1.WebhookClientConfig) bool { return !bytes.Equal(config.CABundle, bundle) }) {
 			continue
+		}
+		after := before.DeepCopyObject().(client.Object)
+		for _, config := range clientConfigs(after) {
+			config.CABundle = bundle
 		}
 		if err := c.Patch(ctx, after, client.StrategicMergeFrom(before, client.MergeFromWithOptimisticLock{})); err != nil {
 			return fmt.Errorf("set the caBundle of %s: %w", before.GetName(), err)
@@ -84,15 +75,6 @@ func (cs configurations) publish(ctx context.Context, c client.Writer, bundle []
 		logr.FromContextOrDiscard(ctx).Info("Set the caBundle", "configuration", before.GetName())
 	}
 	return nil
-}
-
-func withBundle(configuration client.Object, bundle []byte) (updated client.Object, changed bool) {
-	updated, _ = configuration.DeepCopyObject().(client.Object)
-	for _, config := range clientConfigs(updated) {
-		changed = changed || !bytes.Equal(config.CABundle, bundle)
-		config.CABundle = bundle
-	}
-	return updated, changed
 }
 
 func clientConfigs(configuration client.Object) (configs []*admissionv1.WebhookClientConfig) {

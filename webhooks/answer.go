@@ -47,10 +47,6 @@ func (a answer) lenient() answer {
 	return a
 }
 
-func (a answer) wouldDeny() bool {
-	return slices.ContainsFunc(a.findings, func(f validation.Finding) bool { return f.Waived != "" })
-}
-
 func (a answer) response(req request) *admissionv1.AdmissionResponse {
 	resp := &admissionv1.AdmissionResponse{UID: req.UID, Allowed: !a.denies(), Warnings: a.warnings(), AuditAnnotations: a.auditAnnotations()}
 	if !resp.Allowed {

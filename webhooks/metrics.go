@@ -1,12 +1,14 @@
 package webhooks
 
 import (
+	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
+	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -33,7 +35,7 @@ func observe(webhook, kind string, a answer, err error, took time.Duration) {
 		verdict = "error"
 	case a.denies():
 		verdict = "denied"
-	case a.wouldDeny():
+	case slices.ContainsFunc(a.findings, func(f validation.Finding) bool { return f.Waived != "" }):
 		verdict = "would-deny"
 	}
 	admissions.WithLabelValues(webhook, kind, verdict).Inc()

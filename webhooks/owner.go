@@ -67,8 +67,9 @@ func (f ownerFinder) find(ctx context.Context, req request, owner intent.Owner) 
 	if resource := owner.Resource.String(); !slices.Contains(f.allowed, resource) {
 		return problem(fmt.Sprintf("%s may not own a workload; the nearest that may is %q, of: %s", resource, names.Nearest(resource, f.allowed), strings.Join(f.allowed, ", ")))
 	}
+	right := authorizationv1.ResourceAttributes{Verb: "get", Group: owner.Resource.Group, Resource: owner.Resource.Resource, Namespace: req.Namespace, Name: owner.Name}
 	// Asked first, so that the answer tells nobody whether an object they cannot read exists.
-	if allowed, err := f.mayGet(ctx, req, owner); err != nil {
+	if allowed, err := requesterMay(ctx, f.client, req, right); err != nil {
 		return problem("could not check your right to read it: " + err.Error())
 	} else if !allowed {
 		return problem("you may not get " + owner.String() + ", so it cannot own your workload")
@@ -84,12 +85,6 @@ func (f ownerFinder) find(ctx context.Context, req request, owner intent.Owner) 
 		return problem(owner.String() + " is being deleted, and the workload would go with it")
 	}
 	return &metav1.OwnerReference{APIVersion: object.APIVersion, Kind: object.Kind, Name: object.Name, UID: object.UID}, validation.OwnerState{}
-}
-
-func (f ownerFinder) mayGet(ctx context.Context, req request, owner intent.Owner) (bool, error) {
-	return requesterMay(ctx, f.client, req, authorizationv1.ResourceAttributes{
-		Verb: "get", Group: owner.Resource.Group, Resource: owner.Resource.Resource, Namespace: req.Namespace, Name: owner.Name,
-	})
 }
 
 func (f ownerFinder) get(ctx context.Context, namespace string, owner intent.Owner) (object *metav1.PartialObjectMetadata, err error) {

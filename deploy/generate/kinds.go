@@ -43,10 +43,9 @@ func kindsFile() ([]byte, error) {
 			groups[i].Scales = append(groups[i].Scales, kind.Resource+"/scale")
 		}
 		for _, child := range kind.Children {
-			if child.Right == "" {
-				continue
+			if child.Right != "" {
+				jobMakers = append(jobMakers, jobMaker{Kind: kind.Kind, Group: kind.Group, Resource: kind.Resource, Right: child.Right})
 			}
-			jobMakers = append(jobMakers, jobMaker{Kind: kind.Kind, Group: kind.Group, Resource: kind.Resource, Right: child.Right})
 		}
 	}
 	return yaml.Marshal(chartKinds{Groups: groups, Owners: webhooks.DefaultOwnerKinds(kinds.Builtin()), JobMakers: jobMakers})

@@ -59,17 +59,15 @@ func run(args []string) error {
 	return writeTarballs(*dir, tag, images)
 }
 
-func buildImage(arch, prebuilt string) (v1.Image, error) {
-	binary, err := binaryFor(arch, prebuilt)
+func buildImage(arch, prebuilt string) (_ v1.Image, err error) {
+	var binary []byte
+	if prebuilt != "" {
+		binary, err = os.ReadFile(prebuilt)
+	} else {
+		binary, err = gobuild.Muster("linux", arch)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return assemble(arch, binary)
-}
-
-func binaryFor(arch, prebuilt string) ([]byte, error) {
-	if prebuilt != "" {
-		return os.ReadFile(prebuilt)
-	}
-	return gobuild.Muster("linux", arch)
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
@@ -34,14 +35,18 @@ type batch struct {
 	policies map[string]*v1alpha1.WorkloadPolicy
 	// namespaces holds the labels of the namespaces that were read.
 	namespaces map[string]labels.Set
-	given      []givenObject
-	parents    map[types.NamespacedName]*parent
-	cluster    facts.Cluster
+	// limitRanges have their namespaces as written, since --cluster may yet change the default.
+	limitRanges []*corev1.LimitRange
+	parents     map[types.NamespacedName]*parent
+	cluster     facts.Cluster
 }
 
-// openBatch reads the policies and the facts. It fails only over a policy, since every verdict would be
-// wrong without it. Other input that cannot be read goes into the report.
-func openBatch(ctx context.Context, options *inputOptions, stdin io.Reader) (*batch, error) {
+// openBatch reads the policies and the facts. It fails only over an option or a policy, since every verdict
+// would be wrong without it. Other input that cannot be read goes into the report.
+func openBatch(ctx context.Context, options *inputOptions, args []string, stdin io.Reader) (*batch, error) {
+	if err := options.complete(args); err != nil {
+		return nil, err
+	}
 	paceCollector()
 	b := &batch{options: options, policies: map[string]*v1alpha1.WorkloadPolicy{}, namespaces: map[string]labels.Set{}}
 	reader := manifest.Reader{Stdin: stdin, Exclude: options.exclude}
@@ -52,9 +57,9 @@ func openBatch(ctx context.Context, options *inputOptions, stdin io.Reader) (*ba
 	}
 	reader.SkipPatches = true
 	b.input = reader.Open(ctx, options.paths)
-	b.report.Summary.Files, b.report.Summary.Skipped = b.input.Files(), map[string]int{}
-	if patches := b.input.Patches(); patches > 0 {
-		b.report.Summary.Skipped["kustomize patch"] = patches
+	b.report.Summary.Files, b.report.Summary.Skipped = b.input.Files, map[string]int{}
+	if b.input.Patches > 0 {
+		b.report.Summary.Skipped["kustomize patch"] = b.input.Patches
 	}
 	b.readFacts(ctx)
 	b.readParents(ctx)
@@ -95,7 +100,7 @@ func (b *batch) judgements(ctx context.Context) (iter.Seq[judgement], error) {
 
 func (b *batch) candidates(ctx context.Context, policies policy.Set) iter.Seq[candidate] {
 	return func(yield func(candidate) bool) {
-		admitterIn, objects := b.admitters(policies), b.input.Patches()
+		admitterIn, objects := b.admitters(policies), b.input.Patches
 		for part := range b.input.All(ctx) {
 			for _, problem := range part.Problems {
 				b.unreadable(problem.Position, problem.Message)
@@ -142,8 +147,8 @@ func (b *batch) namespacesInUse(ctx context.Context) []string {
 	return sets.List(names)
 }
 
-// verdict turns the report into the command's outcome. Not having checked everything outweighs any finding.
-func (b *batch) verdict(strict bool) error {
+// exitStatus turns the report into the command's outcome. Not having checked everything outweighs any finding.
+func (b *batch) exitStatus(strict bool) error {
 	switch summary := b.report.Summary; {
 	case b.report.Noticed(report.Error):
 		return errIncomplete

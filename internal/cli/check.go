@@ -43,10 +43,7 @@ The exit code is 0 without errors, 1 with errors, and 2 if some input could not 
   # Against the cluster's nodes, quotas and policies
   muster check --cluster train.yaml`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := o.complete(args); err != nil {
-				return err
-			}
-			return o.run(cmd.Context(), streams)
+			return o.run(cmd.Context(), args, streams)
 		},
 	}
 	o.addTo(cmd)
@@ -57,8 +54,8 @@ The exit code is 0 without errors, 1 with errors, and 2 if some input could not 
 	return cmd
 }
 
-func (o *checkOptions) run(ctx context.Context, streams genericiooptions.IOStreams) error {
-	b, err := openBatch(ctx, &o.inputOptions, streams.In)
+func (o *checkOptions) run(ctx context.Context, args []string, streams genericiooptions.IOStreams) error {
+	b, err := openBatch(ctx, &o.inputOptions, args, streams.In)
 	if err != nil {
 		return err
 	}
@@ -84,5 +81,5 @@ func (o *checkOptions) run(ctx context.Context, streams genericiooptions.IOStrea
 	}
 	_ = report.Notices(streams.ErrOut, b.report.Notices...)
 	fmt.Fprintln(streams.ErrOut, report.Plain(b.report.Summary.String()))
-	return b.verdict(o.strict)
+	return b.exitStatus(o.strict)
 }

@@ -20,24 +20,13 @@ import (
 // factKinds are the kinds that tell about a workload's namespace, wherever they stand among the inputs.
 var factKinds = map[schema.GroupVersionKind]func(*batch, *manifest.Document){
 	corev1.SchemeGroupVersion.WithKind("Namespace"):  (*batch).addNamespace,
-	corev1.SchemeGroupVersion.WithKind("LimitRange"): givenIn(func(g *facts.Given) *[]*corev1.LimitRange { return &g.LimitRanges }),
+	corev1.SchemeGroupVersion.WithKind("LimitRange"): (*batch).addLimitRange,
 }
 
-// givenObject is an object for view.Given. Its namespace is as written, since --cluster may yet change the default.
-type givenObject struct {
-	namespace string
-	addTo     func(*facts.Given)
-}
-
-// givenIn reads a kind into one list of view.Given.
-func givenIn[T any, Object interface {
-	*T
-	runtime.Object
-}](list func(*facts.Given) *[]Object) func(*batch, *manifest.Document) {
-	return func(b *batch, d *manifest.Document) {
-		if object := Object(new(T)); b.decodeFact(d, object) {
-			b.given = append(b.given, givenObject{d.Namespace, func(g *facts.Given) { *list(g) = append(*list(g), object) }})
-		}
+func (b *batch) addLimitRange(d *manifest.Document) {
+	var limits corev1.LimitRange
+	if b.decodeFact(d, &limits) {
+		b.limitRanges = append(b.limitRanges, &limits)
 	}
 }
 
@@ -63,7 +52,7 @@ func (b *batch) readFacts(ctx context.Context) {
 	for gvk := range factKinds {
 		kinds = append(kinds, gvk.Kind)
 	}
-	for d := range b.input.OfKinds(ctx, kinds) {
+	for d := range b.input.Mentioning(ctx, kinds...) {
 		if add := factKinds[d.GroupVersionKind()]; add != nil {
 			add(b, d)
 		}
@@ -72,23 +61,25 @@ func (b *batch) readFacts(ctx context.Context) {
 
 // admitters returns a function that gives the admitter of a namespace.
 func (b *batch) admitters(policies policy.Set) func(namespace string) *admission.Admitter {
-	given := map[string]facts.Given{}
-	for _, object := range b.given {
-		namespace := b.orDefault(object.namespace)
-		objects := given[namespace]
-		object.addTo(&objects)
-		given[namespace] = objects
-	}
 	known := map[string]*admission.Admitter{}
 	return func(namespace string) *admission.Admitter {
 		if known[namespace] == nil {
 			known[namespace] = &admission.Admitter{
-				Policies: policies, Cluster: b.cluster, Given: given[namespace], NamespaceLabels: b.labelsOf(namespace, policies),
+				Policies: policies, Cluster: b.cluster, Given: b.givenIn(namespace), NamespaceLabels: b.labelsOf(namespace, policies),
 				Parents: b.parentsIn(namespace), Catalog: b.options.catalog,
 			}
 		}
 		return known[namespace]
 	}
+}
+
+func (b *batch) givenIn(namespace string) (given facts.Given) {
+	for _, limits := range b.limitRanges {
+		if b.orDefault(limits.Namespace) == namespace {
+			given.LimitRanges = append(given.LimitRanges, limits)
+		}
+	}
+	return given
 }
 
 func (b *batch) labelsOf(namespace string, policies policy.Set) labels.Set {

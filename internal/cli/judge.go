@@ -30,7 +30,7 @@ func (c candidate) judge() (report.Result, admission.Outcome) {
 	if len(faults.Malformed) > 0 {
 		return resultOf(c.Document, c.namespace, malformed(faults.Malformed)), admission.Outcome{}
 	}
-	w := c.kind.Wrap(object, c.in(c.namespace))
+	w := c.kind.Wrap(object, c.asSent())
 	w.Meta.Namespace = c.namespace
 	outcome, err := c.admitter.Offline(w)
 	if err != nil {
@@ -45,13 +45,13 @@ func (c candidate) judge() (report.Result, admission.Outcome) {
 	)), outcome
 }
 
-// in returns the workload as the API server hands it to a webhook, with its namespace filled in.
-func (c candidate) in(namespace string) []byte {
-	if c.Namespace == namespace {
+// asSent returns the workload as the API server hands it to a webhook, with its namespace filled in.
+func (c candidate) asSent() []byte {
+	if c.Namespace == c.namespace {
 		return c.JSON
 	}
 	object := jsondoc.New(c.JSON)
-	object.Set([]string{"metadata", "namespace"}, jsondoc.Marshal(namespace))
+	object.Set([]string{"metadata", "namespace"}, jsondoc.Marshal(c.namespace))
 	return object.Bytes()
 }
 

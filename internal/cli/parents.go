@@ -50,7 +50,7 @@ func (b *batch) readParents(ctx context.Context) {
 	if len(kinds) == 0 {
 		return
 	}
-	for d := range b.input.OfKinds(ctx, kinds.UnsortedList()) {
+	for d := range b.input.Mentioning(ctx, kinds.UnsortedList()...) {
 		if p := b.parents[types.NamespacedName{Namespace: d.Namespace, Name: d.Name}]; p != nil && p.kind.GroupVersionKind == d.GroupVersionKind() {
 			p.found, _ = p.kind.Decode(d.JSON) // A malformed one is reported in its turn.
 		}

@@ -46,10 +46,7 @@ error. A workload that would be refused is left out, and the exit code is then 1
 			if o.maxPods < 1 {
 				return errors.New("--max-pods must be at least 1")
 			}
-			if err := o.complete(args); err != nil {
-				return err
-			}
-			return o.run(cmd.Context(), streams)
+			return o.run(cmd.Context(), args, streams)
 		},
 	}
 	o.addTo(cmd)
@@ -60,8 +57,8 @@ error. A workload that would be refused is left out, and the exit code is then 1
 	return cmd
 }
 
-func (o *renderOptions) run(ctx context.Context, streams genericiooptions.IOStreams) error {
-	b, err := openBatch(ctx, &o.inputOptions, streams.In)
+func (o *renderOptions) run(ctx context.Context, args []string, streams genericiooptions.IOStreams) error {
+	b, err := openBatch(ctx, &o.inputOptions, args, streams.In)
 	if err != nil {
 		return err
 	}
@@ -74,7 +71,7 @@ func (o *renderOptions) run(ctx context.Context, streams genericiooptions.IOStre
 	}
 	_ = report.Text(streams.ErrOut, &b.report)
 	_ = report.Notices(streams.ErrOut, b.report.Notices...)
-	return b.verdict(false)
+	return b.exitStatus(false)
 }
 
 // objects yields what comes of the workloads that are admitted, and adds all findings to the report.

@@ -50,21 +50,21 @@ func newInformer[O runtime.Object, T any](name string, trim func(O) T, versions 
 	}
 }
 
-func (m *informer[T]) String() string { return m.name }
+func (i *informer[T]) String() string { return i.name }
 
 // list returns the items of one namespace in order of name, and whether they are known.
-func (m *informer[T]) list(namespace string) ([]T, bool) {
-	if m == nil {
+func (i *informer[T]) list(namespace string) ([]T, bool) {
+	if i == nil {
 		return nil, false
 	}
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	named := m.items[namespace]
+	i.mu.RLock()
+	defer i.mu.RUnlock()
+	named := i.items[namespace]
 	items := make([]T, 0, len(named))
 	for _, name := range slices.Sorted(maps.Keys(named)) {
 		items = append(items, named[name])
 	}
-	return items, m.items != nil
+	return items, i.items != nil
 }
 
 // position is where a watch takes up from a list.
@@ -74,22 +74,22 @@ type position struct {
 }
 
 // load reads the list. After an error it is not known.
-func (m *informer[T]) load(ctx context.Context) (at position, err error) {
+func (i *informer[T]) load(ctx context.Context) (at position, err error) {
 	var items map[string]map[string]T
-	for _, at.source = range m.versions {
-		if items, at.resourceVersion, err = m.read(ctx, at.source); !apierrors.IsNotFound(err) {
+	for _, at.source = range i.versions {
+		if items, at.resourceVersion, err = i.read(ctx, at.source); !apierrors.IsNotFound(err) {
 			break
 		}
 	}
-	m.mu.Lock()
-	m.items = items
-	m.mu.Unlock()
-	m.tried.Store(true)
-	m.signal()
+	i.mu.Lock()
+	i.items = items
+	i.mu.Unlock()
+	i.tried.Store(true)
+	i.signal()
 	return at, err
 }
 
-func (m *informer[T]) read(ctx context.Context, source cache.ListerWithContext) (map[string]map[string]T, string, error) {
+func (i *informer[T]) read(ctx context.Context, source cache.ListerWithContext) (map[string]map[string]T, string, error) {
 	var resourceVersion string
 	pages := &pager.ListPager{PageSize: pageSize, PageFn: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 		ctx, cancel := context.WithTimeout(ctx, pageTimeout)
@@ -102,65 +102,65 @@ func (m *informer[T]) read(ctx context.Context, source cache.ListerWithContext) 
 	}}
 	items := map[string]map[string]T{}
 	err := pages.EachListItem(ctx, metav1.ListOptions{}, func(object runtime.Object) error {
-		put(items, object.(metav1.Object), m.trim(object))
+		put(items, object.(metav1.Object), i.trim(object))
 		return nil
 	})
 	if err != nil {
-		return nil, "", fmt.Errorf("list %s: %w", m.name, err)
+		return nil, "", fmt.Errorf("list %s: %w", i.name, err)
 	}
 	return items, resourceVersion, nil
 }
 
 // watch applies changes until the server ends the watch, and moves the position along.
-func (m *informer[T]) watch(ctx context.Context, at *position) error {
+func (i *informer[T]) watch(ctx context.Context, at *position) error {
 	watcher, err := at.source.WatchWithContext(ctx, metav1.ListOptions{
 		ResourceVersion: at.resourceVersion, AllowWatchBookmarks: true, TimeoutSeconds: new(watchSeconds),
 	})
 	if err != nil {
-		return fmt.Errorf("watch %s: %w", m.name, err)
+		return fmt.Errorf("watch %s: %w", i.name, err)
 	}
 	defer watcher.Stop()
 	defer context.AfterFunc(ctx, watcher.Stop)()
 	for event := range watcher.ResultChan() {
 		if event.Type == watch.Error {
-			return fmt.Errorf("watch %s: %w", m.name, apierrors.FromObject(event.Object))
+			return fmt.Errorf("watch %s: %w", i.name, apierrors.FromObject(event.Object))
 		}
 		at.resourceVersion = event.Object.(metav1.Object).GetResourceVersion()
-		if event.Type != watch.Bookmark && m.apply(event) {
-			m.signal()
+		if event.Type != watch.Bookmark && i.apply(event) {
+			i.signal()
 		}
 	}
 	return nil
 }
 
 // apply reports whether the event changed anything. Most are heartbeats, which do not.
-func (m *informer[T]) apply(event watch.Event) bool {
-	object, item := event.Object.(metav1.Object), m.trim(event.Object)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	named := m.items[object.GetNamespace()]
+func (i *informer[T]) apply(event watch.Event) bool {
+	object, item := event.Object.(metav1.Object), i.trim(event.Object)
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	named := i.items[object.GetNamespace()]
 	if event.Type == watch.Deleted {
 		if delete(named, object.GetName()); len(named) == 0 {
-			delete(m.items, object.GetNamespace())
+			delete(i.items, object.GetNamespace())
 		}
 		return true
 	}
 	if old, found := named[object.GetName()]; found && reflect.DeepEqual(old, item) {
 		return false
 	}
-	put(m.items, object, item)
+	put(i.items, object, item)
 	return true
 }
 
-func (m *informer[T]) signal() {
+func (i *informer[T]) signal() {
 	select {
-	case m.changed <- struct{}{}:
+	case i.changed <- struct{}{}:
 	default:
 	}
 }
 
-func (m *informer[T]) settled() bool {
-	return m.tried.Load()
+func (i *informer[T]) settled() bool {
+	return i.tried.Load()
 }
 
 func put[T any](items map[string]map[string]T, at metav1.Object, item T) {

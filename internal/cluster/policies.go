@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/dynamic/dynamicinformer"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
@@ -37,7 +38,9 @@ type PolicyStore struct {
 	informer   cache.SharedIndexInformer
 	synced     func() bool
 	namespaces *namespaces
-	status     *statusWriter
+	client     dynamic.ResourceInterface
+	// unreported holds the names of the policies whose status may be out of date.
+	unreported workqueue.TypedRateLimitingInterface[string]
 
 	// valid belongs to the informer's handler.
 	valid map[string]*v1alpha1.WorkloadPolicy
@@ -65,8 +68,8 @@ func newPolicyStore(log logr.Logger, objects dynamic.Interface, metadataOnly met
 	informer := dynamicinformer.NewFilteredDynamicInformer(objects, PolicyResource, "", 0, nil, nil).Informer()
 	s := &PolicyStore{
 		log: log, gangBackend: gangBackend, catalog: catalog, informer: informer, valid: map[string]*v1alpha1.WorkloadPolicy{},
-		namespaces: newNamespaces(metadataOnly),
-		status:     newStatusWriter(log, catalog, objects.Resource(PolicyResource), informer.GetStore()),
+		namespaces: newNamespaces(metadataOnly), client: objects.Resource(PolicyResource),
+		unreported: workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[string]()),
 	}
 	s.set.Store(&policy.Set{GangBackend: gangBackend})
 	registration, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
@@ -94,7 +97,7 @@ func newPolicyStore(log logr.Logger, objects dynamic.Interface, metadataOnly met
 func (s *PolicyStore) Start(ctx context.Context) error {
 	go s.informer.RunWithContext(ctx)
 	go s.namespaces.informer.RunWithContext(ctx)
-	s.status.run(ctx)
+	s.writeStatuses(ctx)
 	return nil
 }
 
@@ -133,7 +136,7 @@ func (s *PolicyStore) put(object *unstructured.Unstructured) {
 		s.valid[name] = p
 	}
 	s.publish()
-	s.status.queue.Add(name)
+	s.unreported.Add(name)
 }
 
 func (s *PolicyStore) publish() {

@@ -4,49 +4,31 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/tools/cache"
-	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
-	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/words"
 )
 
 const longestMessage = 4096
 
-// statusWriter sets each policy's Ready condition. It needs no leader: a replica writes once for each
+// writeStatuses sets each policy's Ready condition. It needs no leader: a replica writes once for each
 // generation that it sees, and only if the condition differs, so replicas cannot fight.
-type statusWriter struct {
-	log      logr.Logger
-	catalog  admission.Catalog
-	client   dynamic.ResourceInterface
-	policies cache.Store
-	queue    workqueue.TypedRateLimitingInterface[string]
-}
-
-func newStatusWriter(log logr.Logger, catalog admission.Catalog, client dynamic.ResourceInterface, policies cache.Store) *statusWriter {
-	queue := workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[string]())
-	return &statusWriter{log: log, catalog: catalog, client: client, policies: policies, queue: queue}
-}
-
-func (w *statusWriter) run(ctx context.Context) {
-	context.AfterFunc(ctx, w.queue.ShutDown)
-	for name, stopped := w.queue.Get(); !stopped; name, stopped = w.queue.Get() {
-		if err := w.write(ctx, name); err != nil {
-			w.log.V(1).Info("Will write the policy's status again", "policy", name, "cause", err.Error())
-			w.queue.AddRateLimited(name)
+func (s *PolicyStore) writeStatuses(ctx context.Context) {
+	context.AfterFunc(ctx, s.unreported.ShutDown)
+	for name, stopped := s.unreported.Get(); !stopped; name, stopped = s.unreported.Get() {
+		if err := s.writeStatus(ctx, name); err != nil {
+			s.log.V(1).Info("Will write the policy's status again", "policy", name, "cause", err.Error())
+			s.unreported.AddRateLimited(name)
 		} else {
-			w.queue.Forget(name)
+			s.unreported.Forget(name)
 		}
-		w.queue.Done(name)
+		s.unreported.Done(name)
 	}
 }
 
@@ -59,8 +41,8 @@ type statusPatch struct {
 	Status v1alpha1.WorkloadPolicyStatus `json:"status"`
 }
 
-func (w *statusWriter) write(ctx context.Context, name string) error {
-	cached, found, err := w.policies.GetByKey(name)
+func (s *PolicyStore) writeStatus(ctx context.Context, name string) error {
+	cached, found, err := s.informer.GetStore().GetByKey(name)
 	if !found {
 		return err
 	}
@@ -69,16 +51,16 @@ func (w *statusWriter) write(ctx context.Context, name string) error {
 	if err := json.Unmarshal(jsondoc.Marshal(object), &patch); err != nil {
 		return err
 	}
-	if !meta.SetStatusCondition(&patch.Status.Conditions, w.readyCondition(object)) {
+	if !meta.SetStatusCondition(&patch.Status.Conditions, s.readyCondition(object)) {
 		return nil
 	}
-	_, err = w.client.Patch(ctx, name, types.MergePatchType, jsondoc.Marshal(patch), metav1.PatchOptions{}, "status")
+	_, err = s.client.Patch(ctx, name, types.MergePatchType, jsondoc.Marshal(patch), metav1.PatchOptions{}, "status")
 	return client.IgnoreNotFound(err)
 }
 
-func (w *statusWriter) readyCondition(object *unstructured.Unstructured) metav1.Condition {
+func (s *PolicyStore) readyCondition(object *unstructured.Unstructured) metav1.Condition {
 	ready := metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue, Reason: "InForce", ObservedGeneration: object.GetGeneration()}
-	if _, err := parsePolicy(w.catalog, object); err != nil {
+	if _, err := parsePolicy(s.catalog, object); err != nil {
 		ready.Status, ready.Reason = metav1.ConditionFalse, "Invalid"
 		ready.Message = words.Cut(err.Error(), longestMessage)
 	}

@@ -79,10 +79,9 @@ func listWatch[L runtime.Object](client listClient[L]) cache.ListerWatcherWithCo
 	}
 }
 
-func customVersions(client dynamic.Interface, namespace string, resources ...schema.GroupVersionResource) []cache.ListerWatcherWithContext {
-	versions := make([]cache.ListerWatcherWithContext, len(resources))
-	for i, resource := range resources {
-		versions[i] = listWatch(client.Resource(resource).Namespace(namespace))
+func customVersions(client dynamic.Interface, namespace string, resources ...schema.GroupVersionResource) (versions []cache.ListerWatcherWithContext) {
+	for _, resource := range resources {
+		versions = append(versions, listWatch(client.Resource(resource).Namespace(namespace)))
 	}
 	return versions
 }
@@ -101,6 +100,10 @@ func trimRuntimeClass(class *nodev1.RuntimeClass) *nodev1.RuntimeClass {
 
 func trimQuota(quota *corev1.ResourceQuota) *corev1.ResourceQuota {
 	return &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Name: quota.Name}, Spec: quota.Spec}
+}
+
+func trimLimitRange(limits *corev1.LimitRange) *corev1.LimitRange {
+	return &corev1.LimitRange{ObjectMeta: metav1.ObjectMeta{Name: limits.Name}, Spec: limits.Spec}
 }
 
 func trimQueue(queues *gang.Queues, queue *unstructured.Unstructured) facts.Queue {

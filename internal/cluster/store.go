@@ -2,6 +2,7 @@
 package cluster
 
 import (
+	"context"
 	"slices"
 	"sync/atomic"
 
@@ -80,6 +81,21 @@ func (c *store) RuntimeClasses() ([]*nodev1.RuntimeClass, bool) {
 func (c *store) Quotas(namespace string) []*corev1.ResourceQuota {
 	quotas, _ := c.quotas.list(namespace)
 	return quotas
+}
+
+func (c *store) LimitRanges(namespace string) []*corev1.LimitRange {
+	ranges, _ := c.limitRanges.list(namespace)
+	return ranges
+}
+
+func (c *store) CurrentLimitRanges(namespace string) ([]*corev1.LimitRange, bool) {
+	if c.snapshot {
+		return c.limitRanges.list(namespace)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lookupTimeout)
+	defer cancel()
+	ranges, err := listEach(ctx, c.core.LimitRanges(namespace).List, "", same[*corev1.LimitRange])
+	return ranges, err == nil
 }
 
 func (c *store) SchedulerQueues(backend string) ([]facts.Queue, bool) {

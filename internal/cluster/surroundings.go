@@ -28,17 +28,16 @@ func (s *snapshotReader) readSurroundings(ctx context.Context, needs diagnosis.N
 			s.reads.Go(read)
 		}
 	}
-	core := s.typed.CoreV1()
 	read(needs.Nodes, func() { s.readNodes(ctx) })
 	read(needs.Claims, func() {
-		fill(ctx, s, &s.Claims, "persistentvolumeclaims", core.PersistentVolumeClaims(s.namespace).List, "", whole)
+		fill(ctx, s, &s.Claims, "persistentvolumeclaims", s.typed.CoreV1().PersistentVolumeClaims(s.namespace).List, "", whole)
 	})
 	read(needs.Quotas, func() { s.readQuotas(ctx, needs.RuntimeClasses) })
 	read(needs.Policies, func() { s.readPolicies(ctx) })
 	read(needs.Kueue, func() { s.readKueue(ctx) })
-	read(true, func() { s.readSchedulers(ctx, needs.GangBackends) })
+	s.reads.Go(func() { s.readSchedulers(ctx, needs.GangBackends) })
 	for _, reference := range needs.References {
-		read(true, func() { s.lookUp(ctx, reference) })
+		s.reads.Go(func() { s.lookUp(ctx, reference) })
 	}
 }
 

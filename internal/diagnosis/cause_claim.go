@@ -3,6 +3,7 @@ package diagnosis
 import (
 	"fmt"
 	"regexp"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/component-helpers/storage/ephemeral"
@@ -27,11 +28,14 @@ func (s *subject) claimCause(p *pod) *Cause {
 	if len(names) == 0 {
 		return nil
 	}
-	schedulerMessage := s.schedulerMessage(p)
-	if name := capture(missingClaimMessage, schedulerMessage); name != "" && s.claim(name) == nil {
-		return missingClaim(name)
+	message := s.schedulerMessage(p)
+	if name := capture(missingClaimMessage, message); name != "" && s.claim(name) == nil {
+		return &Cause{
+			ID: "claim-missing", Summary: "A PersistentVolumeClaim does not exist",
+			Evidence: []string{fmt.Sprintf("The pod mounts the claim %q.", name)}, Remedy: "Create the claim, or correct claimName.",
+		}
 	}
-	if !unboundClaimMessage.MatchString(schedulerMessage) && !s.awaitsVolume(p) {
+	if !unboundClaimMessage.MatchString(message) && !s.awaitsVolume(p) {
 		return nil
 	}
 	cause := &Cause{
@@ -45,15 +49,8 @@ func (s *subject) claimCause(p *pod) *Cause {
 			return cause
 		}
 	}
-	cause.Evidence = quote("Scheduler", schedulerMessage)
+	cause.Evidence = quote("Scheduler", message)
 	return cause
-}
-
-func missingClaim(name string) *Cause {
-	return &Cause{
-		ID: "claim-missing", Summary: "A PersistentVolumeClaim does not exist",
-		Evidence: []string{fmt.Sprintf("The pod mounts the claim %q.", name)}, Remedy: "Create the claim, or correct claimName.",
-	}
 }
 
 func (s *subject) describeClaim(claim *corev1.PersistentVolumeClaim) []string {
@@ -70,12 +67,10 @@ func (s *subject) describeClaim(claim *corev1.PersistentVolumeClaim) []string {
 
 // awaitsVolume says that the scheduler has a node for the pod, and waits for a volume to be made there.
 func (s *subject) awaitsVolume(p *pod) bool {
-	for _, name := range claimsOf(p) {
-		if claim := s.claim(name); claim != nil && claim.Status.Phase != corev1.ClaimBound && claim.Annotations[selectedNode] != "" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(claimsOf(p), func(name string) bool {
+		claim := s.claim(name)
+		return claim != nil && claim.Status.Phase != corev1.ClaimBound && claim.Annotations[selectedNode] != ""
+	})
 }
 
 func (s *subject) claim(name string) *corev1.PersistentVolumeClaim {

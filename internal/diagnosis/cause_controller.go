@@ -18,9 +18,9 @@ func findSilentController(s *subject) []Cause {
 	if !s.w.Status.Observed && len(s.family) == 1 && s.overdue(s.w.Meta.CreationTimestamp) {
 		return []Cause{silentController(s, s.w.Kind.Kind, s.w.Status.ManagedBy)}
 	}
-	for _, c := range s.short() {
-		if c.job != nil && !c.job.Status.Observed && s.overdue(c.job.Meta.CreationTimestamp) {
-			return []Cause{silentController(s, c.job.Kind.Kind, "")}
+	for _, set := range s.short() {
+		if set.job != nil && !set.job.Status.Observed && s.overdue(set.job.Meta.CreationTimestamp) {
+			return []Cause{silentController(s, set.job.Kind.Kind, "")}
 		}
 	}
 	return nil

@@ -15,37 +15,27 @@ import (
 
 // findFailures names the pod that failed first among those that work together. The others usually
 // only lost their peer.
-func findFailures(s *subject) []Cause {
-	var causes []Cause
-	told := map[string]int{}
-	for _, chain := range s.failureChains() {
-		origin := chain[0]
-		i, seen := told[origin.how]
-		if !seen {
-			i, told[origin.how] = len(causes), len(causes)
-			causes = append(causes, s.failureCause(chain))
+func findFailures(s *subject) (causes []Cause) {
+	for _, alike := range partition(s.failureChains(), func(chain []*failure) string { return chain[0].how }) {
+		cause := s.failureCause(alike[0])
+		for _, chain := range alike {
+			cause.Pods = append(cause.Pods, chain[0].pod.Name)
 		}
-		causes[i].Pods = append(causes[i].Pods, origin.pod.Name)
+		causes = append(causes, cause)
 	}
 	return causes
 }
 
 // failureChains returns the failures that still matter, in order, divided by who works with whom.
-func (s *subject) failureChains() (chains [][]*failure) {
+func (s *subject) failureChains() [][]*failure {
 	failures := s.standingFailures()
 	slices.SortStableFunc(failures, compareFailures)
-	places := map[string]int{}
-	for _, f := range failures {
-		scope := f.pod.member.GangScope
+	return partition(failures, func(f *failure) string {
 		if f.pod.rank == workload.NoIndex && len(s.w.Roles) == 1 {
-			scope = f.pod.Name // Pods without an index are independent shards.
+			return f.pod.Name // Pods without an index are independent shards.
 		}
-		if _, seen := places[scope]; !seen {
-			places[scope], chains = len(chains), append(chains, nil)
-		}
-		chains[places[scope]] = append(chains[places[scope]], f)
-	}
-	return chains
+		return f.pod.member.GangScope
+	})
 }
 
 // standingFailures leaves out those that a later pod has made good. While the workload goes on, any
@@ -121,14 +111,9 @@ func describeFollowers(origin *failure, peers []*failure) (evidence []string) {
 		evidence = append(evidence, fmt.Sprintf("%s failed in the same second, so the order is not certain.", words.Count(len(tied), "other pod")))
 	}
 	var ways []string
-	counts := map[string]int{}
-	for _, f := range peers[len(tied):] {
-		if counts[f.how]++; counts[f.how] == 1 {
-			ways = append(ways, f.how)
-		}
-	}
-	for i, how := range ways {
-		ways[i] = fmt.Sprintf("%s (%s)", strings.TrimPrefix(strings.TrimPrefix(how, "is "), "was "), words.Count(counts[how], "pod"))
+	for _, alike := range partition(peers[len(tied):], func(f *failure) string { return f.how }) {
+		how := strings.TrimPrefix(strings.TrimPrefix(alike[0].how, "is "), "was ")
+		ways = append(ways, fmt.Sprintf("%s (%s)", how, words.Count(len(alike), "pod")))
 	}
 	return append(evidence, quote("Others followed", someOf(ways))...)
 }

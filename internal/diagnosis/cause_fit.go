@@ -16,12 +16,12 @@ import (
 
 // findUnschedulable finds pods that the scheduler has tried to place, and could not.
 func findUnschedulable(s *subject) []Cause {
-	gangs, schedulerMessages := map[*pod]*gangState{}, map[*pod]string{}
+	gangs, messages := map[*pod]*gangState{}, map[*pod]string{}
 	for _, p := range s.in(PodUnscheduled) {
-		schedulerMessages[p] = s.schedulerMessage(p)
+		messages[p] = s.schedulerMessage(p)
 	}
 	for _, g := range s.gangs() {
-		s.shareMessage(g, schedulerMessages)
+		s.shareMessage(g, messages)
 		for _, p := range g.members {
 			gangs[p] = g
 		}
@@ -29,13 +29,13 @@ func findUnschedulable(s *subject) []Cause {
 	// Nodes are many, so pods that ask for the same and were told the same share one answer.
 	answers := map[string]*Cause{}
 	return causeOfEach(s.in(PodUnscheduled), func(p *pod) *Cause {
-		if schedulerMessages[p] == "" || s.claimCause(p) != nil {
+		if messages[p] == "" || s.claimCause(p) != nil {
 			return nil
 		}
-		key := fmt.Sprint(p.role.Name, p.Spec.NodeSelector, digits.ReplaceAllString(schedulerMessages[p], ""))
+		key := fmt.Sprint(p.role.Name, p.Spec.NodeSelector, digits.ReplaceAllString(messages[p], ""))
 		if answers[key] == nil {
-			cause := s.unschedulable(p, gangs[p], schedulerMessages[p])
-			cause.Evidence = slices.Concat(cause.Evidence, quote("Scheduler", schedulerMessages[p]), s.scaleUp(p))
+			cause := s.unschedulable(p, gangs[p], messages[p])
+			cause.Evidence = slices.Concat(cause.Evidence, quote("Scheduler", messages[p]), s.scaleUp(p))
 			answers[key] = cause
 		}
 		return answers[key]
@@ -47,13 +47,13 @@ var digits = regexp.MustCompile(`\d+`)
 // shareMessage replaces the messages that only echo another: a gang falls with its first unschedulable pod, and the
 // members of that one's role would fare no better. Members take turns at being that pod, so at times
 // every pod shows an echo, and only an event still has the reason.
-func (s *subject) shareMessage(g *gangState, schedulerMessages map[*pod]string) {
+func (s *subject) shareMessage(g *gangState, messages map[*pod]string) {
 	members := g.in(PodUnscheduled)
 	byRole := map[*workload.Role]string{}
 	for _, source := range []func(*pod) string{s.schedulerMessage, s.earlierMessage} {
 		for _, p := range members {
-			if schedulerMessage := source(p); !echoMessage.MatchString(schedulerMessage) {
-				byRole[p.role] = cmp.Or(byRole[p.role], schedulerMessage)
+			if message := source(p); !echoMessage.MatchString(message) {
+				byRole[p.role] = cmp.Or(byRole[p.role], message)
 			}
 		}
 	}
@@ -62,10 +62,10 @@ func (s *subject) shareMessage(g *gangState, schedulerMessages map[*pod]string) 
 	for _, p := range members {
 		switch {
 		case untried:
-			schedulerMessages[p] = ""
-		case !told && fallenMessage.MatchString(schedulerMessages[p]): // It is all that is known.
-		case schedulerMessages[p] == "" || echoMessage.MatchString(schedulerMessages[p]):
-			schedulerMessages[p] = byRole[p.role]
+			messages[p] = ""
+		case !told && fallenMessage.MatchString(messages[p]): // It is all that is known.
+		case messages[p] == "" || echoMessage.MatchString(messages[p]):
+			messages[p] = byRole[p.role]
 		}
 	}
 }
@@ -82,36 +82,36 @@ func (s *subject) earlierMessage(p *pod) string {
 
 // unschedulable blames the last of the scheduler's filters that any node got to. Nodes that fell earlier, such
 // as the control plane's, were never meant for the pod.
-func (s *subject) unschedulable(p *pod, g *gangState, schedulerMessage string) *Cause {
+func (s *subject) unschedulable(p *pod, g *gangState, message string) *Cause {
 	if cause := s.ruleOutNodes(p); cause != nil {
 		return cause
 	}
 	switch {
-	case topologyMessage.MatchString(schedulerMessage):
+	case topologyMessage.MatchString(message):
 		return s.unlessTooSmall(s.unschedulableByTopology(p))
-	case volumeMessage.MatchString(schedulerMessage):
+	case volumeMessage.MatchString(message):
 		return &Cause{ID: "no-node-volume", Summary: "No node that fits can attach the pod's volumes", Remedy: "Run the pod where its volumes are, or free them."}
-	case g != nil && (resourceMessage.MatchString(schedulerMessage) || gangMessage.MatchString(schedulerMessage)):
+	case g != nil && (resourceMessage.MatchString(message) || gangMessage.MatchString(message)):
 		return s.unlessTooSmall(s.gangWithoutRoom(p, g))
-	case resourceMessage.MatchString(schedulerMessage):
-		return s.unlessTooSmall(unschedulableByResource(p, schedulerMessage))
+	case resourceMessage.MatchString(message):
+		return s.unlessTooSmall(unschedulableByResource(p, message))
 	case s.Nodes.Read: // Some node passes the filters below.
-	case taintMessage.MatchString(schedulerMessage) && selectorMessage.MatchString(schedulerMessage):
+	case taintMessage.MatchString(message) && selectorMessage.MatchString(message):
 		return &Cause{ID: "no-node-taint", Summary: "Each node has a taint that the pod does not tolerate, or does not match its selector", Remedy: "Check the pod's tolerations, then its nodeSelector and node affinity."}
-	case selectorMessage.MatchString(schedulerMessage):
+	case selectorMessage.MatchString(message):
 		return unschedulableBySelector(p, nil)
-	case taintMessage.MatchString(schedulerMessage):
-		return unschedulableByTaint("a taint")
-	case cordonMessage.MatchString(schedulerMessage):
+	case taintMessage.MatchString(message):
+		return unschedulableByTaint("a taint", nil)
+	case cordonMessage.MatchString(message):
 		return unschedulableByCordon()
 	}
 	return &Cause{ID: "no-node", Summary: "The scheduler finds no node for the pods", Remedy: "Mend what the scheduler names, or add nodes."}
 }
 
-func unschedulableByResource(p *pod, schedulerMessage string) *Cause {
+func unschedulableByResource(p *pod, message string) *Cause {
 	names, asked := sets.New[string](), corev1.ResourceList{}
 	requests := podspec.Requests(&p.Spec)
-	for _, match := range resourceMessage.FindAllStringSubmatch(schedulerMessage, -1) {
+	for _, match := range resourceMessage.FindAllStringSubmatch(message, -1) {
 		name := corev1.ResourceName(cmp.Or(match[1:]...))
 		names.Insert(cmp.Or(string(name), "pod slots"))
 		if amount, found := requests[name]; found {

@@ -129,7 +129,9 @@ func findIncompleteGangs(s *subject) (causes []Cause) {
 		default:
 			continue
 		}
-		cause.Pods = namesOf(g.in(PodUnscheduled))
+		for _, p := range g.in(PodUnscheduled) {
+			cause.Pods = append(cause.Pods, p.Name)
+		}
 		causes = append(causes, cause)
 	}
 	return fold(causes)
@@ -137,13 +139,13 @@ func findIncompleteGangs(s *subject) (causes []Cause) {
 
 // offerOptOut tells the owner of a gang that is Muster's own idea, and that cannot fit, how to do without it.
 func (s *subject) offerOptOut(causes []Cause) {
-	unschedulable := first(causes, func(c *Cause) bool { return slices.Contains([]string{"quota", "gang-no-room", "gang-short"}, c.ID) })
+	blocker := first(causes, func(c *Cause) bool { return slices.Contains([]string{"quota", "gang-no-room", "gang-short"}, c.ID) })
 	in, _ := intent.Parse(s.Workload)
-	if unschedulable == nil || gang.Asked(s.Workload, in) || !slices.ContainsFunc(s.gangs(), (*gangState).imposed) {
+	if blocker == nil || gang.Asked(s.Workload, in) || !slices.ContainsFunc(s.gangs(), (*gangState).imposed) {
 		return
 	}
 	// It comes first, since a remedy may end in a command.
-	unschedulable.Remedy = "If its pods can run apart, create it again with the annotation " + gang.OptOut + ". " + unschedulable.Remedy
+	blocker.Remedy = "If its pods can run apart, create it again with the annotation " + gang.OptOut + ". " + blocker.Remedy
 }
 
 // imposed says whether Muster has made the gang, and it holds pods back for each other.

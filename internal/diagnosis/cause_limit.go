@@ -90,7 +90,7 @@ func findRestarts(s *subject) []Cause {
 func (s *subject) recentRestart() *corev1.Event {
 	const recent = 10 * time.Minute
 	for _, event := range s.events[s.w.Meta.UID] {
-		if restartReason.MatchString(event.Reason) && !s.olderThan(recent, lastSeen(event)) {
+		if restartReason.MatchString(event.Reason) && s.Now.Sub(lastSeen(event)) <= recent {
 			return event
 		}
 	}

@@ -56,15 +56,6 @@ func (s *subject) unlessTooSmall(cause *Cause) *Cause {
 	return cause
 }
 
-// asksForUnlistedDevice says that an unscheduled pod asks for a device that no node lists, which a driver may supply.
-func (s *subject) asksForUnlistedDevice() bool {
-	return s.nodes() != nil && slices.ContainsFunc(s.in(PodUnscheduled), func(p *pod) bool {
-		return slices.ContainsFunc(fit.OnNodes(p.Pod, nil, nil).Size.Names(), func(name corev1.ResourceName) bool {
-			return podspec.IsExtended(name) && nodes.Most(s.nodes().Shapes(nil), name) == 0
-		})
-	})
-}
-
 // unschedulableBySelector takes nil for nodes that could not be read.
 func unschedulableBySelector(p *pod, nodes []corev1.Node) *Cause {
 	cause := &Cause{ID: "no-node-selector", Summary: "No node matches the pod's node affinity", Remedy: "Correct the pod's nodeSelector or node affinity, or add such nodes."}
@@ -100,19 +91,16 @@ func taintsOf(shapes []nodes.Shape, p *pod) *Cause {
 		taint, _ := shape.BlockingTaint(&p.Spec)
 		taints.Insert(taint.ToString())
 	}
-	cause := unschedulableByTaint("a taint")
 	if len(taints) == 1 {
-		cause = unschedulableByTaint("the taint " + sets.List(taints)[0])
-	} else {
-		cause.Evidence = quote("Taints", someOf(sets.List(taints)))
+		return unschedulableByTaint("the taint "+sets.List(taints)[0], nil)
 	}
-	return cause
+	return unschedulableByTaint("a taint", sets.List(taints))
 }
 
-func unschedulableByTaint(taint string) *Cause {
+func unschedulableByTaint(taint string, candidates []string) *Cause {
 	return &Cause{
 		ID: "no-node-taint", Summary: "Every node that would fit has " + taint + ", which the pod does not tolerate",
-		Remedy: "Add a toleration to the pod template, if those nodes are meant for it.",
+		Evidence: quote("Taints", someOf(candidates)), Remedy: "Add a toleration to the pod template, if those nodes are meant for it.",
 	}
 }
 
@@ -131,4 +119,18 @@ func tooLarge(size nodes.Amounts, shapes []nodes.Shape) *Cause {
 		cause.Evidence = []string{"No node has all of " + strings.Join(all, ", ") + "."}
 	}
 	return cause
+}
+
+// NeedsDeviceClasses says, once the nodes are known, whether DeviceResources is worth reading: an unscheduled
+// pod asks for a device that no node lists, which a driver may supply.
+func (snapshot *Snapshot) NeedsDeviceClasses() bool {
+	if !snapshot.Nodes.Read {
+		return false
+	}
+	s := newSubject(snapshot)
+	return s.nodes() != nil && slices.ContainsFunc(s.in(PodUnscheduled), func(p *pod) bool {
+		return slices.ContainsFunc(fit.OnNodes(p.Pod, nil, nil).Size.Names(), func(name corev1.ResourceName) bool {
+			return podspec.IsExtended(name) && nodes.Most(s.nodes().Shapes(nil), name) == 0
+		})
+	})
 }

@@ -9,39 +9,39 @@ import (
 )
 
 // awaited says what a pod set's controller is right to wait for before it creates the missing pods.
-func (s *subject) awaited(c *podSet) string {
-	group := c.role.Group
-	if c.missing == 0 {
+func (s *subject) awaited(set *podSet) string {
+	group := set.role.Group
+	if set.missing == 0 {
 		return ""
 	}
-	if len(c.pods) == 0 {
+	if len(set.pods) == 0 {
 		for _, dependency := range group.After {
 			if awaited := s.unmet(dependency); awaited != "" {
 				return awaited
 			}
 		}
 	}
-	others := filter(c.replica.podSets, func(other *podSet) bool { return other != c })
-	if c.role.Late && c.job == nil && slices.ContainsFunc(others, (*podSet).unready) {
+	others := filter(set.replica.podSets, func(other *podSet) bool { return other != set })
+	if set.role.Late && set.job == nil && slices.ContainsFunc(others, (*podSet).unready) {
 		return "the other pods to be ready"
 	}
-	if group.LeaderFirst && c.awaitsLeader() {
+	if group.LeaderFirst && set.awaitsLeader() {
 		return "rank 0 to start"
 	}
 	return ""
 }
 
-func (c *podSet) awaitsLeader() bool {
-	leaders := filter(c.replica.pods(), func(p *pod) bool { return p.rank == 0 && p.live() })
+func (set *podSet) awaitsLeader() bool {
+	leaders := filter(set.replica.pods(), func(p *pod) bool { return p.rank == 0 && p.live() })
 	if len(leaders) == 0 {
-		return c.role != c.role.Group.Leader() // Nothing holds back the leader's own place.
+		return set.role != set.role.Group.Leader() // Nothing holds back the leader's own place.
 	}
 	return leaders[0].state != PodRunning
 }
 
 func (s *subject) unmet(dependency workload.Dependency) string {
 	role := s.w.Role(dependency.Role)
-	podSets := s.podSets(func(c *podSet) bool { return c.role == role })
+	podSets := s.podSets(func(set *podSet) bool { return set.role == role })
 	switch {
 	case dependency.Complete && slices.ContainsFunc(podSets, (*podSet).unfinished):
 		return fmt.Sprintf("%q to complete", dependency.Role)
@@ -51,12 +51,12 @@ func (s *subject) unmet(dependency workload.Dependency) string {
 	return ""
 }
 
-func (c *podSet) unfinished() bool {
-	return c.missing > 0 || slices.ContainsFunc(c.pods, (*pod).live)
+func (set *podSet) unfinished() bool {
+	return set.missing > 0 || slices.ContainsFunc(set.pods, (*pod).live)
 }
 
-func (c *podSet) unready() bool {
-	return c.missing > 0 || slices.ContainsFunc(c.pods, func(p *pod) bool { return p.live() && p.state != PodRunning })
+func (set *podSet) unready() bool {
+	return set.missing > 0 || slices.ContainsFunc(set.pods, func(p *pod) bool { return p.live() && p.state != PodRunning })
 }
 
 // findStartOrder finds pods that the spec itself holds back.
@@ -64,17 +64,10 @@ func findStartOrder(s *subject) (causes []Cause) {
 	if s.w.Status.Suspended {
 		return nil
 	}
-	var order []string
-	missing := map[string]int64{}
-	for _, c := range s.podSets(func(c *podSet) bool { return c.awaits != "" }) {
-		if missing[c.awaits] == 0 {
-			order = append(order, c.awaits)
-		}
-		missing[c.awaits] += c.missing
-	}
-	for _, awaited := range order {
+	waiting := s.podSets(func(set *podSet) bool { return set.awaits != "" })
+	for _, alike := range partition(waiting, func(set *podSet) string { return set.awaits }) {
 		causes = append(causes, Cause{
-			ID: "start-order", Summary: fmt.Sprintf("The controller waits for %s before it creates %s", awaited, words.Count(missing[awaited], "more pod")),
+			ID: "start-order", Summary: fmt.Sprintf("The controller waits for %s before it creates %s", alike[0].awaits, words.Count(missingPods(alike), "more pod")),
 			Remedy: "Nothing, if the earlier pods are on their way: the spec asks for this order.",
 		})
 	}

@@ -31,7 +31,7 @@ func (s *subject) exhaustedQuotas() (causes []Cause) {
 func (s *subject) shortRoles() []*workload.Role {
 	short := s.short()
 	return filter(s.w.Roles, func(role *workload.Role) bool {
-		return slices.ContainsFunc(short, func(c *podSet) bool { return c.role == role })
+		return slices.ContainsFunc(short, func(set *podSet) bool { return set.role == role })
 	})
 }
 

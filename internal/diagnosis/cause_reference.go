@@ -3,6 +3,7 @@ package diagnosis
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -30,7 +32,7 @@ func (s *subject) references() []Reference {
 			references.Insert(mounted(p)...)
 		}
 	}
-	return slices.SortedFunc(slices.Values(references.UnsortedList()), func(a, b Reference) int {
+	return slices.SortedFunc(maps.Keys(references), func(a, b Reference) int {
 		return cmp.Or(cmp.Compare(a.Resource, b.Resource), cmp.Compare(a.Name, b.Name))
 	})
 }
@@ -42,7 +44,8 @@ func mounted(p *pod) (references []Reference) {
 			references = append(references, Reference{Resource: resource, Name: name})
 		}
 	}
-	for _, volume := range filter(p.Spec.Volumes, p.uses) {
+	// The kubelet skips a volume that no container mounts.
+	for _, volume := range filter(p.Spec.Volumes, func(v corev1.Volume) bool { return podspec.Mounts(&p.Spec, v.Name) }) {
 		if source := volume.Secret; source != nil {
 			need(secrets, source.SecretName, source.Optional)
 		}
@@ -59,13 +62,6 @@ func mounted(p *pod) (references []Reference) {
 		}
 	}
 	return references
-}
-
-// uses says whether a container mounts the volume. The kubelet skips one that none does.
-func (p *pod) uses(volume corev1.Volume) bool {
-	return slices.ContainsFunc(p.containers(), func(c corev1.Container) bool {
-		return slices.ContainsFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == volume.Name })
-	})
 }
 
 func findMissingReferences(s *subject) []Cause {

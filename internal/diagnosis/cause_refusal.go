@@ -58,7 +58,7 @@ func (s *subject) refusals() (refusals []*corev1.Event) {
 	short := s.short()
 	for uid := range s.family {
 		events := filter(s.warnings(uid), isRefusal)
-		if len(events) > 0 && slices.ContainsFunc(short, func(c *podSet) bool { return s.stands(events[0], c) }) {
+		if len(events) > 0 && slices.ContainsFunc(short, func(set *podSet) bool { return s.stands(events[0], set) }) {
 			refusals = append(refusals, events[0])
 		}
 	}
@@ -67,15 +67,15 @@ func (s *subject) refusals() (refusals []*corev1.Event) {
 }
 
 // stands tells a refusal that could explain a pod set's missing pods from one that has been overcome.
-func (s *subject) stands(refusal *corev1.Event, c *podSet) bool {
-	if slices.ContainsFunc(c.pods, func(p *pod) bool { return p.CreationTimestamp.Sub(lastSeen(refusal)) > patience }) {
+func (s *subject) stands(refusal *corev1.Event, set *podSet) bool {
+	if slices.ContainsFunc(set.pods, func(p *pod) bool { return p.CreationTimestamp.Sub(lastSeen(refusal)) > patience }) {
 		return false
 	}
 	about := refusal.InvolvedObject
 	if about.UID == s.w.Meta.UID {
-		return c.job == nil
+		return set.job == nil
 	}
-	return about.Name == c.maker.Name || about.Name == c.replica.name
+	return about.Name == set.maker.Name || about.Name == set.replica.name
 }
 
 func isRefusal(event *corev1.Event) bool {

@@ -19,7 +19,7 @@ func findRejectedSpec(s *subject) []Cause {
 	cause := Cause{ID: invalidSpec, Summary: "The spec has errors, and its pods have not been created", Remedy: mendSpec}
 	if rejections := filter(s.refusals(), rejectsSpec); len(rejections) > 0 {
 		cause.Summary, cause.Evidence = "The controller rejected the spec", append(s.specErrors(), quoteEvent(rejections[0])...)
-	} else if slices.ContainsFunc(s.short(), func(c *podSet) bool { return len(c.pods) == 0 }) {
+	} else if slices.ContainsFunc(s.short(), func(set *podSet) bool { return len(set.pods) == 0 }) {
 		cause.Evidence = s.specErrors()
 	}
 	if len(cause.Evidence) == 0 {

@@ -19,10 +19,10 @@ func (s *subject) groups() []Group {
 		nodeLabels[s.Nodes.Items[i].Name] = s.Nodes.Items[i].Labels
 	}
 	groups := make([]Group, len(s.replicas))
-	for i, t := range s.replicas {
-		g := Group{Name: t.name, Size: t.size(), Ranked: t.ranked(), Pods: []Pod{}}
-		key, domains := cmp.Or(s.topologyKey(t), corev1.LabelTopologyZone), sets.New[string]()
-		for _, p := range t.pods() {
+	for i, r := range s.replicas {
+		g := Group{Name: r.name, Size: r.size(), Ranked: r.ranked(), Pods: []Pod{}}
+		key, domains := cmp.Or(s.topologyKey(r), corev1.LabelTopologyZone), sets.New[string]()
+		for _, p := range r.pods() {
 			g.Pods = append(g.Pods, p.report())
 			if p.Spec.NodeName != "" {
 				// From Kubernetes 1.35 a bound pod shows its zone, even to a user who may not read nodes.
@@ -46,13 +46,13 @@ func (p *pod) report() Pod {
 }
 
 // size is above the group's own where pods that have succeeded were followed by others.
-func (t *replica) size() int64 {
-	return max(t.group.Size(), int64(len(t.pods())))
+func (r *replica) size() int64 {
+	return max(r.group.Size(), int64(len(r.pods())))
 }
 
-func (t *replica) ranked() bool {
-	return t.group.Indexed() && t.group.AllAtOnce() &&
-		!slices.ContainsFunc(t.pods(), func(p *pod) bool { return p.rank < 0 || p.rank >= t.group.Size() })
+func (r *replica) ranked() bool {
+	return r.group.Indexed() && r.group.AllAtOnce() &&
+		!slices.ContainsFunc(r.pods(), func(p *pod) bool { return p.rank < 0 || p.rank >= r.group.Size() })
 }
 
 func (s *subject) counts() map[PodState]int64 {
@@ -67,8 +67,8 @@ func (s *subject) counts() map[PodState]int64 {
 	for _, group := range s.w.Groups {
 		absent += min(group.Count*group.Size(), math.MaxInt64-absent)
 	}
-	for _, t := range s.replicas {
-		absent -= min(t.group.Size(), int64(len(t.pods())))
+	for _, r := range s.replicas {
+		absent -= min(r.group.Size(), int64(len(r.pods())))
 	}
 	if absent > 0 {
 		counts[PodAbsent] = absent
@@ -77,22 +77,18 @@ func (s *subject) counts() map[PodState]int64 {
 }
 
 // topologyKey returns the node label that a replica is meant to stay within, if any.
-func (s *subject) topologyKey(t *replica) string {
-	pods := t.pods()
+func (s *subject) topologyKey(r *replica) string {
+	pods := r.pods()
 	if len(pods) == 0 {
 		return ""
 	}
 	in, _ := intent.Parse(s.w)
-	key := cmp.Or(t.group.OwnPlacement, in.ExclusiveTopology, in.SameTopology,
+	key := cmp.Or(r.group.OwnPlacement, in.ExclusiveTopology, in.SameTopology,
 		pods[0].Annotations[kueue.RequiredTopologyAnnotation], pods[0].Annotations[kueue.PreferredTopologyAnnotation])
 	if terms := affinityTerms(pods[0]); key == "" && len(terms) > 0 {
 		return terms[0].TopologyKey
 	}
 	return key
-}
-
-func (s *subject) needsDomains() bool {
-	return slices.ContainsFunc(s.replicas, func(t *replica) bool { return s.topologyKey(t) != "" })
 }
 
 func affinityTerms(p *pod) []corev1.PodAffinityTerm {

@@ -9,6 +9,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/workload"
 )
@@ -82,26 +83,16 @@ func (p *pod) abandoned() bool {
 
 // condition returns the zero condition if the pod has none of that type.
 func (p *pod) condition(conditionType corev1.PodConditionType) corev1.PodCondition {
-	if found := first(p.Status.Conditions, func(c *corev1.PodCondition) bool { return c.Type == conditionType }); found != nil {
-		return *found
-	}
-	return corev1.PodCondition{}
+	return ptr.Deref(first(p.Status.Conditions, func(c *corev1.PodCondition) bool { return c.Type == conditionType }), corev1.PodCondition{})
 }
 
 func (p *pod) containerStatuses() []corev1.ContainerStatus {
 	return slices.Concat(p.Status.InitContainerStatuses, p.Status.ContainerStatuses)
 }
 
-func (p *pod) containers() []corev1.Container {
-	return slices.Concat(p.Spec.InitContainers, p.Spec.Containers)
-}
-
 // container returns the zero container if the pod has none of that name.
 func (p *pod) container(name string) corev1.Container {
-	if found := first(p.containers(), func(c *corev1.Container) bool { return c.Name == name }); found != nil {
-		return *found
-	}
-	return corev1.Container{}
+	return ptr.Deref(first(slices.Concat(p.Spec.InitContainers, p.Spec.Containers), func(c *corev1.Container) bool { return c.Name == name }), corev1.Container{})
 }
 
 // blockedContainer returns the first container that the kubelet tried to start, and could not.

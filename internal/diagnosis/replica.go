@@ -54,44 +54,44 @@ func (s *subject) groupPods() {
 			s.replicas = append(s.replicas, s.newReplica(group, index, byReplica[index]))
 		}
 	}
-	for _, t := range s.replicas {
-		s.pods = append(s.pods, t.pods()...)
-		for _, c := range t.podSets {
-			c.awaits = s.awaited(c)
+	for _, r := range s.replicas {
+		s.pods = append(s.pods, r.pods()...)
+		for _, set := range r.podSets {
+			set.awaits = s.awaited(set)
 		}
 	}
 }
 
 func (s *subject) newReplica(group *workload.Group, index int64, pods []*pod) *replica {
-	t := &replica{group: group}
+	r := &replica{group: group}
 	for _, role := range group.Roles {
 		if role.Pods == 0 {
 			continue
 		}
 		model := s.w.Pod(workload.Position{Role: role, Replica: index, Index: role.FirstIndex})
 		member, _ := s.w.Kind.Locate(model)
-		t.name = cmp.Or(t.name, member.Group)
-		c := &podSet{replica: t, role: role, maker: controllerOf(model)}
-		c.job = s.jobs[c.maker.Name]
-		s.fill(c, filter(pods, func(p *pod) bool { return p.role == role }))
-		t.podSets = append(t.podSets, c)
+		r.name = cmp.Or(r.name, member.Group)
+		set := &podSet{replica: r, role: role, maker: controllerOf(model)}
+		set.job = s.jobs[set.maker.Name]
+		s.fill(set, filter(pods, func(p *pod) bool { return p.role == role }))
+		r.podSets = append(r.podSets, set)
 	}
-	return t
+	return r
 }
 
 // fill gives the pod set's places to its pods. A pod that has ended keeps its place until another takes it.
-func (s *subject) fill(c *podSet, pods []*pod) {
+func (s *subject) fill(set *podSet, pods []*pod) {
 	pods = latestOfEachRank(pods)
 	live := filter(pods, (*pod).live)
 	succeeded := filter(pods, func(p *pod) bool { return p.state == PodSucceeded })
-	c.missing = max(s.wanted(c, int64(len(succeeded)), int64(len(filter(pods, (*pod).abandoned))))-int64(len(live)), 0)
+	set.missing = max(s.wanted(set, int64(len(succeeded)), int64(len(filter(pods, (*pod).abandoned))))-int64(len(live)), 0)
 
 	ended := filter(pods, func(p *pod) bool { return !p.live() && p.state != PodSucceeded })
-	if c.role.Indexes == 0 { // Any pod may take any place, so keep only the last that ended.
-		ended = ended[max(int64(len(ended))-max(c.role.Pods-int64(len(live)+len(succeeded)), c.missing), 0):]
+	if set.role.Indexes == 0 { // Any pod may take any place, so keep only the last that ended.
+		ended = ended[max(int64(len(ended))-max(set.role.Pods-int64(len(live)+len(succeeded)), set.missing), 0):]
 	}
-	c.pods = slices.Concat(live, succeeded, ended)
-	slices.SortFunc(c.pods, comparePods)
+	set.pods = slices.Concat(live, succeeded, ended)
+	slices.SortFunc(set.pods, comparePods)
 }
 
 // latestOfEachRank relies on the order of comparePods. Times have whole seconds, so a live pod wins a tie.
@@ -109,36 +109,36 @@ func latestOfEachRank(pods []*pod) (latest []*pod) {
 }
 
 // wanted returns how many live pods the pod set should have.
-func (s *subject) wanted(c *podSet, succeeded, abandoned int64) int64 {
+func (s *subject) wanted(set *podSet, succeeded, abandoned int64) int64 {
 	// Pods that have succeeded may have been collected, so the controller's count comes first.
-	status := cmp.Or(c.job, s.w).Status
+	status := cmp.Or(set.job, s.w).Status
 	if p := status.Progress; p != nil {
 		succeeded, abandoned = max(succeeded, p.Succeeded), max(abandoned, p.Abandoned)
 	}
-	switch spec := c.role.Job; {
-	case c.job != nil && status.Succeeded:
+	switch spec := set.role.Job; {
+	case set.job != nil && status.Succeeded:
 		return 0
 	case spec == nil:
-		return c.role.Pods - succeeded
+		return set.role.Pods - succeeded
 	case spec.Completions != nil:
-		return min(c.role.Pods, int64(*spec.Completions)-succeeded-abandoned)
+		return min(set.role.Pods, int64(*spec.Completions)-succeeded-abandoned)
 	case succeeded > 0: // In a work queue, the first success means that no work is left.
 		return 0
 	}
-	return c.role.Pods
+	return set.role.Pods
 }
 
-func (t *replica) pods() (pods []*pod) {
-	for _, c := range t.podSets {
-		pods = append(pods, c.pods...)
+func (r *replica) pods() (pods []*pod) {
+	for _, set := range r.podSets {
+		pods = append(pods, set.pods...)
 	}
 	return pods
 }
 
 // podSets returns those that match, from all replicas.
 func (s *subject) podSets(matches func(*podSet) bool) (podSets []*podSet) {
-	for _, t := range s.replicas {
-		podSets = append(podSets, filter(t.podSets, matches)...)
+	for _, r := range s.replicas {
+		podSets = append(podSets, filter(r.podSets, matches)...)
 	}
 	return podSets
 }
@@ -148,12 +148,12 @@ func (s *subject) short() []*podSet {
 	if s.w.Status.Suspended || s.w.Status.Finished() || s.w.Meta.DeletionTimestamp != nil {
 		return nil
 	}
-	return s.podSets(func(c *podSet) bool { return c.missing > 0 && c.awaits == "" })
+	return s.podSets(func(set *podSet) bool { return set.missing > 0 && set.awaits == "" })
 }
 
 func missingPods(podSets []*podSet) (count int64) {
-	for _, c := range podSets {
-		count += c.missing
+	for _, set := range podSets {
+		count += set.missing
 	}
 	return count
 }

@@ -1,11 +1,13 @@
 package diagnosis
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/gang"
@@ -112,12 +114,13 @@ type Needs struct {
 // Needs returns what a diagnosis would use beyond the pods, the other children and the events.
 func (snapshot *Snapshot) Needs() Needs {
 	s := newSubject(snapshot)
+	domains := slices.ContainsFunc(s.replicas, func(r *replica) bool { return s.topologyKey(r) != "" })
 	if s.state.Settled() {
-		return Needs{Nodes: s.needsDomains()}
+		return Needs{Nodes: domains}
 	}
 	unscheduled := s.in(PodUnscheduled)
 	return Needs{
-		Nodes:          len(unscheduled) > 0 || s.needsDomains(),
+		Nodes:          len(unscheduled) > 0 || domains,
 		Claims:         slices.ContainsFunc(unscheduled, func(p *pod) bool { return len(claimsOf(p)) > 0 }),
 		Quotas:         len(s.short()) > 0,
 		RuntimeClasses: slices.ContainsFunc(s.shortRoles(), func(r *workload.Role) bool { return r.Template.Spec.RuntimeClassName != nil }),
@@ -128,23 +131,12 @@ func (snapshot *Snapshot) Needs() Needs {
 	}
 }
 
-// NeedsDeviceClasses says, once the nodes are known, whether DeviceResources is worth reading.
-func (snapshot *Snapshot) NeedsDeviceClasses() bool {
-	return snapshot.Nodes.Read && newSubject(snapshot).asksForUnlistedDevice()
-}
-
 // Subject returns the object that has the pods: the latest run, or else the workload itself.
 func (snapshot *Snapshot) Subject() *workload.Workload {
-	if snapshot.Run != nil {
-		return snapshot.Run
-	}
-	return snapshot.Workload
+	return cmp.Or(snapshot.Run, snapshot.Workload)
 }
 
 // controllerOf returns the zero reference for an object without a controller.
 func controllerOf(object metav1.Object) metav1.OwnerReference {
-	if owner := metav1.GetControllerOfNoCopy(object); owner != nil {
-		return *owner
-	}
-	return metav1.OwnerReference{}
+	return ptr.Deref(metav1.GetControllerOfNoCopy(object), metav1.OwnerReference{})
 }

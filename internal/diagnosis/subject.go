@@ -3,7 +3,6 @@ package diagnosis
 import (
 	"slices"
 	"sync"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -87,11 +86,7 @@ func (s *subject) in(states ...PodState) []*pod {
 
 // overdue says that a controller or a scheduler has had time to act since then.
 func (s *subject) overdue(since metav1.Time) bool {
-	return s.olderThan(patience, since.Time)
-}
-
-func (s *subject) olderThan(age time.Duration, t time.Time) bool {
-	return s.Now.Sub(t) > age
+	return s.Now.Sub(since.Time) > patience
 }
 
 // kubectl returns a command line for the workload's namespace.

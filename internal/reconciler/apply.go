@@ -22,8 +22,8 @@ const (
 	mostFailures = 10
 )
 
-// apply writes the difference between the objects that exist and those that are wished for.
-func (p *pass) apply(ctx context.Context, desiredObjects map[objectID]desired) error {
+// apply writes the difference between the objects that exist and those that are desired.
+func (p *pass) apply(ctx context.Context, wanted map[objectID]desired) error {
 	var failures []error
 	attempt := func(id objectID, act action, write func() error) {
 		if _, underWay := p.memory.written[id]; underWay || len(failures) >= mostFailures {
@@ -35,21 +35,21 @@ func (p *pass) apply(ctx context.Context, desiredObjects map[objectID]desired) e
 	}
 	inUse := p.namesInUse()
 	for id, o := range p.existing {
-		w, isDesired := desiredObjects[id]
+		want, isDesired := wanted[id]
 		switch own := p.owner != nil && o.controller.UID == p.owner.UID; {
 		case o.terminating():
 		case own && isDesired:
-			if !bytes.Equal(o.spec, w.spec) {
-				attempt(id, updating, func() error { return p.update(ctx, id, o, w.spec) })
+			if !bytes.Equal(o.spec, want.spec) {
+				attempt(id, updating, func() error { return p.update(ctx, id, o, want.spec) })
 			}
 		// What an earlier workload of the same name has left goes at once, and the next pass creates it anew.
-		case w.needed, !own && o.controller.UID != "", id.dependent == budgets, !inUse.Has(id.name):
+		case want.needed, !own && o.controller.UID != "", id.dependent == budgets, !inUse.Has(id.name):
 			attempt(id, deleting, func() error { return p.delete(ctx, id, o) })
 		}
 	}
-	missing, err := p.missing(ctx, desiredObjects)
+	missing, err := p.missing(ctx, wanted)
 	for _, id := range missing {
-		attempt(id, creating, func() error { return p.create(ctx, id, desiredObjects[id]) })
+		attempt(id, creating, func() error { return p.create(ctx, id, wanted[id]) })
 	}
 	return errors.Join(append(failures, err)...)
 }
@@ -68,9 +68,9 @@ func (p *pass) namesInUse() sets.Set[string] {
 
 // missing returns the objects to create. There are none in a namespace that is not enabled: nobody has
 // admitted the plans there.
-func (p *pass) missing(ctx context.Context, desiredObjects map[objectID]desired) (ids []objectID, err error) {
-	for id, w := range desiredObjects {
-		if w.needed && p.existing[id] == nil {
+func (p *pass) missing(ctx context.Context, wanted map[objectID]desired) (ids []objectID, err error) {
+	for id, want := range wanted {
+		if want.needed && p.existing[id] == nil {
 			ids = append(ids, id)
 		}
 	}

@@ -8,14 +8,14 @@ import (
 	"sync/atomic"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/dynamic/dynamicinformer"
+	coreinformers "k8s.io/client-go/informers/core/v1"
 	"k8s.io/client-go/tools/cache"
 )
 
@@ -26,7 +26,7 @@ type cached interface {
 	header() *entry
 }
 
-// caches watches informers. A resource that is not served is not watched until
+// caches runs the informers. A resource that is not served is not watched until
 // a pass asks for it, so a CRD can come and go. The manager's cache can do neither that, nor keep anything
 // but whole objects.
 type caches struct {
@@ -56,8 +56,8 @@ type informer struct {
 func (c *caches) start(term context.Context, changed func(key)) {
 	c.term, c.changed, c.running = term, changed, map[place]*informer{}
 	for _, namespace := range c.watched() {
-		for _, f := range standingInformers(c.kinds) {
-			c.ensure(f, namespace)
+		for _, spec := range standingInformers(c.kinds) {
+			c.ensure(spec, namespace)
 		}
 	}
 }
@@ -70,18 +70,18 @@ func (c *caches) watched() []string {
 	return c.namespaces
 }
 
-func (c *caches) placeOf(f informerSpec, namespace string) place {
+func (c *caches) placeOf(spec informerSpec, namespace string) place {
 	if len(c.namespaces) == 0 {
 		namespace = metav1.NamespaceAll
 	}
-	return place{f.resource, f.selector, namespace}
+	return place{spec.resource, spec.selector, namespace}
 }
 
-// await starts to watch an informer if need be, and waits until its cache is filled. The error is
+// await starts an informer if need be, and waits until its cache is filled. The error is
 // NotFound if the resource is not served.
-func (c *caches) await(ctx context.Context, f informerSpec, namespace string) error {
-	if err := c.ensure(f, namespace).await(ctx); err != nil {
-		return fmt.Errorf("watch %s: %w", f.resource.GroupResource(), err)
+func (c *caches) await(ctx context.Context, spec informerSpec, namespace string) error {
+	if err := c.ensure(spec, namespace).await(ctx); err != nil {
+		return fmt.Errorf("watch %s: %w", spec.resource.GroupResource(), err)
 	}
 	return nil
 }
@@ -95,11 +95,11 @@ func (i *informer) await(ctx context.Context) error {
 	})
 }
 
-// lookUp returns what the cache of an informer holds for a workload. That is nothing if the informer is
-// not watched or cannot be; a caller that must tell the two apart calls await first.
-func lookUp[T cached](ctx context.Context, c *caches, f informerSpec, k key) []T {
+// lookUp returns what the cache of an informer holds for a workload. That is nothing if the informer
+// does not run or cannot; a caller that must tell the two apart calls await first.
+func lookUp[T cached](ctx context.Context, c *caches, spec informerSpec, k key) []T {
 	c.mu.Lock()
-	i := c.running[c.placeOf(f, k.namespace)]
+	i := c.running[c.placeOf(spec, k.namespace)]
 	c.mu.Unlock()
 	if i == nil || i.await(ctx) != nil {
 		return nil
@@ -112,28 +112,22 @@ func lookUp[T cached](ctx context.Context, c *caches, f informerSpec, k key) []T
 	return found
 }
 
-func (c *caches) ensure(f informerSpec, namespace string) *informer {
-	at := c.placeOf(f, namespace)
+func (c *caches) ensure(spec informerSpec, namespace string) *informer {
+	at := c.placeOf(spec, namespace)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.running[at] == nil {
-		c.running[at] = c.run(f, at)
+		c.running[at] = c.run(spec, at)
 	}
 	return c.running[at]
 }
 
-func (c *caches) run(f informerSpec, at place) *informer {
+func (c *caches) run(spec informerSpec, at place) *informer {
 	ctx, stop := context.WithCancel(c.term)
-	source, example := c.listWatch(at)
-	i := &informer{SharedIndexInformer: cache.NewSharedIndexInformerWithOptions(source, example,
-		cache.SharedIndexInformerOptions{Indexers: cache.Indexers{byKey: indexByKey}, ObjectDescription: at.resource.String()})}
+	i := &informer{SharedIndexInformer: c.newInformer(at)}
 	_, err := i.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: c.notify, UpdateFunc: c.notifyOfUpdate, DeleteFunc: c.notify})
-	err = errors.Join(err, i.SetTransform(func(item any) (any, error) {
-		if source, whole := item.(runtime.Object); whole {
-			return f.digest(c.kinds, source, c.clock.Now()), nil
-		}
-		return item, nil
-	}), i.SetWatchErrorHandlerWithContext(func(ctx context.Context, r *cache.Reflector, err error) {
+	digest := func(source runtime.Object) cached { return spec.digest(c.kinds, source, c.clock.Now()) }
+	err = errors.Join(err, i.SetTransform(keeping(digest)), i.SetWatchErrorHandlerWithContext(func(ctx context.Context, r *cache.Reflector, err error) {
 		if apierrors.IsNotFound(err) {
 			c.forget(at)
 			stop()
@@ -142,9 +136,7 @@ func (c *caches) run(f informerSpec, at place) *informer {
 		}
 		i.failure.Store(&err)
 	}))
-	if err != nil {
-		panic(err) // These fail only on an informer that has started.
-	}
+	utilruntime.Must(err) // These fail only on an informer that has started.
 	go i.RunWithContext(ctx)
 	return i
 }
@@ -155,26 +147,12 @@ func (c *caches) forget(at place) {
 	delete(c.running, at)
 }
 
-func (c *caches) listWatch(at place) (cache.ListerWatcher, runtime.Object) {
+func (c *caches) newInformer(at place) cache.SharedIndexInformer {
+	indexers, selecting := cache.Indexers{byKey: indexByKey}, func(options *metav1.ListOptions) { options.LabelSelector = at.selector }
 	if at.resource == podInformer.resource {
-		pods := c.core.Pods(at.namespace)
-		return cache.ToListWatcherWithWatchListSemantics(selecting(at.selector, pods.List, pods.Watch), c.core), &corev1.Pod{}
+		return coreinformers.NewFilteredPodInformer(c.builtin, at.namespace, 0, indexers, selecting)
 	}
-	objects := c.objects.Resource(at.resource).Namespace(at.namespace)
-	return cache.ToListWatcherWithWatchListSemantics(selecting(at.selector, objects.List, objects.Watch), c.objects), &unstructured.Unstructured{}
-}
-
-func selecting[List runtime.Object](selector string, list func(context.Context, metav1.ListOptions) (List, error), follow cache.WatchFuncWithContext) *cache.ListWatch {
-	return &cache.ListWatch{
-		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-			options.LabelSelector = selector
-			return list(ctx, options)
-		},
-		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			options.LabelSelector = selector
-			return follow(ctx, options)
-		},
-	}
+	return dynamicinformer.NewFilteredDynamicInformer(c.objects, at.resource, at.namespace, 0, indexers, selecting).Informer()
 }
 
 func indexByKey(item any) ([]string, error) {

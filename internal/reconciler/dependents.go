@@ -42,11 +42,11 @@ var (
 )
 
 func newDependent(kind string, resource schema.GroupVersionResource, read func(*unstructured.Unstructured, *object) error) *dependent {
-	p := &dependent{kind: kind, read: read}
-	p.informerSpec = informerSpec{resource, managedSelector, func(kinds *workload.Registry, source runtime.Object, _ time.Time) cached {
-		return p.newObject(kinds, source.(*unstructured.Unstructured))
+	d := &dependent{kind: kind, read: read}
+	d.informerSpec = informerSpec{resource, managedSelector, func(kinds *workload.Registry, source runtime.Object, _ time.Time) cached {
+		return d.newObject(kinds, source.(*unstructured.Unstructured))
 	}}
-	return p
+	return d
 }
 
 func podGroupDependents() map[string]*dependent {
@@ -79,19 +79,19 @@ type object struct {
 	gang gang.Spec
 }
 
-func (p *dependent) newObject(kinds *workload.Registry, source *unstructured.Unstructured) *object {
+func (d *dependent) newObject(kinds *workload.Registry, source *unstructured.Unstructured) *object {
 	o := &object{entry: newEntry(source)}
 	o.key = parseKey(kinds, o.Namespace, source.GetAnnotations()[api.AnnotationMadeFor])
-	if err := p.read(source, o); err != nil {
+	if err := d.read(source, o); err != nil {
 		o.spec = json.RawMessage("{}") // Every field is then written again.
 	}
 	return o
 }
 
-func (id objectID) build(o *owner, w desired) *unstructured.Unstructured {
-	spec := w.spec
-	if w.extras.Spec != nil {
-		spec, _ = jsonpatch.MergePatch(w.extras.Spec, spec) // Both are objects that we encoded.
+func (id objectID) build(o *owner, want desired) *unstructured.Unstructured {
+	spec := want.spec
+	if want.extras.Spec != nil {
+		spec, _ = jsonpatch.MergePatch(want.extras.Spec, spec) // Both are objects that we encoded.
 	}
 	built := &unstructured.Unstructured{}
 	utilruntime.Must(built.UnmarshalJSON(jsondoc.Marshal(struct {
@@ -101,8 +101,8 @@ func (id objectID) build(o *owner, w desired) *unstructured.Unstructured {
 	}{
 		TypeMeta: metav1.TypeMeta{APIVersion: id.dependent.resource.GroupVersion().String(), Kind: id.dependent.kind},
 		Metadata: metav1.ObjectMeta{
-			Namespace: o.Namespace, Name: id.name, Labels: labels.Merge(w.extras.Labels, o.labels()),
-			Annotations:     labels.Merge(w.extras.Annotations, labels.Set{api.AnnotationMadeFor: o.key.reference()}),
+			Namespace: o.Namespace, Name: id.name, Labels: labels.Merge(want.extras.Labels, o.labels()),
+			Annotations:     labels.Merge(want.extras.Annotations, labels.Set{api.AnnotationMadeFor: o.key.reference()}),
 			OwnerReferences: []metav1.OwnerReference{o.reference()},
 		},
 		Spec: spec,

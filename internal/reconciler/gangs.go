@@ -45,8 +45,8 @@ type gangPodCounts struct {
 // gangsOf divides a scope into gangs: one for each stage, and a second where pods wait for their leaders.
 func (s *observed) gangsOf(sc *scope) []*plannedGang {
 	var gangs []*plannedGang
-	lowest := s.defaults.LowestPriority()
-	join := func(r *role, m workload.Member, size, left, counted int64) *plannedGang {
+	lowest, progress := s.defaults.LowestPriority(), s.countPods(sc)
+	join := func(r *role, m workload.Member, size, left, counted int64) {
 		name := gang.Name(r.plan, m)
 		i := slices.IndexFunc(gangs, func(g *plannedGang) bool { return g.name == name })
 		if i < 0 {
@@ -57,7 +57,7 @@ func (s *observed) gangsOf(sc *scope) []*plannedGang {
 		if !r.counted || r.leaderFirst && rank > 0 && !g.held {
 			counted = 0
 		}
-		g.size, g.left = g.size+size, g.left+left
+		g.size, g.left, g.succeeded = g.size+size, g.left+left, g.succeeded || progress.succeeded(r)
 		pod := s.finalPod(r)
 		g.podSets = append(g.podSets, gang.PodSet{
 			Role: r.plan.Role, Pods: counted, Leads: rank == 0, Requests: lesser(podspec.FromNodes(pod.Requests, s.fromDrivers), r.ceiling),
@@ -65,21 +65,17 @@ func (s *observed) gangsOf(sc *scope) []*plannedGang {
 		})
 		// An unknown class may have any value.
 		g.mayPreempt = g.mayPreempt || ptr.Deref(pod.Spec.Priority, 0) > lowest || !pod.KnownPriority && pod.Spec.PriorityClassName != ""
-		return g
 	}
-	c := s.countPods(sc)
 	for _, r := range sc.roles {
 		if r.plan.Gang == nil || r.pods*r.groups == 0 {
 			continue
 		}
-		left, counted := c.left(r), c.counted(r)
+		left, counted := progress.left(r), progress.counted(r)
 		if r.leads() > 0 {
-			g := join(r, r.first, r.groups, left.leaders, counted.leaders)
-			g.succeeded = g.succeeded || c.succeeded(r)
+			join(r, r.first, r.groups, left.leaders, counted.leaders)
 		}
 		if r.completions > r.leads() {
-			g := join(r, r.follower(), r.followersAtOnce()*r.groups, left.followers, counted.followers)
-			g.succeeded = g.succeeded || c.succeeded(r)
+			join(r, r.follower(), r.followersAtOnce()*r.groups, left.followers, counted.followers)
 		}
 	}
 	// A webhook may give pods a priority that no template shows.

@@ -108,7 +108,7 @@ func (p *pass) liftGates(ctx context.Context, s *observed) error {
 				failures = append(failures, err)
 			}
 		case g.failed:
-			p.warn(g, "LeaderFailed", "The leader of %s has failed for good, so the pods that wait for it will not start", g.name)
+			p.tell(g, corev1.EventTypeWarning, "LeaderFailed", "The leader of %s has failed for good, so the pods that wait for it will not start", g.name)
 		}
 	}
 	p.memory.released = released
@@ -137,11 +137,10 @@ func (p *pass) release(ctx context.Context, g *gatedGroup, released sets.Set[typ
 		}
 	}
 	if err != nil {
-		p.warn(g, "FailedUpdate", "Cannot %v", err)
+		p.tell(g, corev1.EventTypeWarning, "FailedUpdate", "Cannot %v", err)
 		return err
 	}
-	p.announce(p.refer(podKind.GroupVersionKind, g.waiting[0].Name), corev1.EventTypeNormal, "LeaderReady", updating.verb,
-		fmt.Sprintf("The leader of %s has started; pods released: %d", g.name, len(g.waiting)))
+	p.tell(g, corev1.EventTypeNormal, "LeaderReady", "The leader of %s has started; pods released: %d", g.name, len(g.waiting))
 	return nil
 }
 
@@ -161,7 +160,7 @@ func (p *pass) domainOf(ctx context.Context, g *gatedGroup) (domain map[string]s
 	for _, key := range g.topologyKeys {
 		value, found := node.Labels[key]
 		if !found {
-			p.warn(g, "TopologyLabelMissing", "The leader of %s is on node %s, which has no label %s; the other pods wait until it has", g.name, g.node, key)
+			p.tell(g, corev1.EventTypeWarning, "TopologyLabelMissing", "The leader of %s is on node %s, which has no label %s; the other pods wait until it has", g.name, g.node, key)
 			p.revisit.within(labelRetry)
 			return nil, false, nil
 		}
@@ -177,7 +176,7 @@ func (p *pass) pins(g *gatedGroup, waiting *pod, domain map[string]string) map[s
 		if own, found := waiting.nodeSelector[key]; !found {
 			pins[key] = value
 		} else if own != value {
-			p.warn(g, "TopologyConflict", "Pod %s selects nodes with %s=%s, but its leader is on one with %s", waiting.Name, key, own, value)
+			p.tell(g, corev1.EventTypeWarning, "TopologyConflict", "Pod %s selects nodes with %s=%s, but its leader is on one with %s", waiting.Name, key, own, value)
 		}
 	}
 	return pins
@@ -200,7 +199,7 @@ func (p *pass) ungate(ctx context.Context, waiting *pod, pins map[string]string)
 		Metadata: metav1.ObjectMeta{UID: waiting.UID},
 		Spec:     ungateSpec{NodeSelector: pins, SchedulingGates: []gateDirective{{Name: api.GateLeaderReady, Patch: "delete"}}},
 	})
-	_, err := p.core.Pods(waiting.Namespace).Patch(ctx, waiting.Name, types.StrategicMergePatchType, body, metav1.PatchOptions{FieldManager: controllerName})
+	_, err := p.builtin.CoreV1().Pods(waiting.Namespace).Patch(ctx, waiting.Name, types.StrategicMergePatchType, body, metav1.PatchOptions{FieldManager: controllerName})
 	if apierrors.IsNotFound(err) {
 		return nil
 	}
@@ -211,6 +210,7 @@ func (p *pass) ungate(ctx context.Context, waiting *pod, pins map[string]string)
 	return nil
 }
 
-func (p *pass) warn(g *gatedGroup, reason, format string, args ...any) {
-	p.announce(p.refer(podKind.GroupVersionKind, g.waiting[0].Name), corev1.EventTypeWarning, reason, updating.verb, fmt.Sprintf(format, args...))
+// tell puts an Event about a group on the workload.
+func (p *pass) tell(g *gatedGroup, eventType, reason, format string, args ...any) {
+	p.announce(p.refer(podKind.GroupVersionKind, g.waiting[0].Name), eventType, reason, updating.verb, fmt.Sprintf(format, args...))
 }

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/tools/cache"
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/workload"
@@ -42,8 +43,18 @@ func standingInformers(kinds *workload.Registry) []informerSpec {
 			informers = append(informers, workloadInformer(kind, managedSelector))
 		}
 	}
-	for _, p := range dependents {
-		informers = append(informers, p.informerSpec)
+	for _, d := range dependents {
+		informers = append(informers, d.informerSpec)
 	}
 	return informers
+}
+
+// keeping has an informer cache only a digest of each object. It may be handed a digest again.
+func keeping[Source runtime.Object, Digest any](digest func(Source) Digest) cache.TransformFunc {
+	return func(item any) (any, error) {
+		if source, whole := item.(Source); whole {
+			return digest(source), nil
+		}
+		return item, nil
+	}
 }

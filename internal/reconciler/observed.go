@@ -79,25 +79,25 @@ func (s *Preview) Objects() []client.Object {
 	slices.SortStableFunc(s.members, func(a, b *pod) int { return cmp.Compare(a.member.Index, b.member.Index) })
 
 	var objects []client.Object
-	desiredObjects := s.desiredObjects()
-	for _, id := range slices.SortedFunc(maps.Keys(desiredObjects), func(a, b objectID) int {
+	wanted := s.desiredObjects()
+	for _, id := range slices.SortedFunc(maps.Keys(wanted), func(a, b objectID) int {
 		return cmp.Or(strings.Compare(a.dependent.kind, b.dependent.kind), strings.Compare(a.name, b.name))
 	}) {
-		if desiredObjects[id].needed {
-			objects = append(objects, id.build(s.owner, desiredObjects[id]))
+		if wanted[id].needed {
+			objects = append(objects, id.build(s.owner, wanted[id]))
 		}
 	}
 	return objects
 }
 
 func (s *observed) desiredObjects() map[objectID]desired {
-	desiredObjects := map[objectID]desired{}
-	s.desiredPodGroups(desiredObjects)
-	s.desiredServices(desiredObjects)
-	return desiredObjects
+	wanted := map[objectID]desired{}
+	s.addGangs(wanted)
+	s.addServices(wanted)
+	return wanted
 }
 
-func (s *observed) desiredPodGroups(desiredObjects map[objectID]desired) {
+func (s *observed) addGangs(wanted map[objectID]desired) {
 	var gangs []*plannedGang
 	for _, sc := range s.scopes() {
 		gangs = append(gangs, s.gangsOf(sc)...)
@@ -115,9 +115,9 @@ func (s *observed) desiredPodGroups(desiredObjects map[objectID]desired) {
 		if o := s.existing[id]; o != nil && o.controller.UID == s.owner.UID {
 			current = o.gang
 		}
-		desiredObjects[id] = desired{spec: backend.EncodeSpec(s.spec(g, backend, current, pods)), needed: needed, extras: g.extras}
+		wanted[id] = desired{spec: backend.EncodeSpec(s.spec(g, backend, current, pods)), needed: needed, extras: g.extras}
 		if g.settings.Budget {
-			desiredObjects[objectID{budgets, g.name}] = desired{spec: budgetSpec(g.name, g.size), needed: needed}
+			wanted[objectID{budgets, g.name}] = desired{spec: budgetSpec(g.name, g.size), needed: needed}
 		}
 	}
 }
@@ -139,16 +139,16 @@ func (s *observed) podCountsByGang() map[string]gangPodCounts {
 	return present
 }
 
-func (s *observed) desiredServices(desiredObjects map[objectID]desired) {
+func (s *observed) addServices(wanted map[objectID]desired) {
 	for _, r := range s.owner.roles {
 		if r.plan.Address == plan.AddressService && r.groups > 0 {
-			desiredObjects[objectID{services, r.plan.Service(r.first)}] = desired{spec: serviceSpec(r.plan.Group(s.owner.Namespace, r.first))}
+			wanted[objectID{services, r.plan.Service(r.first)}] = desired{spec: serviceSpec(r.plan.Group(s.owner.Namespace, r.first))}
 		}
 	}
 	for _, p := range s.members {
 		id, live := objectID{services, p.service}, s.owner.roleOf(p.member).plan
-		if p.service != "" && p.live() && !desiredObjects[id].needed && live.Address == plan.AddressService {
-			desiredObjects[id] = desired{spec: serviceSpec(live.Group(s.owner.Namespace, p.member)), needed: true}
+		if p.service != "" && p.live() && !wanted[id].needed && live.Address == plan.AddressService {
+			wanted[id] = desired{spec: serviceSpec(live.Group(s.owner.Namespace, p.member)), needed: true}
 		}
 	}
 }

@@ -45,7 +45,7 @@ func (p *pass) run(ctx context.Context) error {
 	if !p.active() {
 		return p.apply(ctx, nil)
 	}
-	s, err := p.assess(ctx)
+	s, err := p.observe(ctx)
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func (p *pass) readOwner(ctx context.Context) error {
 	return nil
 }
 
-func (p *pass) assess(ctx context.Context) (s *observed, err error) {
+func (p *pass) observe(ctx context.Context) (s *observed, err error) {
 	s = &observed{
 		owner: p.owner, existing: p.existing, now: p.clock.Now(), revisit: &p.revisit, finalPods: map[*corev1.Pod]*predict.Pod{},
 		defaults: facts.PodDefaultsIn(p.facts, p.key.namespace, facts.Given{}), fromDrivers: p.facts.DeviceResources(),

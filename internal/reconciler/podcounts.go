@@ -16,11 +16,11 @@ type podCounts struct {
 	leaders, followers int64
 }
 
-func (h *podCounts) count(leader bool) {
+func (n *podCounts) count(leader bool) {
 	if leader {
-		h.leaders++
+		n.leaders++
 	} else {
-		h.followers++
+		n.followers++
 	}
 }
 
@@ -82,7 +82,7 @@ func (c progressByRole) of(r *role, replica int64) *roleProgress {
 
 // left returns how many of a role's pods, in all groups, will yet exist at once.
 func (c progressByRole) left(r *role) podCounts {
-	return c.sum(r, func(t *roleProgress) podCounts { return t.left(r) })
+	return c.sum(r, func(g *roleProgress) podCounts { return g.left(r) })
 }
 
 // counted returns how many of a role's pods, in all groups, the scheduler will count toward a minimum.
@@ -90,18 +90,18 @@ func (c progressByRole) counted(r *role) podCounts {
 	if !gang.BackendNamed(r.plan.Gang.Backend).Traits().CountsSucceeded {
 		return c.left(r)
 	}
-	return c.sum(r, func(t *roleProgress) podCounts {
-		h := t.left(r)
-		h.leaders = min(h.leaders+t.succeeded.leaders, r.leads())
-		h.followers = min(h.followers+t.succeeded.followers, r.pods-h.leaders)
-		return h
+	return c.sum(r, func(g *roleProgress) podCounts {
+		n := g.left(r)
+		n.leaders = min(n.leaders+g.succeeded.leaders, r.leads())
+		n.followers = min(n.followers+g.succeeded.followers, r.pods-n.leaders)
+		return n
 	})
 }
 
 // succeeded says whether a pod of the role has succeeded and is still there.
 func (c progressByRole) succeeded(r *role) bool {
-	for _, t := range c[r] {
-		if t.succeeded != (podCounts{}) {
+	for _, g := range c[r] {
+		if g.succeeded != (podCounts{}) {
 			return true
 		}
 	}
@@ -112,16 +112,16 @@ func (c progressByRole) succeeded(r *role) bool {
 func (c progressByRole) sum(r *role, each func(*roleProgress) podCounts) podCounts {
 	whole, untouched := each(&roleProgress{}), max(r.groups-int64(len(c[r])), 0)
 	total := podCounts{whole.leaders * untouched, whole.followers * untouched}
-	for _, t := range c[r] {
-		h := each(t)
-		total.leaders, total.followers = total.leaders+h.leaders, total.followers+h.followers
+	for _, g := range c[r] {
+		n := each(g)
+		total.leaders, total.followers = total.leaders+n.leaders, total.followers+n.followers
 	}
 	return total
 }
 
-func (t *roleProgress) left(r *role) podCounts {
-	pods, leaderOver := r.completions-t.succeeded.leaders-t.succeeded.followers, t.succeeded.leaders > 0
-	if p := t.progress; p != nil {
+func (g *roleProgress) left(r *role) podCounts {
+	pods, leaderOver := r.completions-g.succeeded.leaders-g.succeeded.followers, g.succeeded.leaders > 0
+	if p := g.progress; p != nil {
 		pods, leaderOver = p.Left, p.LeaderSucceeded || p.LeaderFailed
 	}
 	pods = max(min(pods, r.pods), 0)
@@ -129,5 +129,5 @@ func (t *roleProgress) left(r *role) podCounts {
 	if !leaderOver {
 		leaders = min(r.leads(), pods)
 	}
-	return podCounts{max(leaders-t.lost.leaders, 0), max(pods-leaders-t.lost.followers, 0)}
+	return podCounts{max(leaders-g.lost.leaders, 0), max(pods-leaders-g.lost.followers, 0)}
 }

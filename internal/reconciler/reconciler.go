@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
-	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/events"
@@ -50,7 +50,7 @@ type Options struct {
 
 // clients is all that the reconciler knows of the world.
 type clients struct {
-	core     corev1client.CoreV1Interface
+	builtin  kubernetes.Interface
 	objects  dynamic.Interface
 	metadata metadata.Interface
 	// cluster reads namespaces from a cache, and direct reads from the API server.
@@ -98,7 +98,7 @@ func connect(mgr manager.Manager) (c clients, err error) {
 	c = clients{cluster: mgr.GetCache(), direct: mgr.GetAPIReader(), events: mgr.GetEventRecorder(controllerName), clock: clock.RealClock{}}
 	config := rest.CopyConfig(mgr.GetConfig())
 	config.ContentType = runtime.ContentTypeProtobuf // The dynamic client sets its own.
-	if c.core, err = corev1client.NewForConfigAndClient(config, mgr.GetHTTPClient()); err != nil {
+	if c.builtin, err = kubernetes.NewForConfigAndClient(config, mgr.GetHTTPClient()); err != nil {
 		return c, err
 	}
 	if c.metadata, err = metadata.NewForConfigAndClient(config, mgr.GetHTTPClient()); err != nil {

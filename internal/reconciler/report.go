@@ -45,9 +45,9 @@ var (
 func init() {
 	for _, result := range []string{resultOf(nil), resultOf(errOvertaken)} {
 		gatesLifted.WithLabelValues(result)
-		for _, p := range dependents {
+		for _, d := range dependents {
 			for _, act := range []action{creating, updating, deleting} {
-				writes.WithLabelValues(p.kind, strings.ToLower(act.verb), result)
+				writes.WithLabelValues(d.kind, strings.ToLower(act.verb), result)
 			}
 		}
 	}
@@ -60,8 +60,8 @@ func resultOf(err error) string {
 	return "success"
 }
 
-func countWrite(p *dependent, act action, err error) {
-	writes.WithLabelValues(p.kind, strings.ToLower(act.verb), resultOf(err)).Inc()
+func countWrite(d *dependent, act action, err error) {
+	writes.WithLabelValues(d.kind, strings.ToLower(act.verb), resultOf(err)).Inc()
 }
 
 // report remembers, counts and announces the outcome of a write. It returns an error that calls for a retry.

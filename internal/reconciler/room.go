@@ -2,12 +2,15 @@ package reconciler
 
 import (
 	"context"
+	"errors"
 	"hash/maphash"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
+	coreinformers "k8s.io/client-go/informers/core/v1"
 	"k8s.io/client-go/tools/cache"
 	watchtools "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -78,24 +81,15 @@ func newNode(source *corev1.Node) *node {
 }
 
 func (c clients) watchNodes(ctx context.Context, freed func()) {
-	nodes := c.core.Nodes()
-	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
-		ListerWatcher: cache.ToListWatcherWithWatchListSemantics(selecting("", nodes.List, nodes.Watch), c.core),
-		ObjectType:    &corev1.Node{},
-		Transform: func(item any) (any, error) {
-			if source, whole := item.(*corev1.Node); whole {
-				return newNode(source), nil
+	nodes := coreinformers.NewNodeInformer(c.builtin, 0, nil)
+	_, err := nodes.AddEventHandler(cache.ResourceEventHandlerFuncs{
+		AddFunc: func(any) { freed() },
+		UpdateFunc: func(before, after any) {
+			if before.(*node).offer != after.(*node).offer {
+				freed()
 			}
-			return item, nil
-		},
-		Handler: cache.ResourceEventHandlerFuncs{
-			AddFunc: func(any) { freed() },
-			UpdateFunc: func(before, after any) {
-				if before.(*node).offer != after.(*node).offer {
-					freed()
-				}
-			},
 		},
 	})
-	informer.RunWithContext(ctx)
+	utilruntime.Must(errors.Join(err, nodes.SetTransform(keeping(newNode)))) // These fail only on an informer that has started.
+	nodes.RunWithContext(ctx)
 }

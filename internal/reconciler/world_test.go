@@ -3,8 +3,6 @@ package reconciler
 import (
 	"flag"
 	"fmt"
-	"github.com/muster-dev/muster/internal/testing/fakecluster"
-	"github.com/muster-dev/muster/workload/kinds"
 	"maps"
 	"os"
 	"slices"
@@ -25,7 +23,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	dynamicfake "k8s.io/client-go/dynamic/fake"
+	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/kubernetes/scheme"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	corefake "k8s.io/client-go/kubernetes/typed/core/v1/fake"
 	clienttesting "k8s.io/client-go/testing"
 	"k8s.io/client-go/tools/cache"
@@ -36,7 +36,9 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/testing/fakecluster"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 const namespace = "team"
@@ -80,8 +82,6 @@ type world struct {
 }
 
 type podAPI struct{ corefake.FakeCoreV1 }
-
-func (*podAPI) IsWatchListSemanticsUnSupported() bool { return true }
 
 // filled is an informer that never runs.
 type filled struct{ cache.SharedIndexInformer }
@@ -127,7 +127,7 @@ func (w *world) newUID() types.UID {
 
 // restart replaces the reconciler with one that remembers nothing.
 func (w *world) restart() {
-	w.reconciler = newReconciler(clients{core: w.podAPI, objects: w.api, cluster: w.cluster, direct: w.cluster, events: w.recorder, clock: w.time, kinds: kinds.Builtin(), facts: &w.known}, nil)
+	w.reconciler = newReconciler(clients{builtin: coreOnly{core: w.podAPI}, objects: w.api, cluster: w.cluster, direct: w.cluster, events: w.recorder, clock: w.time, kinds: kinds.Builtin(), facts: &w.known}, nil)
 	w.caches.running, w.informers = map[place]*informer{}, map[place]informerSpec{}
 	informers := standingInformers(w.kinds)
 	for _, kind := range w.kinds.All() {
@@ -258,3 +258,14 @@ func expectEqual[T any](t testing.TB, what string, want, got T) {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
+
+// coreOnly is a client set that has only the core group.
+type coreOnly struct {
+	kubernetes.Interface
+	core corev1client.CoreV1Interface
+}
+
+func (c coreOnly) CoreV1() corev1client.CoreV1Interface { return c.core }
+
+// IsWatchListSemanticsUnSupported has informers list first, since a fake watch sends no bookmark.
+func (coreOnly) IsWatchListSemanticsUnSupported() bool { return true }

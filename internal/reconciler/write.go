@@ -33,13 +33,13 @@ func (p *pass) resourceOf(id objectID) dynamic.ResourceInterface {
 	return p.objects.Resource(id.dependent.resource).Namespace(p.key.namespace)
 }
 
-func (p *pass) create(ctx context.Context, id objectID, w desired) error {
+func (p *pass) create(ctx context.Context, id objectID, want desired) error {
 	if err := p.caches.await(ctx, id.dependent.informerSpec, p.key.namespace); apierrors.IsNotFound(err) {
 		return fmt.Errorf("the cluster does not serve %s; install its scheduler", id.dependent.resource.GroupResource())
 	} else if err != nil {
 		return err
 	}
-	_, err := p.resourceOf(id).Create(ctx, id.build(p.owner, w), metav1.CreateOptions{FieldManager: controllerName})
+	_, err := p.resourceOf(id).Create(ctx, id.build(p.owner, want), metav1.CreateOptions{FieldManager: controllerName})
 	switch {
 	case apierrors.IsAlreadyExists(err):
 		return p.reclaim(ctx, id)

@@ -7,6 +7,8 @@ import (
 
 	cmv1 "github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1"
 	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -65,8 +67,8 @@ func (o *certificateOptions) newSource(config *rest.Config, namespace string) (c
 	if o.source == sourceFiles {
 		return certs.Files{Dir: o.dir}, nil
 	}
-	scheme := newScheme()
-	if err := cmv1.AddToScheme(scheme); err != nil {
+	scheme := runtime.NewScheme() // Adding types to the one that the managers use would be a data race.
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), cmv1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
 	c, err := client.NewWithWatch(config, client.Options{Scheme: scheme})

@@ -48,7 +48,7 @@ func newMaxInFlight() maxInFlight {
 	return maxInFlight{budget: semaphore.NewWeighted(largeReviewBudget)}
 }
 
-func (in maxInFlight) limit(next http.Handler) http.Handler {
+func (m maxInFlight) limit(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		size := r.ContentLength
 		if size < 0 || size > largestReview {
@@ -56,7 +56,7 @@ func (in maxInFlight) limit(next http.Handler) http.Handler {
 		}
 		if size <= smallReview {
 			next.ServeHTTP(w, r)
-		} else if !in.serveInTurn(next, w, r, size) {
+		} else if !m.serveInTurn(next, w, r, size) {
 			_, _ = io.CopyN(io.Discard, r.Body, largestReview) // Or the sender sees a broken pipe, and no answer.
 			w.Header().Set("Retry-After", "1")                 // The API server then tries again by itself.
 			http.Error(w, "Muster is busy with other large admission reviews; try again", http.StatusTooManyRequests)
@@ -65,14 +65,14 @@ func (in maxInFlight) limit(next http.Handler) http.Handler {
 }
 
 // serveInTurn reports false, and writes nothing, if the review's turn does not come in time or it is too slow to arrive.
-func (in maxInFlight) serveInTurn(next http.Handler, w http.ResponseWriter, r *http.Request, size int64) bool {
+func (m maxInFlight) serveInTurn(next http.Handler, w http.ResponseWriter, r *http.Request, size int64) bool {
 	patience := patienceOf(r)
 	waiting, cancel := context.WithTimeout(r.Context(), patience)
 	defer cancel()
-	if in.budget.Acquire(waiting, size) != nil {
+	if m.budget.Acquire(waiting, size) != nil {
 		return false
 	}
-	defer in.budget.Release(size)
+	defer m.budget.Release(size)
 
 	control, body := http.NewResponseController(w), bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 	_ = control.SetReadDeadline(time.Now().Add(patience))

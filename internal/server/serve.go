@@ -9,9 +9,6 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
-	"k8s.io/apimachinery/pkg/runtime"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	ctrlconfig "sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -96,7 +93,6 @@ func (r *replica) run(ctx context.Context, log logr.Logger) error {
 
 func (r *replica) newAdmissionManager() (manager.Manager, error) {
 	mgr, err := manager.New(r.config, manager.Options{
-		Scheme:                 newScheme(),
 		Cache:                  r.cacheOptions(),
 		WebhookServer:          r.listener,
 		PprofBindAddress:       r.pprofAddress,
@@ -128,7 +124,6 @@ func (r *replica) reconcile(term context.Context) error {
 		return nil //nolint:nilerr // The term is over.
 	}
 	mgr, err := manager.New(r.config, manager.Options{
-		Scheme:     newScheme(),
 		Cache:      r.cacheOptions(),
 		Metrics:    metricsserver.Options{BindAddress: "0"},
 		Controller: ctrlconfig.Controller{SkipNameValidation: new(true)},
@@ -142,12 +137,4 @@ func (r *replica) reconcile(term context.Context) error {
 		return fmt.Errorf("set up the reconciler: %w", err)
 	}
 	return mgr.Start(term)
-}
-
-// newScheme returns a scheme of the built-in kinds. Each manager has its own, because adding types
-// to one that is in use is a data race.
-func newScheme() *runtime.Scheme {
-	scheme := runtime.NewScheme()
-	utilruntime.Must(clientgoscheme.AddToScheme(scheme))
-	return scheme
 }

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,10 +31,11 @@ func (o *options) workloadNames(cmd *cobra.Command, kindName string) []string {
 	return c.Names(cmd.Context(), kind)
 }
 
-func offer(prefix string, words []string, suffix, typed string) []cobra.Completion {
-	offers := make([]cobra.Completion, len(words))
-	for i, word := range words {
-		offers[i] = prefix + word + suffix
+func offer(prefix string, words []string, suffix, typed string) (offers []cobra.Completion) {
+	for _, word := range words {
+		if whole := prefix + word + suffix; strings.HasPrefix(whole, typed) {
+			offers = append(offers, whole)
+		}
 	}
-	return slices.DeleteFunc(offers, func(offer cobra.Completion) bool { return !strings.HasPrefix(offer, typed) })
+	return offers
 }

@@ -96,11 +96,8 @@ func layOut(groups []diagnosis.Group) (rows []*row, hidden int) {
 // newRow gives a cell the worst state among the pods that it stands for.
 func newRow(g *diagnosis.Group) *row {
 	scale := (g.Size + mostCells - 1) / mostCells
-	cells := make([]int, (g.Size+scale-1)/scale)
+	cells := slices.Repeat([]int{len(marks) - 1}, int((g.Size+scale-1)/scale))
 	filled := make([]int64, len(cells))
-	for i := range cells {
-		cells[i] = len(marks) - 1
-	}
 	for i, pod := range g.Pods {
 		place := int64(i)
 		if g.Ranked {

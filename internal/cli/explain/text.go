@@ -54,10 +54,10 @@ func text(r *diagnosis.Report, s style) string {
 	p.headline(r)
 	p.causes(r.Causes)
 	p.picture(r)
-	for i, note := range r.Notes {
-		if i == 0 {
-			p.WriteString("\n")
-		}
+	if len(r.Notes) > 0 {
+		p.WriteString("\n")
+	}
+	for _, note := range r.Notes {
 		p.paragraph("Note: ", faint, note, "")
 	}
 	return p.String()

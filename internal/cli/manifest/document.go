@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -46,17 +47,12 @@ func (d *Document) Source() string {
 // readHeader copies, since a header outlives its document in a report, and a substring would keep all of that.
 func readHeader(value gjson.Result) Header {
 	metadata := value.Get("metadata")
-	header := Header{
-		APIVersion: value.Get("apiVersion").Str, Kind: value.Get("kind").Str,
-		Name: metadata.Get("name").String(), Namespace: metadata.Get("namespace").String(),
+	return Header{
+		APIVersion: strings.Clone(value.Get("apiVersion").Str),
+		Kind:       strings.Clone(value.Get("kind").Str),
+		Name:       strings.Clone(cmp.Or(metadata.Get("name").String(), metadata.Get("generateName").Str)),
+		Namespace:  strings.Clone(metadata.Get("namespace").String()),
 	}
-	if header.Name == "" {
-		header.Name = metadata.Get("generateName").Str
-	}
-	for _, text := range []*string{&header.APIVersion, &header.Kind, &header.Name, &header.Namespace} {
-		*text = strings.Clone(*text)
-	}
-	return header
 }
 
 func newDocument(s *section, value gjson.Result, path string, header, implied Header) *Document {

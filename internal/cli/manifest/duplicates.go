@@ -26,14 +26,14 @@ func repeatedKeys(mapping *yaml.Node) (repeats []repeat) {
 			delete(written, name)
 		}
 	}
-	for key, value := range pairs(mapping) {
-		if !isMerge(key) {
-			override(key.Value, key)
-			written[key.Value] = entry{key, value}
+	for _, e := range pairs(mapping) {
+		if !isMerge(e.key) {
+			override(e.key.Value, e.key)
+			written[e.key.Value] = e
 			continue
 		}
-		for brought := range merged(value) {
-			override(brought.Value, key)
+		for _, brought := range merged(e.value) {
+			override(brought.key.Value, e.key)
 		}
 	}
 	return repeats
@@ -52,11 +52,11 @@ func (l Layout) duplicates(node *yaml.Node, at *place) (errs field.ErrorList) {
 		}
 		errs = append(errs, fault(at.child(r.lost.key.Value).path, detail))
 	}
-	for key, value := range pairs(node) {
-		if isMerge(key) {
-			errs = append(errs, l.duplicates(value, at)...)
+	for _, e := range pairs(node) {
+		if isMerge(e.key) {
+			errs = append(errs, l.duplicates(e.value, at)...)
 		} else {
-			errs = append(errs, l.duplicates(value, at.child(key.Value))...)
+			errs = append(errs, l.duplicates(e.value, at.child(e.key.Value))...)
 		}
 	}
 	if node.Kind == yaml.SequenceNode {

@@ -23,10 +23,6 @@ type patchFinder struct {
 	searched, patches sets.Set[string]
 }
 
-func newPatchFinder() patchFinder {
-	return patchFinder{searched: sets.New[string](), patches: sets.New[string]()}
-}
-
 // isPatch searches the folders above a file, since kustomize takes patches from any folder below its own.
 func (f patchFinder) isPatch(path string) bool {
 	absolute, err := filepath.Abs(path)

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,51 +96,35 @@ func resolve(node *yaml.Node) *yaml.Node {
 	return node
 }
 
-// pairs yields a mapping's keys and values as they are written, and nothing for any other node.
-func pairs(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
-	return func(yield func(key, value *yaml.Node) bool) {
-		for i := 0; node != nil && node.Kind == yaml.MappingNode && i+1 < len(node.Content); i += 2 {
-			if !yield(node.Content[i], node.Content[i+1]) {
-				return
-			}
-		}
+// pairs returns a mapping's keys and values as they are written, and nothing for any other node.
+func pairs(node *yaml.Node) (written []entry) {
+	for i := 0; node != nil && node.Kind == yaml.MappingNode && i+1 < len(node.Content); i += 2 {
+		written = append(written, entry{node.Content[i], node.Content[i+1]})
 	}
+	return written
 }
 
-// entries yields a mapping's keys and values with merge keys expanded, in the order in which kubectl sets them.
-func entries(mapping *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
-	return func(yield func(key, value *yaml.Node) bool) {
-		for key, value := range pairs(mapping) {
-			if !isMerge(key) {
-				if !yield(key, value) {
-					return
-				}
-				continue
-			}
-			for key, value := range merged(value) {
-				if !yield(key, value) {
-					return
-				}
-			}
+// entries returns a mapping's keys and values with merge keys expanded, in the order in which kubectl sets them.
+func entries(mapping *yaml.Node) (all []entry) {
+	for _, e := range pairs(mapping) {
+		if isMerge(e.key) {
+			all = append(all, merged(e.value)...)
+		} else {
+			all = append(all, e)
 		}
 	}
+	return all
 }
 
-// merged yields the entries that a merge key's value brings. Of several mappings, the first wins.
-func merged(value *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
-	sources := []*yaml.Node{value}
-	if value.Kind == yaml.SequenceNode {
-		sources = value.Content
+// merged returns the entries that a merge key's value brings. Of several mappings, the first wins.
+func merged(value *yaml.Node) (brought []entry) {
+	if value.Kind != yaml.SequenceNode {
+		return entries(resolve(value))
 	}
-	return func(yield func(key, value *yaml.Node) bool) {
-		for _, source := range slices.Backward(sources) {
-			for key, value := range entries(resolve(source)) {
-				if !yield(key, value) {
-					return
-				}
-			}
-		}
+	for _, source := range slices.Backward(value.Content) {
+		brought = append(brought, entries(resolve(source))...)
 	}
+	return brought
 }
 
 func isMerge(key *yaml.Node) bool {

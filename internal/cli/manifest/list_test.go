@@ -68,12 +68,14 @@ func TestABrokenItemOfALargeListSparesTheOthers(t *testing.T) {
 	}
 }
 
-func TestOfKindsLeavesTheInputForAnotherPass(t *testing.T) {
+func TestMentioningLeavesTheInputForAnotherPass(t *testing.T) {
 	text := padded("kind: Job\nnote: LimitRange\n---\nkind: LimitRangeList@\nitems:\n- metadata: {name: a}\n---\nkind: LimitRange\nmetadata: {name: b}\n")
 	stream := Reader{Stdin: strings.NewReader(text)}.Open(t.Context(), []string{StdinPath})
 	var got []string
-	for d := range stream.OfKinds(t.Context(), []string{"LimitRange"}) {
-		got = append(got, d.Name)
+	for d := range stream.Mentioning(t.Context(), "LimitRange") {
+		if d.Kind == "LimitRange" {
+			got = append(got, d.Name)
+		}
 	}
 	for part := range stream.All(t.Context()) {
 		for _, d := range part.Documents {

@@ -21,8 +21,9 @@ type place struct {
 	goType reflect.Type
 }
 
+// is leaves out a type that decodes itself.
 func (p *place) is(kind reflect.Kind) bool {
-	return p.goType != nil && p.goType.Kind() == kind && !decodesItself(p.goType)
+	return p.goType != nil && p.goType.Kind() == kind && !reflect.PointerTo(p.goType).Implements(reflect.TypeFor[json.Unmarshaler]())
 }
 
 func (p *place) child(key string) *place {
@@ -74,8 +75,4 @@ func indirect(t reflect.Type) reflect.Type {
 		t = t.Elem()
 	}
 	return t
-}
-
-func decodesItself(t reflect.Type) bool {
-	return reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]())
 }

@@ -40,7 +40,7 @@ type Reader struct {
 // Read reads every path, and holds all documents at once.
 func (r Reader) Read(ctx context.Context, paths []string) Input {
 	stream := r.Open(ctx, paths)
-	input := Input{Files: stream.Files()}
+	input := Input{Files: stream.Files}
 	for part := range stream.All(ctx) {
 		input.Documents = append(input.Documents, part.Documents...)
 		input.Problems = append(input.Problems, part.Problems...)

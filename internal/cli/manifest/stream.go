@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/muster-dev/muster/internal/cli/parallel"
@@ -19,9 +20,11 @@ const maxHeldBytes = 32 << 20
 
 // Stream is input that can be gone through more than once. It holds text, and no documents.
 type Stream struct {
+	// Files counts the files, and Patches those of them that are left out as kustomize's patches.
+	Files, Patches int
+
 	files    []file
 	problems []Problem
-	patches  int
 }
 
 type file struct {
@@ -32,11 +35,11 @@ type file struct {
 // Open finds the files, and reads standard input and pipes, which cannot be read again.
 func (r Reader) Open(ctx context.Context, paths []string) *Stream {
 	paths, problems := r.expand(paths)
-	s := &Stream{problems: problems}
-	finder := newPatchFinder()
+	s := &Stream{Files: len(paths), problems: problems}
+	finder := patchFinder{searched: sets.New[string](), patches: sets.New[string]()}
 	for _, path := range paths {
 		if r.SkipPatches && finder.isPatch(path) {
-			s.patches++
+			s.Patches++
 			continue
 		}
 		s.files = append(s.files, file{path: path, text: func() ([]byte, *Problem) { return r.text(path) }})
@@ -53,44 +56,20 @@ func (r Reader) Open(ctx context.Context, paths []string) *Stream {
 	return s
 }
 
-// Files returns the number of files.
-func (s *Stream) Files() int {
-	return len(s.files) + s.patches
-}
-
-// Patches returns how many of those are left out as kustomize's patches.
-func (s *Stream) Patches() int {
-	return s.patches
-}
-
 // All yields the input in order, a few documents at a time, and parses on all cores. A problem with one
 // document does not keep the others from being read.
 func (s *Stream) All(ctx context.Context) iter.Seq[Input] {
 	return s.parts(ctx, func(string, []byte) bool { return true })
 }
 
-// OfKinds yields the documents of some kinds. It is quick, since it parses only text that names one of them.
-func (s *Stream) OfKinds(ctx context.Context, kinds []string) iter.Seq[*Document] {
-	mentioned := func(impliedKind string, text []byte) bool {
-		return slices.ContainsFunc(kinds, func(kind string) bool {
-			return impliedKind == kind || bytes.Contains(text, []byte(kind))
-		})
+// Mentioning yields at least the documents that hold one of the words, or have it for their kind. It is
+// quick, since it parses no other text.
+func (s *Stream) Mentioning(ctx context.Context, words ...string) iter.Seq[*Document] {
+	mentions := func(impliedKind string, text []byte) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return impliedKind == word || bytes.Contains(text, []byte(word)) })
 	}
 	return func(yield func(*Document) bool) {
-		for part := range s.parts(ctx, mentioned) {
-			for _, d := range part.Documents {
-				if slices.Contains(kinds, d.Kind) && !yield(d) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Mentioning yields at least the documents that hold a text, and is as quick.
-func (s *Stream) Mentioning(ctx context.Context, word string) iter.Seq[*Document] {
-	return func(yield func(*Document) bool) {
-		for part := range s.parts(ctx, func(_ string, text []byte) bool { return bytes.Contains(text, []byte(word)) }) {
+		for part := range s.parts(ctx, mentions) {
 			for _, d := range part.Documents {
 				if !yield(d) {
 					return

@@ -27,7 +27,7 @@ func suggest(unknown *place) string {
 		}
 		return "; it belongs under " + home.path.String()
 	}
-	if isNear(name, nearest, len(nearest)/2) {
+	if names.Near(name, nearest, len(nearest)/2) {
 		return spelling
 	}
 	return "; unless the cluster is newer than Muster and knows it, it is refused or dropped"
@@ -35,11 +35,7 @@ func suggest(unknown *place) string {
 
 // Resembles says whether name is the right one but for case, or a slip or two of the hand.
 func Resembles(name, right string) bool {
-	return isNear(name, right, 2)
-}
-
-func isNear(name, candidate string, edits int) bool {
-	return names.Near(name, candidate, min(edits, len(candidate)/2))
+	return names.Near(name, right, min(2, len(right)/2))
 }
 
 // findHome returns the closest place that has a field of that name, as wrong indentation would miss it.

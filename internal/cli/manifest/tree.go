@@ -26,8 +26,8 @@ func (t *tree) keysOf(mapping *yaml.Node) *keys {
 		return known.(*keys)
 	}
 	index := &keys{entries: make(map[string]entry, len(mapping.Content)/2)}
-	for key, value := range entries(mapping) {
-		index.entries[key.Value], index.longest = entry{key, value}, max(index.longest, len(key.Value))
+	for _, e := range entries(mapping) {
+		index.entries[e.key.Value], index.longest = e, max(index.longest, len(e.key.Value))
 	}
 	t.indexes.Store(mapping, index)
 	return index

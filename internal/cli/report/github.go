@@ -13,8 +13,7 @@ func GitHub(w io.Writer, r *Report) error {
 	commands := bufio.NewWriter(w)
 	for _, result := range r.Results {
 		for _, f := range result.Findings {
-			at := Notice{Severity: f.Severity, File: result.File, Line: f.Line, Column: f.Column, Message: result.sentence(f)}
-			fmt.Fprint(commands, annotation(at, "muster: "+f.Rule))
+			fmt.Fprint(commands, annotation(result.notice(f), "muster: "+f.Rule))
 		}
 	}
 	for _, notice := range r.Notices {

@@ -95,11 +95,8 @@ func (r *Report) Add(result Result) {
 	r.Results = append(r.Results, result)
 }
 
-// Format writes a report's findings.
-type Format func(io.Writer, *Report) error
-
 // Formats holds each format under its name on the command line.
-var Formats = map[string]Format{"text": Text, "json": JSON, "sarif": SARIF, "github": GitHub}
+var Formats = map[string]func(io.Writer, *Report) error{"text": Text, "json": JSON, "sarif": SARIF, "github": GitHub}
 
 // String returns KIND/NAME.
 func (s Subject) String() string {
@@ -109,11 +106,11 @@ func (s Subject) String() string {
 	return s.Kind + "/" + s.Name
 }
 
-// sentence says what was found in which object, for the formats that have no fields for that.
-func (s Subject) sentence(f Finding) string {
+// notice says what was found in which object, for the formats that have no fields for that.
+func (s Subject) notice(f Finding) Notice {
 	subject := s.String()
 	if s.Source != "" && s.Source != s.File {
 		subject += " (from " + s.Source + ")"
 	}
-	return subject + ": " + f.Field + ": " + f.Message
+	return Notice{Severity: f.Severity, File: s.File, Line: f.Line, Column: f.Column, Message: subject + ": " + f.Field + ": " + f.Message}
 }

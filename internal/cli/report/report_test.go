@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"flag"
@@ -157,10 +156,8 @@ func TestSummary(t *testing.T) {
 }
 
 func TestColourMarksOnlyTheSeverity(t *testing.T) {
-	var out bytes.Buffer
-	l := &lines{to: bufio.NewWriter(&out), coloured: true}
-	l.add("a:1: ", Error, "\x1b[0mb")
-	if want := "a:1: \x1b[1;31merror\x1b[0m: \\x1b[0mb\n"; l.to.Flush() != nil || out.String() != want {
-		t.Errorf("got %q, want %q", out.String(), want)
+	got := line(Notice{Severity: Error, File: "a", Line: 1, Message: "\x1b[0mb"}, true)
+	if want := "a:1: \x1b[1;31merror\x1b[0m: \\x1b[0mb\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -38,7 +38,7 @@ func (r *Report) sarifResults(yield func(*sarif.Result) bool) {
 		for _, f := range result.Findings {
 			if !yield(sarif.NewResult().WithRuleID(f.Rule).
 				WithRuleIndex(slices.IndexFunc(r.Rules, func(rule Rule) bool { return rule.ID == f.Rule })).
-				WithLevel(string(f.Severity)).WithMessage(sarifMessage(result.sentence(f))).
+				WithLevel(string(f.Severity)).WithMessage(sarifMessage(result.notice(f).Message)).
 				WithLocations(sarifLocations(result.File, f.Line, f.Column))) {
 				return
 			}

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/muster-dev/muster/internal/words"
 )
 
 // Summary counts what was checked and what was skipped.
@@ -23,17 +25,19 @@ type Summary struct {
 
 // String returns the summary as one line.
 func (s Summary) String() string {
-	line := "checked " + count(s.Workloads, "workload", "workloads")
-	if s.Policies > 0 {
-		line += " and " + count(s.Policies, "policy", "policies")
+	line := "checked " + words.Count(s.Workloads, "workload")
+	if s.Policies == 1 {
+		line += " and 1 policy"
+	} else if s.Policies > 1 {
+		line += fmt.Sprintf(" and %d policies", s.Policies)
 	}
 	line += fmt.Sprintf(" in %s: %s, %s",
-		count(s.Files, "file", "files"), count(s.Errors, "error", "errors"), count(s.Warnings, "warning", "warnings"))
+		words.Count(s.Files, "file"), words.Count(s.Errors, "error"), words.Count(s.Warnings, "warning"))
 	if len(s.Skipped) > 0 {
 		line += "; skipped " + s.skipped()
 	}
 	if s.Unreadable > 0 {
-		line += "; could not read " + count(s.Unreadable, "input", "inputs")
+		line += "; could not read " + words.Count(s.Unreadable, "input")
 	}
 	return line
 }
@@ -53,11 +57,4 @@ func (s Summary) skipped() string {
 		reasons = append(reasons[:mostNamed], "...")
 	}
 	return fmt.Sprintf("%d (%s)", total, strings.Join(reasons, ", "))
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }
