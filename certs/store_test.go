@@ -81,6 +81,7 @@ func TestSourcesReloadAndKeepTheLastGoodPair(t *testing.T) {
 						t.Fatal(err)
 					}
 					time.Sleep(2 * retryInterval)
+					synctest.Wait() // A poll that is due now must not see half of the next write.
 					if !step.want.leaf.Equal(served(&store)) {
 						t.Fatalf("after %s: serves the wrong certificate", step.name)
 					}
