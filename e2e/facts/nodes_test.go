@@ -127,6 +127,7 @@ func TestMoreExclusiveGroupsThanDomains(t *testing.T) {
 	s.addHosts(1, s.name+"-b")
 	group := job{pods: 2, limits: "nvidia.com/gpu: 1", annotations: "muster.dev/exclusive-topology: example.com/rack"}
 	s.warns(group.replicated(3),
-		"metadata.annotations[muster.dev/exclusive-topology]: the gang has 3 groups; example.com/rack domains hold only 2 [topology-fit]")
+		"metadata.annotations[muster.dev/exclusive-topology]: the gang has 3 groups; example.com/rack domains hold only 2"+
+			`; if its pods can run apart, set muster.dev/gang: "false" [topology-fit]`)
 	s.runs(group.replicated(2), 4)
 }
