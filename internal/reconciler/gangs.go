@@ -43,14 +43,14 @@ type gangPodCounts struct {
 }
 
 // gangsOf divides a scope into gangs: one for each stage, and a second where pods wait for their leaders.
-func (s *observed) gangsOf(sc *scope) []*plannedGang {
+func (obs *observed) gangsOf(sc *scope) []*plannedGang {
 	var gangs []*plannedGang
-	lowest, progress := s.defaults.LowestPriority(), s.countPods(sc)
+	lowest, progress := obs.defaults.LowestPriority(), obs.countPods(sc)
 	join := func(r *role, m workload.Member, size, left, counted int64) {
 		name := gang.Name(r.plan, m)
 		i := slices.IndexFunc(gangs, func(g *plannedGang) bool { return g.name == name })
 		if i < 0 {
-			i, gangs = len(gangs), append(gangs, &plannedGang{name: name, settings: r.plan.Gang, extras: r.extras, held: gang.Held(r.plan, m), limit: r.enough, queue: s.owner.queue})
+			i, gangs = len(gangs), append(gangs, &plannedGang{name: name, settings: r.plan.Gang, extras: r.extras, held: gang.Held(r.plan, m), limit: r.enough, queue: obs.owner.queue})
 		}
 		g, rank := gangs[i], r.plan.Rank(m)
 		// The workload may hold pods back that an older plan has put into their leader's gang.
@@ -58,9 +58,9 @@ func (s *observed) gangsOf(sc *scope) []*plannedGang {
 			counted = 0
 		}
 		g.size, g.left, g.succeeded = g.size+size, g.left+left, g.succeeded || progress.succeeded(r)
-		pod := s.finalPod(r)
+		pod := obs.finalPod(r)
 		g.podSets = append(g.podSets, gang.PodSet{
-			Role: r.plan.Role, Pods: counted, Leads: rank == 0, Requests: lesser(podspec.FromNodes(pod.Requests, s.fromDrivers), r.ceiling),
+			Role: r.plan.Role, Pods: counted, Leads: rank == 0, Requests: lesser(podspec.FromNodes(pod.Requests, obs.fromDrivers), r.ceiling),
 			PriorityClass: r.charged.Spec.PriorityClassName, Priority: ptr.Deref(pod.Spec.Priority, 0),
 		})
 		// An unknown class may have any value.
@@ -88,11 +88,11 @@ func (s *observed) gangsOf(sc *scope) []*plannedGang {
 }
 
 // finalPod returns a role's pod as the scheduler will see it.
-func (s *observed) finalPod(r *role) *predict.Pod {
-	if s.finalPods[r.charged] == nil {
-		s.finalPods[r.charged] = predict.Complete(r.charged, s.defaults)
+func (obs *observed) finalPod(r *role) *predict.Pod {
+	if obs.finalPods[r.charged] == nil {
+		obs.finalPods[r.charged] = predict.Complete(r.charged, obs.defaults)
 	}
-	return s.finalPods[r.charged]
+	return obs.finalPods[r.charged]
 }
 
 // followersAtOnce returns the most pods that one group adds to its followers' gang.
@@ -113,8 +113,8 @@ func (g *plannedGang) limitAmong(all []*plannedGang) int64 {
 }
 
 // spec returns a gang's PodGroup. Current is the one that exists, or is zero.
-func (s *observed) spec(g *plannedGang, backend gang.Backend, current gang.Spec, pods gangPodCounts) gang.Spec {
-	spec, own := gang.Size(g.podSets, g.limit), &s.owner.scheduling
+func (obs *observed) spec(g *plannedGang, backend gang.Backend, current gang.Spec, pods gangPodCounts) gang.Spec {
+	spec, own := gang.Size(g.podSets, g.limit), &obs.owner.scheduling
 	switch {
 	case current.Min > 0 && current.Min < spec.Min && pods.bound > 0 && pods.bound < int64(spec.Min):
 		// A running gang grows only once its new pods are placed. Below its minimum it would get no
@@ -152,8 +152,8 @@ func within(podSets []gang.PodSet, minimums map[string]int32) []gang.PodSet {
 
 // formerGangs returns the gangs that only pods from before an edit still name. Their replacements join
 // other gangs or none, so such a gang counts on nobody.
-func (s *observed) formerGangs(current []*plannedGang) []*plannedGang {
-	if !s.owner.edited {
+func (obs *observed) formerGangs(current []*plannedGang) []*plannedGang {
+	if !obs.owner.edited {
 		return nil
 	}
 	known := make(map[string]bool, len(current))
@@ -162,8 +162,8 @@ func (s *observed) formerGangs(current []*plannedGang) []*plannedGang {
 	}
 	former := map[string]*plannedGang{}
 	var gangs []*plannedGang
-	for _, p := range s.members {
-		if p.gang == "" || known[p.gang] || !p.live() || !s.owner.roleOf(p.member).named {
+	for _, p := range obs.members {
+		if p.gang == "" || known[p.gang] || !p.live() || !obs.owner.roleOf(p.member).named {
 			continue
 		}
 		if former[p.gang] == nil {

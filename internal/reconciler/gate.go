@@ -40,13 +40,13 @@ type gatedGroup struct {
 }
 
 // gatedGroups returns the groups that have gated pods.
-func (s *observed) gatedGroups() map[incarnation]*gatedGroup {
+func (obs *observed) gatedGroups() map[incarnation]*gatedGroup {
 	groups := map[incarnation]*gatedGroup{}
-	for _, p := range s.members {
+	for _, p := range obs.members {
 		if !p.gated || !p.live() {
 			continue
 		}
-		if gating := s.gatingPlan(p); gating != nil {
+		if gating := obs.gatingPlan(p); gating != nil {
 			at := incarnationOf(p.member)
 			if groups[at] == nil {
 				keys := slices.DeleteFunc([]string{gating.SameTopology, gating.ExclusiveTopology}, func(key string) bool { return key == "" })
@@ -55,12 +55,12 @@ func (s *observed) gatedGroups() map[incarnation]*gatedGroup {
 			groups[at].waiting = append(groups[at].waiting, p)
 		}
 	}
-	for _, p := range s.members {
+	for _, p := range obs.members {
 		if g := groups[incarnationOf(p.member)]; g != nil {
-			g.observe(p, s.owner.roleOf(p.member).plan.Rank(p.member) == 0)
+			g.observe(p, obs.owner.roleOf(p.member).plan.Rank(p.member) == 0)
 		}
 	}
-	for _, job := range s.jobs {
+	for _, job := range obs.jobs {
 		if r := job.roles[0]; r.leads() > 0 && groups[incarnationOf(r.first)] != nil {
 			g := groups[incarnationOf(r.first)]
 			g.started, g.failed = g.started || job.progress.LeaderSucceeded, job.progress.LeaderFailed
@@ -71,11 +71,11 @@ func (s *observed) gatedGroups() map[incarnation]*gatedGroup {
 
 // gatingPlan returns the plan that has gated a pod: the live one, or one from before an edit. It is nil
 // for a gate that the workload never asked for.
-func (s *observed) gatingPlan(p *pod) *plan.Plan {
-	switch r := s.owner.roleOf(p.member); {
+func (obs *observed) gatingPlan(p *pod) *plan.Plan {
+	switch r := obs.owner.roleOf(p.member); {
 	case r.plan.Gate:
 		return r.plan
-	case r.named && s.owner.edited:
+	case r.named && obs.owner.edited:
 		return p.plan
 	}
 	return nil
@@ -91,10 +91,10 @@ func (g *gatedGroup) observe(p *pod, leader bool) {
 }
 
 // liftGates releases the pods whose leader has started.
-func (p *pass) liftGates(ctx context.Context, s *observed) error {
+func (p *pass) liftGates(ctx context.Context, obs *observed) error {
 	var failures []error
 	released := sets.New[types.UID]()
-	for _, g := range s.gatedGroups() {
+	for _, g := range obs.gatedGroups() {
 		g.waiting = slices.DeleteFunc(g.waiting, func(waiting *pod) bool {
 			if p.memory.released.Has(waiting.UID) {
 				released.Insert(waiting.UID)

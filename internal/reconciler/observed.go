@@ -60,50 +60,50 @@ type Preview struct {
 
 // NewPreview starts with no pods.
 func NewPreview(w *predict.Workload) *Preview {
-	s := observed{owner: newOwner(w), defaults: w.Defaults, finalPods: map[*corev1.Pod]*predict.Pod{}, revisit: new(revisit)}
-	if s.owner.UID == "" || s.owner.key.kind != w.Kind {
-		s.owner.UID = names.PlaceholderUID
+	obs := observed{owner: newOwner(w), defaults: w.Defaults, finalPods: map[*corev1.Pod]*predict.Pod{}, revisit: new(revisit)}
+	if obs.owner.UID == "" || obs.owner.key.kind != w.Kind {
+		obs.owner.UID = names.PlaceholderUID
 	}
-	return &Preview{observed: s, kinds: w.Kinds}
+	return &Preview{observed: obs, kinds: w.Kinds}
 }
 
 // Add takes one of the workload's admitted pods.
-func (s *Preview) Add(source *corev1.Pod) {
-	if p := newPod(s.kinds, source, time.Time{}); p.key.kind != nil && s.owner.roleOf(p.member) != nil {
-		s.members = append(s.members, p)
+func (v *Preview) Add(source *corev1.Pod) {
+	if p := newPod(v.kinds, source, time.Time{}); p.key.kind != nil && v.owner.roleOf(p.member) != nil {
+		v.members = append(v.members, p)
 	}
 }
 
 // Objects returns what those pods need.
-func (s *Preview) Objects() []client.Object {
-	slices.SortStableFunc(s.members, func(a, b *pod) int { return cmp.Compare(a.member.Index, b.member.Index) })
+func (v *Preview) Objects() []client.Object {
+	slices.SortStableFunc(v.members, func(a, b *pod) int { return cmp.Compare(a.member.Index, b.member.Index) })
 
 	var objects []client.Object
-	wanted := s.desiredObjects()
+	wanted := v.desiredObjects()
 	for _, id := range slices.SortedFunc(maps.Keys(wanted), func(a, b objectID) int {
 		return cmp.Or(strings.Compare(a.dependent.kind, b.dependent.kind), strings.Compare(a.name, b.name))
 	}) {
 		if wanted[id].needed {
-			objects = append(objects, id.build(s.owner, wanted[id]))
+			objects = append(objects, id.build(v.owner, wanted[id]))
 		}
 	}
 	return objects
 }
 
-func (s *observed) desiredObjects() map[objectID]desired {
+func (obs *observed) desiredObjects() map[objectID]desired {
 	wanted := map[objectID]desired{}
-	s.addGangs(wanted)
-	s.addServices(wanted)
+	obs.addGangs(wanted)
+	obs.addServices(wanted)
 	return wanted
 }
 
-func (s *observed) addGangs(wanted map[objectID]desired) {
+func (obs *observed) addGangs(wanted map[objectID]desired) {
 	var gangs []*plannedGang
-	for _, sc := range s.scopes() {
-		gangs = append(gangs, s.gangsOf(sc)...)
+	for _, sc := range obs.scopes() {
+		gangs = append(gangs, obs.gangsOf(sc)...)
 	}
-	present := s.podCountsByGang()
-	for _, g := range slices.Concat(gangs, s.formerGangs(gangs)) {
+	present := obs.podCountsByGang()
+	for _, g := range slices.Concat(gangs, obs.formerGangs(gangs)) {
 		pods := present[g.name]
 		needed := pods != gangPodCounts{}
 		if g.left == 0 && !needed {
@@ -112,19 +112,19 @@ func (s *observed) addGangs(wanted map[objectID]desired) {
 		backend := gang.BackendNamed(g.settings.Backend)
 		id := objectID{podGroups[backend.Name()], g.name}
 		var current gang.Spec
-		if o := s.existing[id]; o != nil && o.controller.UID == s.owner.UID {
+		if o := obs.existing[id]; o != nil && o.controller.UID == obs.owner.UID {
 			current = o.gang
 		}
-		wanted[id] = desired{spec: backend.EncodeSpec(s.spec(g, backend, current, pods)), needed: needed, extras: g.extras}
+		wanted[id] = desired{spec: backend.EncodeSpec(obs.spec(g, backend, current, pods)), needed: needed, extras: g.extras}
 		if g.settings.Budget {
 			wanted[objectID{budgets, g.name}] = desired{spec: budgetSpec(g.name, g.size), needed: needed}
 		}
 	}
 }
 
-func (s *observed) podCountsByGang() map[string]gangPodCounts {
+func (obs *observed) podCountsByGang() map[string]gangPodCounts {
 	present := map[string]gangPodCounts{}
-	for _, p := range s.members {
+	for _, p := range obs.members {
 		if !p.live() {
 			continue
 		}
@@ -139,16 +139,16 @@ func (s *observed) podCountsByGang() map[string]gangPodCounts {
 	return present
 }
 
-func (s *observed) addServices(wanted map[objectID]desired) {
-	for _, r := range s.owner.roles {
+func (obs *observed) addServices(wanted map[objectID]desired) {
+	for _, r := range obs.owner.roles {
 		if r.plan.Address == plan.AddressService && r.groups > 0 {
-			wanted[objectID{services, r.plan.Service(r.first)}] = desired{spec: serviceSpec(r.plan.Group(s.owner.Namespace, r.first))}
+			wanted[objectID{services, r.plan.Service(r.first)}] = desired{spec: serviceSpec(r.plan.Group(obs.owner.Namespace, r.first))}
 		}
 	}
-	for _, p := range s.members {
-		id, live := objectID{services, p.service}, s.owner.roleOf(p.member).plan
+	for _, p := range obs.members {
+		id, live := objectID{services, p.service}, obs.owner.roleOf(p.member).plan
 		if p.service != "" && p.live() && !wanted[id].needed && live.Address == plan.AddressService {
-			wanted[id] = desired{spec: serviceSpec(live.Group(s.owner.Namespace, p.member)), needed: true}
+			wanted[id] = desired{spec: serviceSpec(live.Group(obs.owner.Namespace, p.member)), needed: true}
 		}
 	}
 }

@@ -45,15 +45,15 @@ func (p *pass) run(ctx context.Context) error {
 	if !p.active() {
 		return p.apply(ctx, nil)
 	}
-	s, err := p.observe(ctx)
+	obs, err := p.observe(ctx)
 	if err != nil {
 		return err
 	}
-	if p.refused = s.refusedGangs(); len(p.refused) > 0 {
+	if p.refused = obs.refusedGangs(); len(p.refused) > 0 {
 		p.revisit.within(slowestRetry) // A new PriorityClass may give them something to preempt.
 	}
 	// The PodGroup comes first, so that the scheduler has no reason to refuse a released pod.
-	return errors.Join(p.apply(ctx, s.desiredObjects()), p.liftGates(ctx, s))
+	return errors.Join(p.apply(ctx, obs.desiredObjects()), p.liftGates(ctx, obs))
 }
 
 func (p *pass) active() bool {
@@ -111,15 +111,15 @@ func (p *pass) readOwner(ctx context.Context) error {
 	return nil
 }
 
-func (p *pass) observe(ctx context.Context) (s *observed, err error) {
-	s = &observed{
+func (p *pass) observe(ctx context.Context) (obs *observed, err error) {
+	obs = &observed{
 		owner: p.owner, existing: p.existing, now: p.clock.Now(), revisit: &p.revisit, finalPods: map[*corev1.Pod]*predict.Pod{},
 		defaults: facts.PodDefaultsIn(p.facts, p.key.namespace, facts.Given{}), fromDrivers: p.facts.DeviceResources(),
 	}
-	if s.jobs, err = p.readJobs(ctx); err == nil {
-		s.members, err = p.verifyPods(ctx, s.jobs)
+	if obs.jobs, err = p.readJobs(ctx); err == nil {
+		obs.members, err = p.verifyPods(ctx, obs.jobs)
 	}
-	return s, err
+	return obs, err
 }
 
 func (p *pass) readJobs(ctx context.Context) ([]*owner, error) {

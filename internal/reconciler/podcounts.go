@@ -36,8 +36,8 @@ type roleProgress struct {
 // progressByRole says how many pods of each role a gang can count on.
 type progressByRole map[*role]map[int64]*roleProgress
 
-func (s *observed) countPods(sc *scope) progressByRole {
-	c := progressByRole{}
+func (obs *observed) countPods(sc *scope) progressByRole {
+	all := progressByRole{}
 	for _, p := range sc.pods {
 		r := sc.roleOf(p)
 		if r == nil || r.plan.Gang == nil {
@@ -46,51 +46,51 @@ func (s *observed) countPods(sc *scope) progressByRole {
 		leader := r.plan.Rank(p.member) == 0
 		switch {
 		case p.succeeded:
-			c.of(r, p.member.Replica).succeeded.count(leader)
-		case r.named && s.lost(r, p):
-			c.of(r, p.member.Replica).lost.count(leader)
+			all.of(r, p.member.Replica).succeeded.count(leader)
+		case r.named && obs.lost(r, p):
+			all.of(r, p.member.Replica).lost.count(leader)
 		}
 	}
-	for _, job := range s.jobs {
+	for _, job := range obs.jobs {
 		first := job.roles[0].first
-		if r := s.owner.roleOf(first); r != nil && first.Attempt == r.first.Attempt && first.Replica < r.groups {
-			c.of(r, first.Replica).progress = job.progress
+		if r := obs.owner.roleOf(first); r != nil && first.Attempt == r.first.Attempt && first.Replica < r.groups {
+			all.of(r, first.Replica).progress = job.progress
 		}
 	}
-	return c
+	return all
 }
 
 // lost says whether a pod has failed for good, or is outside the gang that its role has now.
-func (s *observed) lost(r *role, p *pod) bool {
+func (obs *observed) lost(r *role, p *pod) bool {
 	if p.failed && !p.terminating() {
-		wait := p.seen.Add(abandonedAfter).Sub(s.now)
-		s.revisit.within(wait)
+		wait := p.seen.Add(abandonedAfter).Sub(obs.now)
+		obs.revisit.within(wait)
 		return wait <= 0
 	}
-	return p.live() && (p.gang == "" || s.owner.edited && p.gang != gang.Name(r.plan, p.member))
+	return p.live() && (p.gang == "" || obs.owner.edited && p.gang != gang.Name(r.plan, p.member))
 }
 
-func (c progressByRole) of(r *role, replica int64) *roleProgress {
-	if c[r] == nil {
-		c[r] = map[int64]*roleProgress{}
+func (all progressByRole) of(r *role, replica int64) *roleProgress {
+	if all[r] == nil {
+		all[r] = map[int64]*roleProgress{}
 	}
-	if c[r][replica] == nil {
-		c[r][replica] = &roleProgress{}
+	if all[r][replica] == nil {
+		all[r][replica] = &roleProgress{}
 	}
-	return c[r][replica]
+	return all[r][replica]
 }
 
 // left returns how many of a role's pods, in all groups, will yet exist at once.
-func (c progressByRole) left(r *role) podCounts {
-	return c.sum(r, func(g *roleProgress) podCounts { return g.left(r) })
+func (all progressByRole) left(r *role) podCounts {
+	return all.sum(r, func(g *roleProgress) podCounts { return g.left(r) })
 }
 
 // counted returns how many of a role's pods, in all groups, the scheduler will count toward a minimum.
-func (c progressByRole) counted(r *role) podCounts {
+func (all progressByRole) counted(r *role) podCounts {
 	if !gang.BackendNamed(r.plan.Gang.Backend).Traits().CountsSucceeded {
-		return c.left(r)
+		return all.left(r)
 	}
-	return c.sum(r, func(g *roleProgress) podCounts {
+	return all.sum(r, func(g *roleProgress) podCounts {
 		n := g.left(r)
 		n.leaders = min(n.leaders+g.succeeded.leaders, r.leads())
 		n.followers = min(n.followers+g.succeeded.followers, r.pods-n.leaders)
@@ -99,8 +99,8 @@ func (c progressByRole) counted(r *role) podCounts {
 }
 
 // succeeded says whether a pod of the role has succeeded and is still there.
-func (c progressByRole) succeeded(r *role) bool {
-	for _, g := range c[r] {
+func (all progressByRole) succeeded(r *role) bool {
+	for _, g := range all[r] {
 		if g.succeeded != (podCounts{}) {
 			return true
 		}
@@ -109,10 +109,10 @@ func (c progressByRole) succeeded(r *role) bool {
 }
 
 // sum costs time only for the groups in which something has happened. There can be billions of others.
-func (c progressByRole) sum(r *role, each func(*roleProgress) podCounts) podCounts {
-	whole, untouched := each(&roleProgress{}), max(r.groups-int64(len(c[r])), 0)
+func (all progressByRole) sum(r *role, each func(*roleProgress) podCounts) podCounts {
+	whole, untouched := each(&roleProgress{}), max(r.groups-int64(len(all[r])), 0)
 	total := podCounts{whole.leaders * untouched, whole.followers * untouched}
-	for _, g := range c[r] {
+	for _, g := range all[r] {
 		n := each(g)
 		total.leaders, total.followers = total.leaders+n.leaders, total.followers+n.followers
 	}

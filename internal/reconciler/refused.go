@@ -7,9 +7,9 @@ import (
 )
 
 // refusedGangs returns the gangs that have their members, and that a scheduler which misses free room has refused.
-func (s *observed) refusedGangs() map[objectID]gangPodCounts {
+func (obs *observed) refusedGangs() map[objectID]gangPodCounts {
 	ids := sets.New[objectID]()
-	for _, p := range s.members {
+	for _, p := range obs.members {
 		if p.refused && p.live() && p.gang != "" && gang.BackendNamed(p.plan.Gang.Backend).Traits().MissesRoom {
 			ids.Insert(objectID{podGroups[p.plan.Gang.Backend], p.gang})
 		}
@@ -17,9 +17,9 @@ func (s *observed) refusedGangs() map[objectID]gangPodCounts {
 	if len(ids) == 0 {
 		return nil
 	}
-	refused, present := map[objectID]gangPodCounts{}, s.podCountsByGang()
+	refused, present := map[objectID]gangPodCounts{}, obs.podCountsByGang()
 	for id := range ids {
-		if o, pods := s.existing[id], present[id.name]; o != nil && pods.bound+pods.waiting >= int64(o.gang.Min) {
+		if o, pods := obs.existing[id], present[id.name]; o != nil && pods.bound+pods.waiting >= int64(o.gang.Min) {
 			refused[id] = pods
 		}
 	}

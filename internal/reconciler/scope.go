@@ -22,17 +22,17 @@ func incarnationOf(m workload.Member) incarnation {
 	return incarnation{m.Group, m.Attempt}
 }
 
-func (s *observed) scopes() []*scope {
-	if len(s.owner.roles) == 0 || !s.owner.roles[0].sizeOnPods {
-		return []*scope{{roles: s.owner.roles, pods: s.members, roleOf: func(p *pod) *role { return s.owner.roleOf(p.member) }}}
+func (obs *observed) scopes() []*scope {
+	if len(obs.owner.roles) == 0 || !obs.owner.roles[0].sizeOnPods {
+		return []*scope{{roles: obs.owner.roles, pods: obs.members, roleOf: func(p *pod) *role { return obs.owner.roleOf(p.member) }}}
 	}
 	groups := map[incarnation][]*pod{}
-	for _, p := range s.members {
+	for _, p := range obs.members {
 		groups[incarnationOf(p.member)] = append(groups[incarnationOf(p.member)], p)
 	}
 	scopes := make([]*scope, 0, len(groups))
 	for _, pods := range groups {
-		scopes = append(scopes, s.groupScope(pods))
+		scopes = append(scopes, obs.groupScope(pods))
 	}
 	return scopes
 }
@@ -40,8 +40,8 @@ func (s *observed) scopes() []*scope {
 // groupScope describes one group, which may be of an older revision than the live templates. Its pods
 // hold the names that the controller gives out, so their word is taken for the group's shape: its size,
 // and who waits for whom. The queue and all other settings are the live workload's.
-func (s *observed) groupScope(pods []*pod) *scope {
-	leader, follower := *s.owner.roles[0], *s.owner.roles[len(s.owner.roles)-1]
+func (obs *observed) groupScope(pods []*pod) *scope {
+	leader, follower := *obs.owner.roles[0], *obs.owner.roles[len(obs.owner.roles)-1]
 	first, last := pods[0], pods[len(pods)-1]
 	// A leader that is recreated at its old revision shows the old size, but gets followers by the live one.
 	size := last.member.Size
@@ -51,8 +51,8 @@ func (s *observed) groupScope(pods []*pod) *scope {
 	leader.first, follower.first = first.member, last.member
 	leader.first.Index, follower.first.Index = 0, 1
 	leader.pods, follower.pods = 1, max(size-1, 0)
-	s.shapeLike(&leader, first, first.member.Index == 0)
-	s.shapeLike(&follower, last, last.member.Index > 0)
+	obs.shapeLike(&leader, first, first.member.Index == 0)
+	obs.shapeLike(&follower, last, last.member.Index > 0)
 	return &scope{roles: []*role{&leader, &follower}, pods: pods, roleOf: func(p *pod) *role {
 		if p.member.Index == 0 {
 			return &leader
@@ -62,9 +62,9 @@ func (s *observed) groupScope(pods []*pod) *scope {
 }
 
 // shapeLike fits a copy of a live role to the group of a pod, which is one of its own or else a peer.
-func (s *observed) shapeLike(r *role, p *pod, own bool) {
+func (obs *observed) shapeLike(r *role, p *pod, own bool) {
 	r.groups, r.completions = 1, r.pods
-	if r.plan.Gang == nil || !s.owner.edited {
+	if r.plan.Gang == nil || !obs.owner.edited {
 		return
 	}
 	stored, settings := *r.plan, *r.plan.Gang
