@@ -33,12 +33,12 @@ func Decode[T any](data []byte, into T) error {
 	return DecodeEnvelope(data, into)
 }
 
-// Clean is JSON for a document that has no fault of any sort, not even an unknown field. It reports false for any other.
+// Clean is Decode for a document that has no fault of any sort, not even an unknown field. It reports false for any other.
 func Clean[T any](data []byte, into T) bool {
 	return !HasHugeExponent(data) && json.Unmarshal(data, into, json.RejectUnknownMembers(true)) == nil
 }
 
-// DecodeEnvelope is JSON for a type that holds no quantity, and keeps the objects inside it as raw bytes.
+// DecodeEnvelope is Decode for a type that holds no quantity, and keeps the objects inside it as raw bytes.
 func DecodeEnvelope[T any](data []byte, into T) error {
 	return json.Unmarshal(data, into, lenient)
 }
