@@ -22,26 +22,30 @@ type Elastic struct {
 	Autoscaled bool
 }
 
-var torchrunRange = regexp.MustCompile(`(?:--nnodes[= ]|PET_NNODES=)["']?(\d+):`)
+// Two patterns that each start with fixed text are far quicker than one with a choice.
+var torchrunRanges = []*regexp.Regexp{regexp.MustCompile(`PET_NNODES=["']?(\d+):`), regexp.MustCompile(`--nnodes[= ]["']?(\d+):`)}
 
 // ElasticRange returns the kind's own range or else the one that a workload of any kind gives torchrun, or nil.
 func (w *Workload) ElasticRange() *Elastic {
 	if w.Elastic != nil {
 		return w.Elastic
 	}
-	if nodes := LaunchSetting(w, torchrunRange); nodes > 0 {
+	if nodes := LaunchSetting(w, torchrunRanges...); nodes > 0 {
 		return &Elastic{Min: nodes}
 	}
 	return nil
 }
 
 // LaunchSetting returns the first number that a pattern captures from how a container is launched, or zero.
-func LaunchSetting(w *Workload, pattern *regexp.Regexp) int64 {
+func LaunchSetting(w *Workload, patterns ...*regexp.Regexp) int64 {
 	for _, role := range w.Roles {
 		for i := range role.Template.Spec.Containers {
-			if match := pattern.FindStringSubmatch(LaunchLine(&role.Template.Spec.Containers[i])); match != nil {
-				number, _ := strconv.ParseInt(match[1], 10, 32) // Digits that overflow give the largest number.
-				return number
+			line := LaunchLine(&role.Template.Spec.Containers[i])
+			for _, pattern := range patterns {
+				if match := pattern.FindStringSubmatch(line); match != nil {
+					number, _ := strconv.ParseInt(match[1], 10, 32) // Digits that overflow give the largest number.
+					return number
+				}
 			}
 		}
 	}

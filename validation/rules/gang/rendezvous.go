@@ -26,15 +26,15 @@ func checkRendezvous(s *validation.Subject) field.ErrorList {
 	var errs field.ErrorList
 	for _, group := range s.Groups {
 		askedByAnnotation := s.Intent.LeaderReady || peers.WantsFramework(s.Model(), s.Intent)
-		if group.Count > 0 && s.Record() != nil && peers.Needed(s.Model(), group, s.Intent) && (askedByAnnotation || !tpu.SetsOwnWorkers(group)) {
-			if path, why := rendezvousObstacle(s, group); why != "" {
+		if group.Count > 0 && peers.Needed(s.Model(), group, s.Intent) && (askedByAnnotation || !tpu.SetsOwnWorkers(group)) {
+			if path, why := rendezvousObstacle(s, group); why != "" && s.Record() != nil {
 				errs = append(errs, field.Forbidden(path.Field(), why))
 			}
 		}
 		errs = append(errs, unresolvedPeers(s, group)...)
 	}
-	if s.Record() != nil {
-		errs = append(errs, strayWorlds(s)...)
+	if stray := strayWorlds(s); len(stray) > 0 && s.Record() != nil {
+		errs = append(errs, stray...)
 	}
 	return errs
 }
