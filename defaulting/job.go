@@ -36,7 +36,10 @@ func (p *planner) assign(assignments []workload.Assignment) {
 func (p *planner) fillJob() {
 	job := &p.defaults.Job
 	fillFields(p, "job.backoffLimit", p.w.Fields.BackoffLimit, job.BackoffLimit)
-	fillFields(p, "job.activeDeadlineSeconds", p.w.Fields.Deadline, job.ActiveDeadlineSeconds)
+	fillFields(p, deadlineSetting, p.w.Fields.Deadline, job.ActiveDeadlineSeconds)
+	if cleanup := p.w.Fields.Cleanup; cleanup != nil && job.CleanPodPolicy != "" {
+		p.fill(change{path: cleanup.Path, value: jsondoc.Marshal(job.CleanPodPolicy), setting: "job.cleanPodPolicy"})
+	}
 	if p.w.Run.ObjectMeta != p.w.Meta || !tracked(p.w) { // Nobody tracks a run that is made from a template.
 		fillFields(p, "job.ttlSecondsAfterFinished", p.w.Fields.TTL, job.TTLSecondsAfterFinished)
 	}

@@ -49,6 +49,7 @@ func planWorkload(request Request, without []plan.Addition, defaults *v1alpha1.D
 	p.addOwner(request.Owner)
 	p.expressIntent()
 	p.fillJob()
+	p.endAtDeadline(request.DeadlineLimit)
 	p.fillQueue()
 	for _, role := range p.roles() {
 		p.fillTemplate(role)

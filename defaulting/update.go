@@ -38,11 +38,13 @@ func Update(request Request, old *workload.Workload) Result {
 	var before, after []plan.Addition
 	if record.Version <= plan.Version {
 		owner := recordedOwner(record)
-		before = planWorkload(Request{Workload: old, Served: true, Owner: owner, Confined: record.Confined, version: record.Version}, stored, &record.Defaults).additions
+		request.Confined, request.DeadlineLimit, request.version = record.Confined, record.DeadlineLimit, record.Version
+		previous := request
+		previous.Workload, previous.Served, previous.Owner = old, true, owner
+		before = planWorkload(previous, stored, &record.Defaults).additions
 		if !OwnerChanged(old, w) {
 			request.Owner = owner
 		}
-		request.Confined, request.version = record.Confined, record.Version
 		after = planWorkload(request, present, &record.Defaults).additions
 	}
 	result.Additions = u.merge(result.document, before, after)

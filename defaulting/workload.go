@@ -26,6 +26,8 @@ type Request struct {
 	Owner *metav1.OwnerReference
 	// Confined says that the namespace has a quota on pods whose affinity reaches into other namespaces.
 	Confined bool
+	// DeadlineLimit is the longest deadline that the policies enforce, or zero.
+	DeadlineLimit int64
 
 	// version is the plan format of a stored workload. It is zero for a new one.
 	version int
@@ -68,7 +70,7 @@ func Create(request Request, defaults *v1alpha1.Defaults) Result {
 		transform(document, brought, p.additions)
 	}
 	releaseSharedFields(document, w, nil, p.additions)
-	record := newRecord(plan.Record{Version: plan.Version, Defaults: *defaults, Confined: request.Confined}, p.additions)
+	record := newRecord(plan.Record{Version: plan.Version, Defaults: *defaults, Confined: request.Confined, DeadlineLimit: request.DeadlineLimit}, p.additions)
 	writeRecord(document, record)
 	return Result{Additions: p.additions, Skipped: p.skipped, TooLarge: oversized(w, record, p.additions), document: document}
 }

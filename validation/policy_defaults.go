@@ -29,6 +29,7 @@ func checkPolicyDefaults(path *field.Path, defaults *v1alpha1.Defaults) field.Er
 		checkAtLeast(job.Child("backoffLimit"), defaults.Job.BackoffLimit, 0),
 		checkAtLeast(job.Child("ttlSecondsAfterFinished"), defaults.Job.TTLSecondsAfterFinished, 0),
 		checkAtLeast(job.Child("activeDeadlineSeconds"), defaults.Job.ActiveDeadlineSeconds, 1),
+		checkOneOf(job.Child("cleanPodPolicy"), defaults.Job.CleanPodPolicy, v1alpha1.CleanPodPolicyNone, v1alpha1.CleanPodPolicyRunning, v1alpha1.CleanPodPolicyAll),
 		checkOneOf(pod.Child("restartPolicy"), defaults.Pod.RestartPolicy, corev1.RestartPolicyNever, corev1.RestartPolicyOnFailure),
 		checkReservedKeys(pod.Child("labels"), defaults.Pod.Labels),
 		checkReservedKeys(pod.Child("annotations"), defaults.Pod.Annotations),

@@ -10,16 +10,13 @@ import (
 // for others to complete, all are taken to exist at once.
 const maxOrderedGroups = 20
 
-// Peak returns the largest sum of perPod over pods that can exist at the same time. Groups that wait for
+// Peak returns the largest sum of weights over groups that can exist at the same time. Groups that wait for
 // others to complete never overlap with those.
-func (w *Workload) Peak(perPod func(*Role) *big.Int) *big.Int {
+func (w *Workload) Peak(weigh func(*Group) *big.Int) *big.Int {
 	weights := make([]*big.Int, len(w.Groups))
 	sum := new(big.Int)
 	for i, group := range w.Groups {
-		weights[i] = new(big.Int)
-		for _, role := range group.Roles {
-			weights[i].Add(weights[i], new(big.Int).Mul(perPod(role), big.NewInt(role.Total())))
-		}
+		weights[i] = weigh(group)
 		sum.Add(sum, weights[i])
 	}
 	if len(w.Groups) < 2 || len(w.Groups) > maxOrderedGroups {
@@ -72,6 +69,16 @@ func heaviest(candidates uint, weights []*big.Int, excluded []uint) *big.Int {
 
 // PeakPods returns the most pods that the workload has at the same time.
 func (w *Workload) PeakPods() *big.Int {
-	one := big.NewInt(1)
-	return w.Peak(func(*Role) *big.Int { return one })
+	return w.Peak(func(group *Group) *big.Int {
+		pods := new(big.Int)
+		for _, role := range group.Roles {
+			pods.Add(pods, big.NewInt(role.Most()))
+		}
+		return pods
+	})
+}
+
+// Most is Total with the extra groups of a rolling update.
+func (r *Role) Most() int64 {
+	return r.Pods * (r.Group.Count + r.Group.Surge)
 }

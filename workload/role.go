@@ -31,6 +31,8 @@ type Role struct {
 	Late bool
 	// WaitsForPeers says that the pods do not become Ready before the rest of their group.
 	WaitsForPeers bool
+	// NeverExits says that the pods serve the others, and run until they are deleted.
+	NeverExits bool
 	// OwnServiceAccount says that the controller gives the pods an account whose rights they need.
 	OwnServiceAccount bool
 	// Ignored says that the controller does not know the role, and makes no pods from it.
@@ -60,6 +62,8 @@ type Group struct {
 	// Count is how many such groups the workload has.
 	Count     int64
 	CountPath *Path
+	// Surge is how many more there can be during a rolling update.
+	Surge int64
 	// Stage is equal among groups that the controller creates at the same time.
 	Stage string
 	// After lists what the controller waits for before it creates the group.

@@ -91,6 +91,10 @@ type Fields struct {
 	RestartGroup []Assignment
 	// MaxRestarts limits those restarts. It is nil where the kind has no limit.
 	MaxRestarts *Field
+	// Retry is nil for a kind that never starts again what a deadline has ended.
+	Retry *Retry
+	// Cleanup is nil for a kind that stops its pods whenever it ends.
+	Cleanup *Cleanup
 	// Scale is the count that the /scale subresource sets, if any.
 	Scale *Path
 }

@@ -80,7 +80,22 @@ type JobDefaults struct {
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	ActiveDeadlineSeconds *int64 `json:"activeDeadlineSeconds,omitempty"`
+	// Which pods of an MPIJob or a Kubeflow job are deleted when it ends. Running frees what they hold.
+	// +optional
+	CleanPodPolicy CleanPodPolicy `json:"cleanPodPolicy,omitempty"`
 }
+
+// CleanPodPolicy says which pods are deleted when a job ends.
+//
+// +kubebuilder:validation:Enum=None;Running;All
+type CleanPodPolicy string
+
+// The policies for cleaning up.
+const (
+	CleanPodPolicyNone    CleanPodPolicy = "None"
+	CleanPodPolicyRunning CleanPodPolicy = "Running"
+	CleanPodPolicyAll     CleanPodPolicy = "All"
+)
 
 // PodDefaults are defaults for each pod.
 type PodDefaults struct {

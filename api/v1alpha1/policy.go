@@ -105,14 +105,16 @@ const (
 
 // Limits bound a workload on create, on update and on scale.
 type Limits struct {
-	// The most pods that may exist at once.
+	// The most pods that may exist at once, with the extra groups of a rolling update.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
 	MaxPods *int64 `json:"maxPods,omitempty"`
-	// The most of each resource that those pods may request in all.
+	// The most of each resource that those pods may request in all. Devices that they claim count under
+	// CLASS.deviceclass.resource.k8s.io/devices, and under the extended resource of their DeviceClass.
 	// +optional
 	MaxResources corev1.ResourceList `json:"maxResources,omitempty"`
-	// The longest activeDeadlineSeconds. A workload whose kind has that field must then set it, or get it as a default.
+	// The longest activeDeadlineSeconds. A workload whose kind has that field must then set it, or get it as a default,
+	// and must end when it passes.
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	MaxActiveDeadlineSeconds *int64 `json:"maxActiveDeadlineSeconds,omitempty"`
@@ -120,11 +122,11 @@ type Limits struct {
 	// +optional
 	// +listType=set
 	RequiredLabels []string `json:"requiredLabels,omitempty"`
-	// The queues that a workload may name.
+	// The queues in which a workload's pods may wait.
 	// +optional
 	// +listType=set
 	AllowedQueues []string `json:"allowedQueues,omitempty"`
-	// Refuses a workload that ends up in no queue.
+	// Refuses a workload with pods that wait in no queue, or only in a scheduler's default one.
 	// +optional
 	RequireQueue bool `json:"requireQueue,omitempty"`
 }

@@ -92,6 +92,7 @@ func (a Admitter) Create(request defaulting.Request) Mutation {
 	if a.isRun(w) || validation.TooLarge(w, input.Policies) {
 		return Mutation{}
 	}
+	request.DeadlineLimit = input.Policies.DeadlineLimit()
 	request.Confined = a.Cluster != nil && slices.ContainsFunc(a.Cluster.Quotas(w.Meta.Namespace), func(quota *corev1.ResourceQuota) bool {
 		return apiserver.HasScope(quota, corev1.ResourceQuotaScopeCrossNamespacePodAffinity)
 	})

@@ -15,6 +15,8 @@ type Record struct {
 	Defaults v1alpha1.Defaults `json:"defaults,omitzero"`
 	// Confined says that a quota limited affinity across namespaces when the workload was created.
 	Confined bool `json:"confined,omitempty"`
+	// DeadlineLimit is the longest deadline that was enforced when the workload was created, if any was.
+	DeadlineLimit int64 `json:"deadlineLimit,omitempty"`
 	// Added leaves out Muster's own label and annotation, which are never the user's.
 	Added []Addition `json:"added,omitempty"`
 }

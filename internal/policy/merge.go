@@ -40,6 +40,7 @@ func (m merger) merge(into, from *v1alpha1.Defaults) {
 	value(m, "job.backoffLimit", &into.Job.BackoffLimit, from.Job.BackoffLimit)
 	value(m, "job.ttlSecondsAfterFinished", &into.Job.TTLSecondsAfterFinished, from.Job.TTLSecondsAfterFinished)
 	value(m, "job.activeDeadlineSeconds", &into.Job.ActiveDeadlineSeconds, from.Job.ActiveDeadlineSeconds)
+	value(m, "job.cleanPodPolicy", &into.Job.CleanPodPolicy, from.Job.CleanPodPolicy)
 	m.mergePod(&into.Pod, &from.Pod)
 	m.mergeContainer(&into.Container, &from.Container)
 }

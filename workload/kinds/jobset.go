@@ -57,7 +57,7 @@ func (jobSetAdapter) Translate(w *workload.Workload) {
 		w.Fields.RestartGroup = append(w.Fields.RestartGroup,
 			workload.Assignment{Path: limit.Path, Value: json.RawMessage("0"), Contradicted: ptr.Deref(limit.Value, 0) != 0})
 	}
-	w.Fields.LeaderReady = jobSetLeaderReady(w)
+	w.Fields.LeaderReady, w.Fields.Retry = jobSetLeaderReady(w), jobSetRetry(w, set.Spec.FailurePolicy)
 	w.Status = workload.Status{
 		Suspended:  ptr.Deref(set.Spec.Suspend, false),
 		Observed:   len(set.Status.ReplicatedJobsStatus) > 0 || len(set.Status.Conditions) > 0,

@@ -62,6 +62,8 @@ func (a kubeflowAdapter) Translate(w *workload.Workload) {
 		w.Fields.Scale = worker.CountPath
 	}
 	setRunPolicy(w, job.run.BackoffLimit, job.run.TTLSecondsAfterFinished, job.run.ActiveDeadlineSeconds)
+	w.Fields.Cleanup = cleanupAt(specPath.Child("runPolicy"), job.run.CleanPodPolicy)
+	w.Fields.Cleanup.StopsWork = true
 	if p := job.run.SchedulingPolicy; p != nil {
 		w.Scheduling.MinAvailable, w.Scheduling.MinResources = p.MinAvailable, ptr.Deref(p.MinResources, nil)
 		w.Scheduling.Queue, w.Scheduling.PriorityClass, w.Scheduling.TimeoutSeconds = p.Queue, p.PriorityClass, p.ScheduleTimeoutSeconds
@@ -177,6 +179,14 @@ func setRunPolicy(w *workload.Workload, backoffLimit, ttl *int32, deadline *int6
 	w.Fields.TTL = []workload.Field{{Path: path.Child("ttlSecondsAfterFinished"), Value: widen(ttl)}}
 	w.Fields.Deadline = []workload.Field{{Path: path.Child("activeDeadlineSeconds"), Value: deadline}}
 	w.Scheduling = &workload.Scheduling{Path: path.Child("schedulingPolicy")}
+}
+
+// cleanupAt translates the cleanPodPolicy below a path. Both operators take an unset one for None.
+func cleanupAt[T ~string](parent *workload.Path, policy *T) *workload.Cleanup {
+	return &workload.Cleanup{
+		Path:      parent.Child("cleanPodPolicy"),
+		KeepsPods: policy == nil || string(*policy) == string(kubeflow.CleanPodPolicyNone),
+	}
 }
 
 // podRestartPolicy returns what a role's restart policy becomes on its pods.

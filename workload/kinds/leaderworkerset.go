@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 	lws "sigs.k8s.io/lws/api/leaderworkerset/v1"
 	lwsaccelerators "sigs.k8s.io/lws/pkg/utils/accelerators"
@@ -53,6 +54,7 @@ func (lwsAdapter) Translate(w *workload.Workload) {
 	set := w.Object.(*lws.LeaderWorkerSet)
 	template, path := &set.Spec.LeaderWorkerTemplate, specPath.Child("leaderWorkerTemplate")
 	group := w.AddGroup(int64(ptr.Deref(set.Spec.Replicas, 1)), specPath.Child("replicas"), lwsRoles(template, path)...)
+	group.Surge = lwsSurge(set.Spec.RolloutStrategy.RollingUpdateConfiguration, group.Count)
 	exclusive := set.Annotations[lws.ExclusiveKeyAnnotationKey]
 	group.OwnPlacement = cmp.Or(exclusive, set.Annotations[lws.SubGroupExclusiveKeyAnnotationKey])
 	group.AwaitsReadyLeader = set.Spec.StartupPolicy == lws.LeaderReadyStartupPolicy
@@ -71,6 +73,15 @@ func (lwsAdapter) Translate(w *workload.Workload) {
 	}
 	w.Fields.RestartGroup = []workload.Assignment{restart}
 	w.Status = workload.Status{Observed: len(set.Status.Conditions) > 0 || set.Status.HPAPodSelector != "", Conditions: set.Status.Conditions}
+}
+
+// lwsSurge returns how many more groups exist during a rollout. The controller at most doubles them.
+func lwsSurge(config *lws.RollingUpdateConfiguration, groups int64) int64 {
+	if config == nil {
+		return 0
+	}
+	surge, _ := intstr.GetScaledValueFromIntOrPercent(&config.MaxSurge, int(groups), true) // Constraints report a bad value.
+	return max(min(int64(surge), groups), 0)
 }
 
 // lwsRoles returns one role for all pods where the leader has no template of its own.

@@ -44,7 +44,8 @@ func (lwsAdapter) Constrain(w *workload.Workload, base *constraint.Set) {
 	c.count(specField.Child("replicas"), c.groups, 0, min(lwsMostGroups, math.MaxInt32/max(c.size, 1)), "")
 	c.count(lwsTemplateField.Child("size"), c.size, 1, constraint.Unbounded, "it counts the leader too")
 	c.choices()
-	c.derivedNames(c.rollout())
+	c.rollout()
+	c.derivedNames(c.w.Groups[0].Surge)
 	c.subgroups()
 	c.topologyKeys()
 	c.statefulSets()
@@ -62,11 +63,10 @@ func (c lwsConstraints) choices() {
 	}
 }
 
-// rollout returns how many more groups exist during a rollout.
-func (c lwsConstraints) rollout() (surge int64) {
+func (c lwsConstraints) rollout() {
 	config := c.set.Spec.RolloutStrategy.RollingUpdateConfiguration
 	if config == nil {
-		return 0
+		return
 	}
 	path := specPath.Child("rolloutStrategy", "rollingUpdateConfiguration")
 	c.nonNegative(workload.Field{Path: path.Child("partition"), Value: widen(config.Partition)}, "")
@@ -79,7 +79,6 @@ func (c lwsConstraints) rollout() (surge int64) {
 	if unavailableKnown && surgeKnown && unavailable == 0 && surge == 0 && c.groups > 0 {
 		c.forbid(path.Child("maxUnavailable").Field(), "this and maxSurge both come to 0 groups, so nothing could be replaced; raise one")
 	}
-	return max(min(surge, c.groups), 0)
 }
 
 // share bounds a number or percentage of the groups, and returns it as a number.

@@ -40,6 +40,7 @@ func (mpiAdapter) Translate(w *workload.Workload) {
 	w.Elastic = elasticHorovod(w, job.Spec.SlotsPerWorker)
 	run := &job.Spec.RunPolicy
 	setRunPolicy(w, run.BackoffLimit, run.TTLSecondsAfterFinished, run.ActiveDeadlineSeconds)
+	w.Fields.Cleanup = cleanupAt(specPath.Child("runPolicy"), run.CleanPodPolicy)
 	if p := run.SchedulingPolicy; p != nil {
 		w.Scheduling.MinAvailable, w.Scheduling.MinResources = p.MinAvailable, ptr.Deref(p.MinResources, nil)
 		w.Scheduling.Queue, w.Scheduling.PriorityClass, w.Scheduling.TimeoutSeconds = p.Queue, p.PriorityClass, p.ScheduleTimeoutSeconds
@@ -71,6 +72,7 @@ func mpiRoles(job *mpi.MPIJob) (roles []*workload.Role) {
 			role.Late = cmp.Or(job.Spec.LauncherCreationPolicy, mpi.LauncherCreationPolicyAtStartup) != mpi.LauncherCreationPolicyAtStartup
 			role.WaitsForPeers = role.Late
 		case mpi.MPIReplicaTypeWorker:
+			role.NeverExits = true
 		default:
 			role.Ignored = true
 		}

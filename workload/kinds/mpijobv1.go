@@ -34,6 +34,13 @@ func (a mpiV1Adapter) Translate(w *workload.Workload) {
 		launcher.WaitsForPeers = true // In an init container that the controller adds.
 		launcher.OwnServiceAccount = true
 	}
+	if worker := w.Role(mpiWorker); worker != nil {
+		worker.NeverExits = true
+	}
+	if spec := &w.Object.(*kubeflow.MPIJob).Spec; spec.CleanPodPolicy != nil && spec.RunPolicy.CleanPodPolicy == nil {
+		w.Fields.Cleanup = cleanupAt(specPath, spec.CleanPodPolicy) // The older place.
+		w.Fields.Cleanup.StopsWork = true
+	}
 	specs := a.parts(w.Object).specs
 	if worker := w.Role(mpiWorker); worker != nil && specs[kubeflow.ReplicaType(worker.Name)].Replicas == nil {
 		worker.Pods, worker.Indexes = 0, 0

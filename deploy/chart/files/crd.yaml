@@ -380,6 +380,14 @@ spec:
                     format: int32
                     minimum: 0
                     type: integer
+                  cleanPodPolicy:
+                    description: Which pods of an MPIJob or a Kubeflow job are deleted
+                      when it ends. Running frees what they hold.
+                    enum:
+                    - None
+                    - Running
+                    - All
+                    type: string
                   ttlSecondsAfterFinished:
                     description: How long a finished job is kept. Skipped for an object
                       that Argo CD or Flux tracks, since they would run it again.
@@ -392,19 +400,21 @@ spec:
                   apply, each in its own policy's mode.
                 properties:
                   allowedQueues:
-                    description: The queues that a workload may name.
+                    description: The queues in which a workload's pods may wait.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
                   maxActiveDeadlineSeconds:
-                    description: The longest activeDeadlineSeconds. A workload whose
-                      kind has that field must then set it, or get it as a default.
+                    description: |-
+                      The longest activeDeadlineSeconds. A workload whose kind has that field must then set it, or get it as a default,
+                      and must end when it passes.
                     format: int64
                     minimum: 1
                     type: integer
                   maxPods:
-                    description: The most pods that may exist at once.
+                    description: The most pods that may exist at once, with the extra
+                      groups of a rolling update.
                     format: int64
                     minimum: 0
                     type: integer
@@ -415,11 +425,13 @@ spec:
                       - type: string
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
-                    description: The most of each resource that those pods may request
-                      in all.
+                    description: |-
+                      The most of each resource that those pods may request in all. Devices that they claim count under
+                      CLASS.deviceclass.resource.k8s.io/devices, and under the extended resource of their DeviceClass.
                     type: object
                   requireQueue:
-                    description: Refuses a workload that ends up in no queue.
+                    description: Refuses a workload with pods that wait in no queue,
+                      or only in a scheduler's default one.
                     type: boolean
                   requiredLabels:
                     description: Label keys that the workload must have, each with

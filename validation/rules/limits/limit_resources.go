@@ -25,7 +25,13 @@ func limitResources(s *validation.Subject, limits policy.Limits) field.ErrorList
 	for _, name := range slices.Sorted(maps.Keys(limits.MaxResources)) {
 		limit := limits.MaxResources[name]
 		total, over := exceeds(s, thousandths(limit), func(s *validation.Subject) *big.Int {
-			return s.Peak(func(role *workload.Role) *big.Int { return thousandths(s.FinalPod(role).Requests[name]) })
+			return s.Peak(func(group *workload.Group) *big.Int {
+				sum := new(big.Int)
+				for _, role := range group.Roles {
+					sum.Add(sum, new(big.Int).Mul(thousandths(s.FinalPod(role).Requests[name]), big.NewInt(role.Most())))
+				}
+				return sum
+			})
 		})
 		if over {
 			errs = append(errs, field.Forbidden(field.NewPath("spec"),
