@@ -24,13 +24,16 @@ type Input struct {
 	// Accepted says that an API server has just held the object to its own schema, which may be newer than ours.
 	Accepted bool
 	Policies policy.Selection
-	Owner    OwnerState
+	// OldPolicies are those that match the old object. Nil means that the same ones do.
+	OldPolicies *policy.Selection
+	Owner       OwnerState
 	// Cluster is nil offline.
 	Cluster facts.Cluster
 	Given   facts.Given
 }
 
-// Check runs every rule. On an update, it reports only what the update introduces. Errors come first.
+// Check runs every rule. On an update, it reports only what the update introduces, and that includes all that
+// a policy finds which did not match before. Errors come first.
 func (rules RuleSet) Check(in Input) []Finding {
 	s := rules.newSubject(in.Workload, in)
 	if in.Old != nil {
@@ -43,18 +46,38 @@ func (rules RuleSet) Check(in Input) []Finding {
 		switch {
 		case tooLarge && rule.ID != RuleTooLarge && rule.Limit == nil:
 		case rule.Limit != nil:
-			for _, limits := range in.Policies.Limits() {
-				errs := introduced(rule, s, func(s *Subject) field.ErrorList { return rule.Limit(s, limits) })
-				findings = appendFindings(findings, rule.ID, rule.Severity, limits.Mode, errs)
-			}
+			findings = append(findings, checkLimits(rule, s, in)...)
 		case rule.Check != nil:
-			if severity := severityOf(rule, in.Policies, s.Intent.IgnoreWarnings); severity != v1alpha1.SeverityOff {
-				findings = appendFindings(findings, rule.ID, severity, in.Policies.Mode(), introduced(rule, s, rule.Check))
-			}
+			findings = append(findings, checkRule(rule, s, in)...)
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 	return findings
+}
+
+func checkLimits(rule Rule, s *Subject, in Input) (findings []Finding) {
+	for _, limits := range in.Policies.Limits() {
+		judged := s
+		if in.OldPolicies != nil && !in.OldPolicies.Has(limits.Policy) {
+			judged = s.asNew()
+		}
+		errs := introduced(rule, judged, func(s *Subject) field.ErrorList { return rule.Limit(s, limits) })
+		findings = appendFindings(findings, rule.ID, rule.Severity, limits.Mode, errs)
+	}
+	return findings
+}
+
+func checkRule(rule Rule, s *Subject, in Input) []Finding {
+	severity, mode := severityOf(rule, in.Policies, s.Intent.IgnoreWarnings)
+	if severity == v1alpha1.SeverityOff {
+		return nil
+	}
+	if severity == v1alpha1.SeverityError && in.OldPolicies != nil {
+		if was, wasIn := in.OldPolicies.Severity(rule.ID, rule.Severity); was != severity || policy.Stricter(mode, wasIn) {
+			return appendFindings(nil, rule.ID, severity, mode, rule.Check(s))
+		}
+	}
+	return appendFindings(nil, rule.ID, severity, mode, introduced(rule, s, rule.Check))
 }
 
 // Report turns what was found outside this package, such as a file's unknown fields, into findings of a rule.
@@ -64,19 +87,19 @@ func (rules RuleSet) Report(id string, in Input, errs field.ErrorList) []Finding
 		return nil
 	}
 	asked, _ := intent.Parse(in.Workload)
-	severity := severityOf(*rule, in.Policies, asked.IgnoreWarnings)
+	severity, mode := severityOf(*rule, in.Policies, asked.IgnoreWarnings)
 	if severity == v1alpha1.SeverityOff {
 		return nil
 	}
-	return appendFindings(nil, id, severity, in.Policies.Mode(), errs)
+	return appendFindings(nil, id, severity, mode, errs)
 }
 
-func severityOf(rule Rule, policies policy.Selection, ignored []string) v1alpha1.Severity {
-	severity := cmp.Or(policies.Severity(rule.ID), rule.Severity)
+func severityOf(rule Rule, policies policy.Selection, ignored []string) (v1alpha1.Severity, v1alpha1.Mode) {
+	severity, mode := policies.Severity(rule.ID, rule.Severity)
 	if severity == v1alpha1.SeverityWarning && slices.Contains(ignored, rule.ID) {
-		return v1alpha1.SeverityOff
+		return v1alpha1.SeverityOff, mode
 	}
-	return severity
+	return severity, mode
 }
 
 func appendFindings(findings []Finding, rule string, severity v1alpha1.Severity, mode v1alpha1.Mode, errs field.ErrorList) []Finding {

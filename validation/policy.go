@@ -15,9 +15,14 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// CheckPolicy finds what is wrong with a policy. It repeats the schema's checks, since the command
-// line has no API server behind it.
+// CheckPolicy finds what is wrong with a policy by itself.
 func (rules RuleSet) CheckPolicy(p *v1alpha1.WorkloadPolicy, kinds *workload.Registry) field.ErrorList {
+	return append(rules.checkPolicyForm(p, kinds), CheckPolicyEffect(p)...)
+}
+
+// checkPolicyForm finds the entries that cannot be used. It repeats the schema's checks, since the command
+// line has no API server behind it.
+func (rules RuleSet) checkPolicyForm(p *v1alpha1.WorkloadPolicy, kinds *workload.Registry) field.ErrorList {
 	spec, path := &p.Spec, field.NewPath("spec")
 	errs := slices.Concat(
 		checkSyntax(field.NewPath("metadata", "name"), p.Name, content.IsDNS1123Subdomain),

@@ -1,7 +1,6 @@
 package validation
 
 import (
-	"cmp"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -19,7 +18,8 @@ const (
 
 // TooLarge says whether a workload is past the size limits, and no policy has lifted them.
 func TooLarge(w *workload.Workload, policies policy.Selection) bool {
-	return len(CheckSize(w)) > 0 && cmp.Or(policies.Severity(RuleTooLarge), v1alpha1.SeverityError) == v1alpha1.SeverityError
+	severity, mode := policies.Severity(RuleTooLarge, v1alpha1.SeverityError)
+	return severity == v1alpha1.SeverityError && mode == policies.Mode() && len(CheckSize(w)) > 0
 }
 
 // CheckSize finds workloads so large that checking them would hold up other requests.

@@ -34,6 +34,13 @@ func introduced(rule Rule, s *Subject, check func(*Subject) field.ErrorList) fie
 	})
 }
 
+// asNew returns the subject without its past, for a policy that the old object never answered to.
+func (s *Subject) asNew() *Subject {
+	fresh := *s
+	fresh.Old = nil
+	return &fresh
+}
+
 var listIndex = regexp.MustCompile(`^(\w+)\[(\d+)\]`)
 
 // placeOf returns the field of an error with each list entry given by its key, so that a fault stays the same when

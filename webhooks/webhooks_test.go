@@ -35,6 +35,10 @@ func (f fixedPolicies) For(context.Context, string) (policy.Set, map[string]stri
 	return f.set, nil, f.err
 }
 
+func (f fixedPolicies) All() policy.Set {
+	return f.set
+}
+
 func testRoutes(policies fixedPolicies) map[string]http.Handler {
 	ctrllog.SetLogger(logr.Discard())
 	return routes(&handler{catalog: admission.Builtin(), policies: policies})

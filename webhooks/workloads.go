@@ -23,6 +23,7 @@ import (
 // policySource gives the policies in force, and the labels of a namespace if any of them needs those.
 type policySource interface {
 	For(ctx context.Context, namespace string) (policy.Set, map[string]string, error)
+	All() policy.Set
 }
 
 // handler answers on every route, for every workload kind.

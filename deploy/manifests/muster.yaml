@@ -52,6 +52,20 @@ metadata:
     app.kubernetes.io/instance: "muster"
     app.kubernetes.io/version: "0.1.0"
 ---
+# Source: muster/templates/rbac-readers.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: muster-policy-reader
+  labels:
+    app.kubernetes.io/name: muster
+    app.kubernetes.io/instance: "muster"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [muster.dev]
+    resources: [workloadpolicies]
+    verbs: [get, list, watch]
+---
 # Source: muster/templates/rbac-workloads.yaml
 # What Muster may do in the namespaces that it serves.
 apiVersion: rbac.authorization.k8s.io/v1

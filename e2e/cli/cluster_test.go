@@ -62,8 +62,8 @@ func TestCheckAgainstTheCluster(t *testing.T) {
 		"a file stands in for the policy":   {job: job(3, 1), args: []string{"-n", limited, "--policy", raised}},
 		"a namespace without Muster":        {job: job(1, 1), args: []string{"-n", plain}, notice: "not enabled"},
 		"a namespace that is not there":     {job: job(1, 1), args: []string{"-n", "nowhere"}, notice: `no namespace "nowhere"`},
-		"a user who may read nothing":       {job: job(3, 1001), args: []string{"-n", limited, "--as", "nobody"}, notice: "you may not list"},
-		"and is told which lists those are": {job: job(3, 1001), args: []string{"-n", limited, "--as", "nobody"}, notice: "nodes, priority classes"},
+		"a user who may read nothing":       {job: job(3, 1001), args: []string{"-n", limited, "--as", "nobody"}, code: 2, notice: "you may not list"},
+		"and is told which lists those are": {job: job(3, 1001), args: []string{"-n", limited, "--as", "nobody"}, code: 2, notice: "nodes, priority classes"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, code := check(t, test.job, append(test.args, "--cluster", "-")...)

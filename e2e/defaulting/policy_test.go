@@ -182,13 +182,13 @@ func TestABadPolicyThatGotInIsLeftOut(t *testing.T) {
 	hooks := configuration.Webhooks
 	configuration.Webhooks = slices.DeleteFunc(slices.Clone(hooks), guardsPolicies)
 	must(t, c.Client.Update(t.Context(), configuration))
-	bad := build.Policy("got-in", "{limits: {maxPods: 0}, rules: {no-such-rule: error}}")
+	bad := build.Policy("got-in", "{limits: {maxPods: 0}, match: {kinds: [NoSuchJob]}}")
 	cluster.WaitFor(t, "the bad policy is stored", func(ctx context.Context) error { return c.Client.Create(ctx, bad) })
 	configuration.Webhooks = hooks
 	must(t, c.Client.Update(t.Context(), configuration))
 
 	waitForReadiness(t, bad, metav1.ConditionFalse)
-	if message := bad.Status.Conditions[0].Message; !strings.Contains(message, "spec.rules[no-such-rule]") {
+	if message := bad.Status.Conditions[0].Message; !strings.Contains(message, "spec.match.kinds[0]") {
 		t.Errorf("the status says %q", message)
 	}
 	c.Create(t, c.Namespace(t), build.New("Job").String(), cluster.DryRun).Must(t)

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/defaulting"
@@ -32,11 +31,6 @@ type Catalog struct {
 // Builtin returns the kinds and rules that Muster comes with.
 func Builtin() Catalog {
 	return Catalog{Kinds: kinds.Builtin(), Rules: rules.Builtin()}
-}
-
-// CheckPolicy finds what is wrong with a policy.
-func (c Catalog) CheckPolicy(p *v1alpha1.WorkloadPolicy) field.ErrorList {
-	return c.Rules.CheckPolicy(p, c.Kinds)
 }
 
 // Admitter admits workloads into one namespace, from what is known about it.
@@ -98,11 +92,12 @@ func (a Admitter) Create(request defaulting.Request) Mutation {
 	})
 	var mutation Mutation
 	if input.Policies.Mode() != v1alpha1.ModeAudit {
-		mutation = a.conclude(defaulting.Create(request, new(input.Policies.InForce().Defaults())), input)
+		mutation = a.conclude(defaulting.Create(request, new(input.Policies.Defaults())), input)
 	}
 	if input.Policies.Audits() {
-		trial := defaulting.Create(request, new(input.Policies.Defaults()))
-		mutation.Findings = append(mutation.Findings, a.Rules.Report(validation.RuleAudit, input, unapplied(trial, mutation.Result, input.Policies))...)
+		trial := validation.Input{Workload: w, Policies: input.Policies.Trial()}
+		held := unapplied(defaulting.Create(request, new(trial.Policies.Defaults())), mutation.Result, input.Policies)
+		mutation.Findings = append(mutation.Findings, a.Rules.Report(validation.RuleAudit, trial, held)...)
 	}
 	return mutation
 }
@@ -125,15 +120,23 @@ func (a Admitter) Validate(input validation.Input) []validation.Finding {
 	if input.Old == nil && a.isRun(input.Workload) {
 		return nil
 	}
+	return a.judge(input, input.Old == nil)
+}
+
+// judge gives the verdict of the policies in force, and adds what enforcing the audited ones would.
+func (a Admitter) judge(input validation.Input, created bool) []validation.Finding {
 	input.Policies, input.Cluster, input.Given = a.Match(input.Workload), a.Cluster, a.Given
-	if input.Old == nil && input.Policies.Mode() == v1alpha1.ModeAudit && !validation.TooLarge(input.Workload, input.Policies) {
-		// An audit tells what enforcing would do, and that would judge the defaulted workload.
-		trial := defaulting.Create(defaulting.Request{Workload: input.Workload, Served: input.Accepted}, new(input.Policies.Defaults()))
-		if w, err := input.Workload.Kind.Decode(trial.Object()); err == nil {
-			input.Workload = w
-		}
+	if input.Old != nil {
+		input.OldPolicies = new(a.Match(input.Old))
 	}
-	return a.Rules.Check(input)
+	var findings []validation.Finding
+	if input.Policies.Mode() != v1alpha1.ModeAudit {
+		findings = a.Rules.Check(input)
+	}
+	if input.Policies.Audits() {
+		findings = withTrial(findings, a.Rules.Check(onTrial(input, created)))
+	}
+	return findings
 }
 
 // Outcome is all that creating a workload would come to.

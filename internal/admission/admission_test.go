@@ -35,6 +35,30 @@ func TestModes(t *testing.T) {
 		"limits keep their own mode": {
 			[]string{"{priority: 1, mode: Audit, limits: {maxPods: 1}}", "limits: {requiredLabels: [team]}"}, good, false, []string{"error limit-labels", "warning limit-pods Audit"},
 		},
+		"an audit that comes first withholds nothing of another policy's": {
+			[]string{"mode: Audit", "{" + defaults + ", queue: {name: q}, limits: {requireQueue: true}}"}, broken, true, []string{"error annotation"},
+		},
+		"nor does Warn waive what another enforces": {
+			[]string{"{priority: 1, mode: Warn, rules: {annotation: error}}", "{}"}, broken, false, []string{"error annotation"},
+		},
+		"an error that only Warn makes stays a warning": {
+			[]string{"{mode: Warn, rules: {annotation: error}}", `rules: {annotation: "off"}`}, broken, false, []string{"warning annotation Warn"},
+		},
+		"an error that only Audit makes is told": {
+			[]string{"{mode: Audit, rules: {annotation: error}}", `rules: {annotation: "off"}`}, broken, false, []string{"warning annotation Audit"},
+		},
+		"Warn is stricter than Audit": {
+			[]string{"mode: Audit", "{mode: Warn, " + defaults + "}"}, broken, true, []string{"warning annotation Warn"},
+		},
+		"an audited default meets no enforced limit": {
+			[]string{"{mode: Audit, queue: {name: q}}", "limits: {requireQueue: true}"}, good, false, []string{"error limit-queue", "warning audit"},
+		},
+		"but one that would break it is told": {
+			[]string{"{mode: Audit, queue: {name: q}}", "limits: {allowedQueues: [r]}"}, good, false, []string{"warning limit-queue Audit", "warning audit"},
+		},
+		"what an audit tells is never an error": {
+			[]string{"{mode: Audit, job: {backoffLimit: 0}}", "rules: {audit: error}"}, good, false, []string{"warning audit Audit"},
+		},
 		"a trial beside an enforced policy changes nothing": {
 			[]string{"{priority: 1, mode: Enforce}", `{mode: Audit, job: {backoffLimit: 0}, rules: {annotation: "off"}}`}, broken, false, []string{"error annotation", "warning audit"},
 		},
@@ -53,7 +77,7 @@ func TestModes(t *testing.T) {
 		if changed := strings.Contains(string(outcome.Workload.JSON()), `"backoffLimit":0`); changed != test.changed {
 			t.Errorf("%s: the object is %s", name, outcome.Workload.JSON())
 		}
-		if outcome.Policies.Mode() == "Audit" && string(outcome.Workload.JSON()) != test.workload.String() {
+		if len(test.policies) == 1 && strings.Contains(test.policies[0], "Audit") && string(outcome.Workload.JSON()) != test.workload.String() {
 			t.Errorf("%s: an audit changed the object to %s", name, outcome.Workload.JSON())
 		}
 	}

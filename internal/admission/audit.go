@@ -10,7 +10,42 @@ import (
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/internal/policy"
+	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/workload"
 )
+
+// Report turns what was found outside admission, such as a file's unknown fields, into findings of a rule.
+func (a Admitter) Report(rule string, w *workload.Workload, errs field.ErrorList) []validation.Finding {
+	if len(errs) == 0 {
+		return nil
+	}
+	input := validation.Input{Workload: w, Policies: a.Match(w)}
+	return withTrial(a.Rules.Report(rule, input, errs), a.Rules.Report(rule, onTrial(input, false), errs))
+}
+
+// onTrial returns the input as it would be if the audited policies were in force. Only a new workload would get their defaults.
+func onTrial(input validation.Input, created bool) validation.Input {
+	input.Policies = input.Policies.Trial()
+	if input.OldPolicies != nil {
+		input.OldPolicies = new(input.OldPolicies.Trial())
+	}
+	if created && !validation.TooLarge(input.Workload, input.Policies) {
+		defaulted := defaulting.Create(defaulting.Request{Workload: input.Workload, Served: input.Accepted}, new(input.Policies.Defaults()))
+		if w, err := input.Workload.Kind.Decode(defaulted.Object()); err == nil {
+			input.Workload = w
+		}
+	}
+	return input
+}
+
+// withTrial adds the findings that only the trial has.
+func withTrial(findings, trial []validation.Finding) []validation.Finding {
+	known := sets.New[string]()
+	for _, f := range findings {
+		known.Insert(f.String())
+	}
+	return append(findings, slices.DeleteFunc(trial, func(f validation.Finding) bool { return known.Has(f.String()) })...)
+}
 
 // podTimeSettings reach pods through the plan, and so appear in no addition of their own.
 var podTimeSettings = []string{
@@ -22,7 +57,7 @@ var podTimeSettings = []string{
 func unapplied(trial defaulting.Result, applied *defaulting.Result, policies policy.Selection) field.ErrorList {
 	done, inForce := sets.New[string](), map[string]string{}
 	if applied != nil {
-		inForce = policies.InForce().Sources()
+		inForce = policies.Sources()
 		for _, a := range applied.Additions {
 			done.Insert(a.Key() + string(a.Value))
 		}
@@ -35,7 +70,7 @@ func unapplied(trial defaulting.Result, applied *defaulting.Result, policies pol
 		}
 	}
 	var settings []string
-	for setting, source := range policies.Sources() {
+	for setting, source := range policies.Trial().Sources() {
 		if name, _, _ := strings.Cut(setting, "["); inForce[setting] != source && slices.Contains(podTimeSettings, name) {
 			settings = append(settings, setting)
 		}

@@ -5,8 +5,6 @@ import (
 	"context"
 	"io"
 	"iter"
-	"maps"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -27,12 +25,16 @@ import (
 type batch struct {
 	options *inputOptions
 	report  report.Report
+	// audits says that workloads from a cluster are judged as they are.
+	audits bool
 
 	input *manifest.Stream
 	// strayPolicies came among the workloads, so they are checked and not applied.
 	strayPolicies []*manifest.Document
 
 	policies map[string]*v1alpha1.WorkloadPolicy
+	// policyFiles holds the documents of those that --policy brought.
+	policyFiles []*manifest.Document
 	// namespaces holds the labels of the namespaces that were read.
 	namespaces map[string]labels.Set
 	// limitRanges have their namespaces as written, since --cluster may yet change the default.
@@ -88,7 +90,7 @@ type judgement struct {
 
 // judgements goes through the input on all cores, and adds all but the results to the report.
 func (b *batch) judgements(ctx context.Context) (iter.Seq[judgement], error) {
-	policies, err := policy.NewSet(b.options.gangBackend.value, slices.Collect(maps.Values(b.policies)))
+	policies, err := b.policySet()
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +112,7 @@ func (b *batch) candidates(ctx context.Context, policies policy.Set) iter.Seq[ca
 				if kind := b.kindToJudge(d); kind != nil {
 					b.report.Summary.Workloads++
 					namespace := b.orDefault(d.Namespace)
-					if !yield(candidate{Document: d, kind: kind, namespace: namespace, admitter: admitterIn(namespace)}) {
+					if !yield(candidate{Document: d, kind: kind, namespace: namespace, admitter: admitterIn(namespace), audits: b.audits}) {
 						return
 					}
 				} else if b.classify(d) {

@@ -30,7 +30,8 @@ func checkCommand(streams genericiooptions.IOStreams, catalog admission.Catalog)
 A PATH is a YAML or JSON file, a folder of them, or - for standard input. No cluster is
 contacted without --cluster.
 
-The exit code is 0 without errors, 1 with errors, and 2 if some input could not be checked.`,
+The exit code is 0 without errors, 1 with errors, and 2 if some input could not be checked, or
+the cluster's policies could not be read.`,
 		Example: `  # Files and folders, under the platform's policies
   muster check train.yaml jobs/ --policy policies/
 
@@ -62,6 +63,7 @@ func (o *checkOptions) run(ctx context.Context, args []string, streams genericio
 	if err := o.connection.consult(ctx, b); err != nil {
 		return err
 	}
+	b.audits = true
 	judgements, err := b.judgements(ctx)
 	if err != nil {
 		return err
@@ -72,7 +74,9 @@ func (o *checkOptions) run(ctx context.Context, args []string, streams genericio
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	b.checkStrayPolicies()
+	if err := b.checkPolicies(); err != nil {
+		return err
+	}
 
 	b.report.Rules = describeRules(o.catalog.Rules)
 	slices.SortStableFunc(b.report.Results, func(x, y report.Result) int { return cmp.Compare(x.File, y.File) })

@@ -88,20 +88,21 @@ func (b *batch) readCluster(ctx context.Context, reader *cluster.Reader) (err er
 
 // readClusterPolicies lets a policy from --policy stand in for the cluster's of the same name.
 func (b *batch) readClusterPolicies(ctx context.Context, reader *cluster.Reader) error {
-	valid, invalid, err := reader.Policies(ctx)
+	valid, leftOut, err := reader.Policies(ctx)
 	switch {
 	case apierrors.IsNotFound(err):
 		b.notice(report.Note, manifest.Position{}, "the cluster has no policies, since Muster is not installed there")
 		return nil
 	case apierrors.IsForbidden(err):
-		b.notice(report.Warning, manifest.Position{}, "the cluster's policies are left out, since you may not list "+cluster.PolicyResource.GroupResource().String())
+		b.notice(report.Error, manifest.Position{}, fmt.Sprintf(
+			"the verdict is not the cluster's, since you may not list %s; ask for the ClusterRole muster-policy-reader", cluster.PolicyResource.GroupResource()))
 		return nil
 	case err != nil:
 		return err
 	}
-	for _, name := range slices.Sorted(maps.Keys(invalid)) {
+	for _, name := range slices.Sorted(maps.Keys(leftOut)) {
 		if b.policies[name] == nil {
-			b.notice(report.Note, manifest.Position{}, fmt.Sprintf("the cluster's policy %q is left out, as it is at admission: %v", name, invalid[name]))
+			b.notice(report.Note, manifest.Position{}, fmt.Sprintf("the cluster's policy %q is not in force as written, here or at admission: %v", name, leftOut[name]))
 		}
 	}
 	for _, p := range valid {
@@ -117,6 +118,12 @@ func (b *batch) readClusterNamespace(ctx context.Context, reader *cluster.Reader
 	switch {
 	case apierrors.IsNotFound(err) && !comesAlong:
 		b.notice(report.Warning, manifest.Position{}, fmt.Sprintf("the cluster has no namespace %q", name))
+	case apierrors.IsForbidden(err) && !comesAlong && len(b.options.namespaceLabels) == 0:
+		policies, err := b.policySet()
+		if policies.NeedsNamespace() {
+			b.notice(report.Error, manifest.Position{}, fmt.Sprintf("the verdict is not the cluster's, since you may not get the namespace %q", name))
+		}
+		return err
 	case apierrors.IsNotFound(err), apierrors.IsForbidden(err):
 	case err != nil:
 		return err

@@ -21,6 +21,8 @@ type candidate struct {
 	// namespace is the one that the workload would be created in.
 	namespace string
 	admitter  *admission.Admitter
+	// audits says that a workload from a cluster is judged as it is, and not as if it were created anew.
+	audits bool
 }
 
 // judge does what the API server and the webhooks would. The outcome is empty for a malformed workload.
@@ -32,17 +34,23 @@ func (c candidate) judge() (report.Result, admission.Outcome) {
 	}
 	w := c.kind.Wrap(object, c.asSent())
 	w.Meta.Namespace = c.namespace
-	outcome, err := c.admitter.Offline(w)
+	outcome, err := c.admit(w)
 	if err != nil {
 		return resultOf(c.Document, c.namespace, malformed(field.ErrorList{field.InternalError(field.NewPath("spec"), err)})), outcome
 	}
-	input := validation.Input{Workload: outcome.Workload, Policies: c.admitter.Match(outcome.Workload)}
 	// The form comes first: a misspelled field is often the cause of another finding at the same place.
 	return resultOf(c.Document, c.namespace, slices.Concat(
-		c.admitter.Rules.Report(validation.RuleUnknownField, input, faults.Unknown),
-		c.admitter.Rules.Report(validation.RuleDuplicateField, input, faults.Duplicate),
+		c.admitter.Report(validation.RuleUnknownField, outcome.Workload, faults.Unknown),
+		c.admitter.Report(validation.RuleDuplicateField, outcome.Workload, faults.Duplicate),
 		outcome.Findings,
 	)), outcome
+}
+
+func (c candidate) admit(w *workload.Workload) (admission.Outcome, error) {
+	if c.audits && w.Meta.UID != "" {
+		return c.admitter.Stored(w), nil
+	}
+	return c.admitter.Offline(w)
 }
 
 // asSent returns the workload as the API server hands it to a webhook, with its namespace filled in.

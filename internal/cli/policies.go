@@ -3,13 +3,16 @@ package cli
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/cli/report"
+	"github.com/muster-dev/muster/internal/policy"
 )
 
 // readPolicies reads one path of --policy. Objects of factKinds in it count, and other kinds are passed over.
@@ -47,8 +50,12 @@ func (b *batch) addPolicy(d *manifest.Document) error {
 	if b.policies[p.Name] != nil {
 		return policyError(d.Layout().Find("metadata.name"), fmt.Sprintf("another policy has the name %q too", p.Name))
 	}
-	b.policies[p.Name] = p
+	b.policies[p.Name], b.policyFiles = p, append(b.policyFiles, d)
 	return nil
+}
+
+func (b *batch) policySet() (policy.Set, error) {
+	return policy.NewSet(b.options.gangBackend.value, slices.Collect(maps.Values(b.policies)))
 }
 
 // decodePolicy is strict, since a misspelled limit would hold nobody back.
@@ -68,14 +75,35 @@ func policyError(at manifest.Position, message string) error {
 	return fmt.Errorf("read policy %q: %s", at.File, message)
 }
 
-// checkStrayPolicies gives a result only for a policy with a fault, since results are about workloads.
-func (b *batch) checkStrayPolicies() {
-	b.report.Summary.Policies = len(b.strayPolicies)
-	for _, d := range b.strayPolicies {
-		if _, errs := b.decodePolicy(d); len(errs) > 0 {
-			b.report.Add(resultOf(d, "", malformed(errs)))
+// checkPolicies gives a result only for a stray policy with a fault, since results are about workloads. A policy
+// that would not work beside the others gets a warning where it is under check, and a note where it is only applied.
+func (b *batch) checkPolicies() (err error) {
+	admitter := admission.Admitter{Catalog: b.options.catalog, Cluster: b.cluster}
+	if admitter.Policies, err = b.policySet(); err != nil {
+		return err
+	}
+	tell := func(severity report.Severity, d *manifest.Document, p *v1alpha1.WorkloadPolicy) {
+		for _, warning := range admitter.PolicyWarnings(p) {
+			b.notice(severity, d.Layout().Find(warning.Field), fmt.Sprintf("%s: %s: %s", subjectOf(d, ""), warning.Field, warning.Message))
 		}
 	}
+	for _, d := range b.policyFiles {
+		tell(report.Note, d, b.policies[d.Name])
+	}
+	b.report.Summary.Policies = len(b.strayPolicies)
+	for _, d := range b.strayPolicies {
+		p, errs := b.decodePolicy(d)
+		if len(errs) > 0 {
+			b.report.Add(resultOf(d, "", malformed(errs)))
+			continue
+		}
+		// They are taken in turn, as applying them would.
+		tell(report.Warning, d, p)
+		if admitter.Policies, err = admitter.Policies.With(p); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // noteStrayPolicies keeps a user from taking a verdict for one that those policies had a say in.

@@ -22,10 +22,11 @@ const defaultMaxPods = 4096
 
 type renderOptions struct {
 	inputOptions
-	pods    bool
-	maxPods int
-	diff    bool
-	output  choice
+	connection connection
+	pods       bool
+	maxPods    int
+	diff       bool
+	output     choice
 }
 
 func renderCommand(streams genericiooptions.IOStreams, catalog admission.Catalog) *cobra.Command {
@@ -39,6 +40,9 @@ A PATH is a YAML or JSON file, a folder of them, or - for standard input. Findin
 error. A workload that would be refused is left out, and the exit code is then 1.`,
 		Example: `  # What Muster adds, and the policy behind each addition
   muster render --diff --policy policies/ train.yaml
+
+  # The same under the cluster's policies
+  muster render --diff --cluster train.yaml
 
   # Each pod as the scheduler would see it, with its PodGroup
   muster render --pods --gang-backend volcano train.yaml`,
@@ -54,12 +58,17 @@ error. A workload that would be refused is left out, and the exit code is then 1
 	cmd.Flags().BoolVar(&o.pods, "pods", false, "add the pods, and the objects that Muster would create for them")
 	cmd.Flags().IntVar(&o.maxPods, "max-pods", defaultMaxPods, "the most pods to show for one workload")
 	cmd.Flags().BoolVar(&o.diff, "diff", false, "show only what Muster adds")
+	o.connection.addTo(cmd)
+	cmd.Flags().SortFlags = false // Muster's own flags come before kubectl's.
 	return cmd
 }
 
 func (o *renderOptions) run(ctx context.Context, args []string, streams genericiooptions.IOStreams) error {
 	b, err := openBatch(ctx, &o.inputOptions, args, streams.In)
 	if err != nil {
+		return err
+	}
+	if err := o.connection.consult(ctx, b); err != nil {
 		return err
 	}
 	judgements, err := b.judgements(ctx)

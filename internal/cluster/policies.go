@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -126,14 +125,22 @@ func (s *PolicyStore) For(ctx context.Context, namespace string) (policy.Set, ma
 	return set, labels, err
 }
 
+// All returns the policies that have been read so far.
+func (s *PolicyStore) All() policy.Set {
+	return *s.set.Load()
+}
+
 func (s *PolicyStore) put(object *unstructured.Unstructured) {
 	name := object.GetName()
-	if p, err := parsePolicy(s.catalog, object); err != nil {
+	if p, err := s.catalog.LoadPolicy(jsondoc.Marshal(object)); err != nil {
 		// The cause is in the policy's status. It can quote a variable's value, so it stays out of the log.
 		s.log.Info("Leaving out an invalid policy; its Ready condition says why", "policy", name)
 		delete(s.valid, name)
 	} else {
-		s.valid[name] = p
+		if len(p.Lost) > 0 {
+			s.log.Info("Leaving out some entries of a policy; its Ready condition says which", "policy", name)
+		}
+		s.valid[name] = p.WorkloadPolicy
 	}
 	s.publish()
 	s.unreported.Add(name)
@@ -146,16 +153,4 @@ func (s *PolicyStore) publish() {
 		return
 	}
 	s.set.Store(&set)
-}
-
-// parsePolicy returns a stored policy, or why it cannot be used.
-func parsePolicy(catalog admission.Catalog, object *unstructured.Unstructured) (*v1alpha1.WorkloadPolicy, error) {
-	var p v1alpha1.WorkloadPolicy
-	if err := jsondoc.Decode(jsondoc.Marshal(object), &p); err != nil {
-		return nil, fmt.Errorf("decode the policy: %w", err)
-	}
-	if errs := catalog.CheckPolicy(&p); len(errs) > 0 {
-		return nil, errs.ToAggregate()
-	}
-	return &p, nil
 }

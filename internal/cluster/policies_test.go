@@ -32,7 +32,7 @@ func TestGoodPoliciesApplyToANamespaceThatTheCacheHasNotSeen(t *testing.T) {
 	objects := dynamicfake.NewSimpleDynamicClientWithCustomListKinds(runtime.NewScheme(), map[schema.GroupVersionResource]string{PolicyResource: "WorkloadPolicyList"},
 		storedPolicy(t, "good", `{"match":{"namespaceSelector":{"matchLabels":{"tier":"gpu"}}},"queue":{"name":"good"}}`),
 		storedPolicy(t, "unreadable", `{"priority":9,"queue":{"name":"unreadable"},"limits":{"maxResources":{"cpu":"1e99999999"}}}`),
-		storedPolicy(t, "invalid", `{"priority":9,"queue":{"name":"invalid"},"rules":{"no-such-rule":"error"}}`))
+		storedPolicy(t, "invalid", `{"priority":9,"queue":{"name":"invalid"},"match":{"kinds":["RayJob"]}}`))
 	scheme := metadatafake.NewTestScheme()
 	if err := metav1.AddMetaToScheme(scheme); err != nil {
 		t.Fatal(err)

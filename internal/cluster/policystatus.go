@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,6 +14,7 @@ import (
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/words"
+	"github.com/muster-dev/muster/validation"
 )
 
 const longestMessage = 4096
@@ -60,9 +62,19 @@ func (s *PolicyStore) writeStatus(ctx context.Context, name string) error {
 
 func (s *PolicyStore) readyCondition(object *unstructured.Unstructured) metav1.Condition {
 	ready := metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue, Reason: "InForce", ObservedGeneration: object.GetGeneration()}
-	if _, err := parsePolicy(s.catalog, object); err != nil {
-		ready.Status, ready.Reason = metav1.ConditionFalse, "Invalid"
-		ready.Message = words.Cut(err.Error(), longestMessage)
+	p, err := s.catalog.LoadPolicy(jsondoc.Marshal(object))
+	if err != nil {
+		ready.Status, ready.Reason, ready.Message = metav1.ConditionFalse, "Invalid", words.Cut(err.Error(), longestMessage)
+		return ready
 	}
+	var notes []string
+	for _, lost := range p.Lost {
+		ready.Reason, notes = "PartlyInForce", append(notes, "left out "+lost.Error())
+	}
+	// An earlier release accepted these, so they stay in force.
+	for _, fault := range validation.CheckPolicyEffect(p.WorkloadPolicy) {
+		notes = append(notes, fault.Error())
+	}
+	ready.Message = words.Cut(strings.Join(notes, "; "), longestMessage)
 	return ready
 }

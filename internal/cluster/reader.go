@@ -27,6 +27,7 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -127,21 +128,24 @@ func (r *Reader) NamespaceLabels(ctx context.Context, name string) (map[string]s
 	return namespace.GetLabels(), err
 }
 
-// Policies returns the policies that are in force, and why each of the others is not.
-func (r *Reader) Policies(ctx context.Context) (valid []*v1alpha1.WorkloadPolicy, invalid map[string]error, err error) {
+// Policies returns what is in force of the policies, and by name why the rest of each is not.
+func (r *Reader) Policies(ctx context.Context) (valid []*v1alpha1.WorkloadPolicy, leftOut map[string]error, err error) {
 	list, err := r.dynamic.Resource(PolicyResource).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return nil, nil, err
 	}
-	invalid = map[string]error{}
+	leftOut = map[string]error{}
 	for _, item := range list.Items {
-		if p, err := parsePolicy(r.catalog, &item); err != nil {
-			invalid[item.GetName()] = err
-		} else {
-			valid = append(valid, p)
+		p, err := r.catalog.LoadPolicy(jsondoc.Marshal(&item))
+		if err != nil {
+			leftOut[item.GetName()] = err
+			continue
+		}
+		if valid = append(valid, p.WorkloadPolicy); len(p.Lost) > 0 {
+			leftOut[item.GetName()] = p.Lost.ToAggregate()
 		}
 	}
-	return valid, invalid, nil
+	return valid, leftOut, nil
 }
 
 // listEach lists the objects with some labels, and turns each into what the caller keeps.

@@ -8,47 +8,79 @@ import (
 )
 
 // Selection is the policies that match one workload. The zero Selection enforces, and sets nothing.
+//
+// Beside a stricter policy, one in Audit mode has no say in defaults, limits or severities. It counts only in the Trial.
 type Selection struct {
 	gangBackend string
-	policies    []compiled
+	mode        v1alpha1.Mode
+	// matched holds all of them, and policies those that have a say.
+	matched, policies []compiled
 }
 
-// Mode returns the mode of the first policy that sets one.
-func (s Selection) Mode() v1alpha1.Mode {
-	for _, p := range s.policies {
-		if p.spec.Mode != "" {
-			return p.spec.Mode
-		}
-	}
-	return v1alpha1.ModeEnforce
+// modes starts with the laxest.
+var modes = []v1alpha1.Mode{v1alpha1.ModeAudit, v1alpha1.ModeWarn, v1alpha1.ModeEnforce}
+
+// Stricter says whether one mode holds a workload to more than another.
+func Stricter(mode, than v1alpha1.Mode) bool {
+	return slices.Index(modes, mode) > slices.Index(modes, than)
 }
 
-// Audits says whether any of the policies is only being tried out.
-func (s Selection) Audits() bool {
-	return slices.ContainsFunc(s.policies, audits)
+func (p compiled) mode() v1alpha1.Mode {
+	return cmp.Or(p.spec.Mode, v1alpha1.ModeEnforce)
 }
 
 func audits(p compiled) bool {
-	return p.spec.Mode == v1alpha1.ModeAudit
+	return p.mode() == v1alpha1.ModeAudit
 }
 
-// InForce leaves out the policies that are only being tried out.
-func (s Selection) InForce() Selection {
-	if s.Audits() {
-		s.policies = slices.DeleteFunc(slices.Clone(s.policies), audits)
+func newSelection(gangBackend string, matched []compiled) Selection {
+	s := Selection{gangBackend: gangBackend, matched: matched, policies: matched}
+	for _, p := range matched {
+		if Stricter(p.mode(), s.mode) {
+			s.mode = p.mode()
+		}
+	}
+	if s.mode != v1alpha1.ModeAudit && s.Audits() {
+		s.policies = slices.DeleteFunc(slices.Clone(matched), audits)
 	}
 	return s
 }
 
-// Severity returns the severity that the policies give a rule, or "" if none does. Beside a policy
-// that is in force, one that is being tried out has no say.
-func (s Selection) Severity(rule string) v1alpha1.Severity {
-	for _, p := range s.policies {
-		if severity, found := p.spec.Rules[rule]; found && (!audits(p) || s.Mode() == v1alpha1.ModeAudit) {
-			return severity
+// Mode returns the mode of Muster's own rules and defaults: that of the strictest policy.
+func (s Selection) Mode() v1alpha1.Mode {
+	return cmp.Or(s.mode, v1alpha1.ModeEnforce)
+}
+
+// Audits says whether any of the policies is only being tried out.
+func (s Selection) Audits() bool {
+	return slices.ContainsFunc(s.matched, audits)
+}
+
+// Trial gives every policy a say, and refuses nothing.
+func (s Selection) Trial() Selection {
+	s.mode, s.policies = v1alpha1.ModeAudit, s.matched
+	return s
+}
+
+// Has says whether the policy of a name matches.
+func (s Selection) Has(name string) bool {
+	return slices.ContainsFunc(s.matched, func(p compiled) bool { return p.name == name })
+}
+
+// Severity returns the severity of a rule whose own is given, and the mode that its errors are in.
+func (s Selection) Severity(rule string, own v1alpha1.Severity) (v1alpha1.Severity, v1alpha1.Mode) {
+	severity, enforced := own, own
+	for _, p := range slices.Backward(s.policies) {
+		if set, found := p.spec.Rules[rule]; found {
+			if severity = set; p.mode() == v1alpha1.ModeEnforce {
+				enforced = set
+			}
 		}
 	}
-	return ""
+	if s.Mode() == v1alpha1.ModeEnforce && enforced != v1alpha1.SeverityError {
+		return severity, v1alpha1.ModeWarn // If it is an error, only a policy in that mode makes it one.
+	}
+	return severity, s.Mode()
 }
 
 // Limits are one policy's limits.
@@ -58,12 +90,16 @@ type Limits struct {
 	Mode   v1alpha1.Mode
 }
 
-// Limits returns the limits of every policy, each in its own policy's mode.
+// Limits returns the limits of every policy, each in its own policy's mode unless this is a trial.
 func (s Selection) Limits() []Limits {
 	var limits []Limits
 	for _, p := range s.policies {
+		mode := p.mode()
+		if Stricter(mode, s.Mode()) {
+			mode = s.Mode()
+		}
 		if p.spec.Limits != nil {
-			limits = append(limits, Limits{Limits: p.spec.Limits, Policy: p.name, Mode: cmp.Or(p.spec.Mode, v1alpha1.ModeEnforce)})
+			limits = append(limits, Limits{Limits: p.spec.Limits, Policy: p.name, Mode: mode})
 		}
 	}
 	return limits

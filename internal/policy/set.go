@@ -32,20 +32,33 @@ type compiled struct {
 func NewSet(gangBackend string, policies []*v1alpha1.WorkloadPolicy) (Set, error) {
 	set := Set{GangBackend: gangBackend}
 	for _, p := range policies {
-		namespace, err := selector(p.Spec.Match.NamespaceSelector)
+		c, err := compile(p)
 		if err != nil {
-			return Set{}, fmt.Errorf("policy %q: namespaceSelector: %w", p.Name, err)
+			return Set{}, err
 		}
-		workload, err := selector(p.Spec.Match.WorkloadSelector)
-		if err != nil {
-			return Set{}, fmt.Errorf("policy %q: workloadSelector: %w", p.Name, err)
-		}
-		set.policies = append(set.policies, compiled{name: p.Name, spec: &p.Spec, namespace: namespace, workload: workload})
+		set.policies = append(set.policies, c)
 	}
-	slices.SortFunc(set.policies, func(a, b compiled) int {
-		return cmp.Or(cmp.Compare(b.spec.Priority, a.spec.Priority), cmp.Compare(a.name, b.name))
-	})
+	slices.SortFunc(set.policies, byPrecedence)
 	return set, nil
+}
+
+func compile(p *v1alpha1.WorkloadPolicy) (c compiled, err error) {
+	c = compiled{name: p.Name, spec: &p.Spec}
+	if c.namespace, err = selector(p.Spec.Match.NamespaceSelector); err != nil {
+		return c, fmt.Errorf("policy %q: namespaceSelector: %w", p.Name, err)
+	}
+	if c.workload, err = selector(p.Spec.Match.WorkloadSelector); err != nil {
+		return c, fmt.Errorf("policy %q: workloadSelector: %w", p.Name, err)
+	}
+	return c, nil
+}
+
+func byPrecedence(a, b compiled) int {
+	return cmp.Or(cmp.Compare(b.spec.Priority, a.spec.Priority), cmp.Compare(a.name, b.name))
+}
+
+func (p compiled) takesKind(kind string) bool {
+	return len(p.spec.Match.Kinds) == 0 || slices.Contains(p.spec.Match.Kinds, kind)
 }
 
 func selector(written *metav1.LabelSelector) (labels.Selector, error) {
@@ -70,14 +83,13 @@ type Target struct {
 
 // Select returns the policies that match a workload.
 func (s Set) Select(target Target) Selection {
-	selection := Selection{gangBackend: s.GangBackend}
+	var matched []compiled
 	for _, p := range s.policies {
 		match := &p.spec.Match
-		if (len(match.Kinds) == 0 || slices.Contains(match.Kinds, target.Kind)) &&
-			p.namespace.Matches(labels.Set(target.NamespaceLabels)) && p.workload.Matches(labels.Set(target.Labels)) &&
+		if p.takesKind(target.Kind) && p.namespace.Matches(labels.Set(target.NamespaceLabels)) && p.workload.Matches(labels.Set(target.Labels)) &&
 			(match.UsesAccelerators == nil || *match.UsesAccelerators == target.UsesAccelerators()) {
-			selection.policies = append(selection.policies, p)
+			matched = append(matched, p)
 		}
 	}
-	return selection
+	return newSelection(s.GangBackend, matched)
 }

@@ -107,7 +107,7 @@ type Renderer struct {
 
 // New takes an admitted workload, and what is predicted of it.
 func New(subject report.Subject, outcome admission.Outcome, predicted *predict.Workload) *Renderer {
-	return &Renderer{subject: subject, outcome: outcome, predicted: predicted, sources: outcome.Policies.InForce().Sources()}
+	return &Renderer{subject: subject, outcome: outcome, predicted: predicted, sources: outcome.Policies.Sources()}
 }
 
 func (r *Renderer) stored() Object {

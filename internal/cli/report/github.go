@@ -11,10 +11,8 @@ import (
 // GitHub writes workflow commands, which GitHub Actions shows beside the lines of a pull request.
 func GitHub(w io.Writer, r *Report) error {
 	commands := bufio.NewWriter(w)
-	for _, result := range r.Results {
-		for _, f := range result.Findings {
-			fmt.Fprint(commands, annotation(result.notice(f), "muster: "+f.Rule))
-		}
+	for f, n := range r.findings() {
+		fmt.Fprint(commands, annotation(n, "muster: "+f.Rule))
 	}
 	for _, notice := range r.Notices {
 		fmt.Fprint(commands, annotation(notice, "muster"))

@@ -4,7 +4,10 @@ package report
 import (
 	"cmp"
 	"io"
+	"iter"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // Severity says how much a finding or a notice matters.
@@ -106,9 +109,30 @@ func (s Subject) String() string {
 	return s.Kind + "/" + s.Name
 }
 
-// notice says what was found in which object, for the formats that have no fields for that.
-func (s Subject) notice(f Finding) Notice {
+// findings says of each what was found in which object, for the formats that have no fields for that.
+// It names the namespace where there are several.
+func (r *Report) findings() iter.Seq2[Finding, Notice] {
+	namespaces := sets.New[string]()
+	for _, result := range r.Results {
+		namespaces.Insert(result.Namespace)
+	}
+	several := namespaces.Delete("").Len() > 1
+	return func(yield func(Finding, Notice) bool) {
+		for _, result := range r.Results {
+			for _, f := range result.Findings {
+				if !yield(f, result.notice(f, several)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s Subject) notice(f Finding, withNamespace bool) Notice {
 	subject := s.String()
+	if withNamespace && s.Namespace != "" {
+		subject += " in " + s.Namespace
+	}
 	if s.Source != "" && s.Source != s.File {
 		subject += " (from " + s.Source + ")"
 	}

@@ -34,14 +34,12 @@ func SARIF(w io.Writer, r *Report) error {
 }
 
 func (r *Report) sarifResults(yield func(*sarif.Result) bool) {
-	for _, result := range r.Results {
-		for _, f := range result.Findings {
-			if !yield(sarif.NewResult().WithRuleID(f.Rule).
-				WithRuleIndex(slices.IndexFunc(r.Rules, func(rule Rule) bool { return rule.ID == f.Rule })).
-				WithLevel(string(f.Severity)).WithMessage(sarifMessage(result.notice(f).Message)).
-				WithLocations(sarifLocations(result.File, f.Line, f.Column))) {
-				return
-			}
+	for f, n := range r.findings() {
+		if !yield(sarif.NewResult().WithRuleID(f.Rule).
+			WithRuleIndex(slices.IndexFunc(r.Rules, func(rule Rule) bool { return rule.ID == f.Rule })).
+			WithLevel(string(f.Severity)).WithMessage(sarifMessage(n.Message)).
+			WithLocations(sarifLocations(n.File, n.Line, n.Column))) {
+			return
 		}
 	}
 }

@@ -13,12 +13,9 @@ import (
 // Text writes one line for each finding, in the form that editors jump to.
 func Text(w io.Writer, r *Report) error {
 	out, coloured := bufio.NewWriter(w), Coloured(w)
-	for _, result := range r.Results {
-		for _, f := range result.Findings {
-			n := result.notice(f)
-			n.Message += " [" + f.Rule + "]"
-			fmt.Fprint(out, line(n, coloured))
-		}
+	for f, n := range r.findings() {
+		n.Message += " [" + f.Rule + "]"
+		fmt.Fprint(out, line(n, coloured))
 	}
 	return out.Flush()
 }
