@@ -1,0 +1,131 @@
+// Package kubelet works out the arguments and the environment with which the kubelet starts a container.
+package kubelet
+
+import (
+	"cmp"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/kubernetes/third_party/forked/golang/expansion"
+
+	"github.com/muster-dev/muster/internal/launcher/word"
+)
+
+// MaxExpansion is how many bytes $(VAR) may add to one container. Further references are unknown.
+const MaxExpansion = 64 << 10
+
+// A Process is a container as it starts.
+type Process struct {
+	// Args is the command and then the args, expanded.
+	Args []word.Word
+	// Hostname is what the hostname program would print.
+	Hostname word.Word
+	// References holds each $(NAME) in env, command and args, in that order.
+	References []Reference
+
+	container *corev1.Container
+	variables map[string]word.Word
+	links     bool
+	added     int
+}
+
+// A Reference is a $(NAME). The kubelet takes any text in those brackets for a name, a shell's command included.
+type Reference struct {
+	Name   string
+	Origin word.Origin
+	// Literal is set if the kubelet finds no such variable, and leaves the reference as it is written.
+	Literal bool
+}
+
+// Start reads a container of a pod. What the pod leaves empty, such as its name or a label, counts as unknown.
+func Start(pod *corev1.Pod, container *corev1.Container) *Process {
+	p := &Process{
+		Args:      make([]word.Word, 0, len(container.Command)+len(container.Args)),
+		Hostname:  word.Word{Text: hostname(pod)},
+		container: container,
+		variables: make(map[string]word.Word, len(container.Env)),
+		links:     pod.Spec.EnableServiceLinks == nil || *pod.Spec.EnableServiceLinks,
+	}
+	for i, variable := range container.Env {
+		origin := word.Origin{List: word.Env, Index: int32(i)}
+		value := word.Word{Origin: origin}
+		if variable.Value != "" {
+			value = p.expand(variable.Value, origin)
+		} else if variable.ValueFrom != nil {
+			value.Text = valueFrom(pod, container, variable.ValueFrom)
+		}
+		value.From = cmp.Or(value.From, origin)
+		p.variables[variable.Name] = value
+	}
+	for i, text := range container.Command {
+		p.Args = append(p.Args, p.expand(text, word.Origin{List: word.Command, Index: int32(i)}))
+	}
+	for i, text := range container.Args {
+		p.Args = append(p.Args, p.expand(text, word.Origin{List: word.Args, Index: int32(i)}))
+	}
+	return p
+}
+
+// Declares reports whether env has an entry of that name.
+func (p *Process) Declares(name string) bool {
+	_, ok := p.variables[name]
+	return ok
+}
+
+// Lookup returns a variable as the running process sees it.
+func (p *Process) Lookup(name string) (word.Word, bool) {
+	value, ok := p.resolve(name)
+	if !ok && name == "HOSTNAME" { // The container runtime sets it, too late for $(HOSTNAME).
+		return p.Hostname, true
+	}
+	return value, ok
+}
+
+func (p *Process) resolve(name string) (word.Word, bool) {
+	if value, ok := p.variables[name]; ok {
+		return value, true
+	}
+	if !isName(name) {
+		return word.Word{}, false
+	}
+	for _, source := range p.container.EnvFrom {
+		if strings.HasPrefix(name, source.Prefix) {
+			return word.Unknown, true
+		}
+	}
+	if fromPlatform(name) || p.links && fromService(name) {
+		return word.Unknown, true
+	}
+	return word.Word{}, false
+}
+
+func (p *Process) expand(text string, origin word.Origin) word.Word {
+	w := word.Word{Text: text, Origin: origin}
+	if !strings.Contains(text, "$(") && !strings.Contains(text, "$$") {
+		return w
+	}
+	// Upstream seeks a closing bracket anew for each opening one, so it is kept from the tail that has none.
+	end := strings.LastIndexByte(text, ')') + 1
+	head := expansion.Expand(text[:end], func(name string) string {
+		value, ok := p.resolve(name)
+		p.References = append(p.References, Reference{Name: name, Origin: origin, Literal: !ok})
+		// $(hostname) is a shell's command far more often than a key of envFrom.
+		if !ok || name == "hostname" && !p.Declares(name) {
+			return "$(" + name + ")"
+		}
+		if p.added += len(value.Text); p.added > MaxExpansion {
+			return word.Gap
+		}
+		w.From = cmp.Or(value.From, w.From)
+		return value.Text
+	})
+	w.Text = head + strings.ReplaceAll(text[end:], "$$", "$")
+	return w
+}
+
+// isName tells a name that a ConfigMap's key can have from a shell's command or arithmetic.
+func isName(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(c rune) bool {
+		return (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && (c < '0' || c > '9') && c != '_' && c != '-' && c != '.'
+	})
+}
