@@ -64,7 +64,8 @@ test-generated: ## Run large samples of workloads and re-applies; SEED=7 draws o
 	go test $(E2E_FLAGS) -v ./e2e/differential -workloads 2100 -seed $(SEED)
 	go test $(E2E_FLAGS) ./e2e/goodjobs -all-kinds -per-kind 10 -seed $(SEED)
 
-test-frameworks: ## Check the rendezvous variables against PyTorch and JAX, which you install
+test-frameworks: ## Check the variables and the launcher rules against PyTorch, JAX and Open MPI, which you install
+	MUSTER_TEST_FRAMEWORKS=1 go test -count=1 -run '^TestReal' ./internal/launcher
 	MUSTER_TEST_FRAMEWORKS=1 go test $(E2E_FLAGS) ./e2e/frameworks
 
 stress: ## Run the long tests of bursts and hostile input

@@ -9,6 +9,7 @@ import (
 	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/fit"
 	"github.com/muster-dev/muster/internal/predict"
+	"github.com/muster-dev/muster/internal/runs"
 	"github.com/muster-dev/muster/workload"
 	"github.com/muster-dev/muster/workload/constraint"
 )
@@ -28,6 +29,8 @@ type Subject struct {
 	Demands func() *constraint.Set
 	// Fit returns how the pods would fare on the cluster, which must be known.
 	Fit func() *fit.Result
+	// Launches returns where its pods start torchrun, mpirun or their like.
+	Launches func() []*runs.Launch
 
 	given facts.Given
 	// currentLimitRanges reads them at most once.
@@ -42,6 +45,7 @@ type Subject struct {
 func (rules RuleSet) newSubject(w *workload.Workload, in Input) *Subject {
 	s := &Subject{Workload: predict.In(w, in.Cluster, in.Given), Scaled: in.Scaled, Owner: in.Owner, Rules: rules, Cluster: in.Cluster, given: in.Given}
 	s.Demands = sync.OnceValue(func() *constraint.Set { return s.Constraints(in.Accepted) })
+	s.Launches = sync.OnceValue(func() []*runs.Launch { return runs.Of(s.Workload) })
 	s.Fit = sync.OnceValue(func() *fit.Result { return fit.Of(s.Workload, s.Cluster) })
 	s.podVerdicts = map[*workload.Role]podVerdict{}
 	s.currentLimitRanges = sync.OnceValues(s.readLimitRanges)

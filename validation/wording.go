@@ -51,6 +51,9 @@ func WithoutRegexp(message string) string {
 // Reword makes an error of the API server fit to show: no dump of a struct, and always something to do.
 func Reword(err *field.Error) {
 	err.Detail = WithoutRegexp(err.Detail)
+	if text, ok := err.BadValue.(string); ok {
+		err.Detail = Clauses(err.Detail, Unrendered(text))
+	}
 	switch reflect.Indirect(reflect.ValueOf(err.BadValue)).Kind() {
 	case reflect.Struct, reflect.Map, reflect.Slice:
 		err.BadValue = field.OmitValueType{}

@@ -39,8 +39,12 @@ type Workload struct {
 	Scheduling *Scheduling
 	// Elastic is set where the kind's own fields let the processes run with part of the pods.
 	Elastic *Elastic
-	Fields  Fields
-	Status  Status
+	// Processes is set where the kind's own field tells the launcher how many to start in each pod.
+	Processes *Processes
+	// Hostfile is set where the controller writes one.
+	Hostfile *Hostfile
+	Fields   Fields
+	Status   Status
 
 	// Selector finds the pods where the workload states that itself, since they may then lack the kind's NameLabel.
 	Selector *metav1.LabelSelector

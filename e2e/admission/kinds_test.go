@@ -50,7 +50,7 @@ func TestMPIJobV1InstalledLater(t *testing.T) {
 
 func TestEveryExampleIsTested(t *testing.T) {
 	t.Parallel()
-	tested := sets.New(mpiJobV1.goodFile(), mpiJobV1.brokenFile())
+	tested := sets.New(mpiJobV1.goodFile(), mpiJobV1.brokenFile(), hangingExample)
 	for _, k := range kinds {
 		tested.Insert(k.goodFile(), k.brokenFile())
 	}

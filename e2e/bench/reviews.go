@@ -38,7 +38,7 @@ func measureCPU(ctx context.Context, b *bench) error {
 
 func (l *lab) compareCPU(ctx context.Context, c scenario, sides []side) error {
 	table, slice := kindsTable, l.slice/8
-	if slices.Contains([]string{typicalDefault, typicalValidation, jobSetPod, lwsPod}, c.name) {
+	if slices.Contains([]string{typicalDefault, typicalValidation, scriptValidation, jobSetPod, lwsPod}, c.name) {
 		table, slice = cpuTable, l.slice
 	} else if c.kind == kindJobSet {
 		table, slice = cpuTable, l.slice/4

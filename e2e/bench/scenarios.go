@@ -31,6 +31,7 @@ const (
 const (
 	typicalDefault    = "JobSet, typical: default"
 	typicalValidation = "JobSet, typical: validate"
+	scriptValidation  = "JobSet, 40-line script: validate"
 	jobSetPod         = "JobSet pod"
 	lwsPod            = "LeaderWorkerSet pod"
 )
@@ -84,6 +85,7 @@ func (l *lab) record(ctx context.Context) (scenarios, error) {
 	return l.recordWith(ctx, func(r *recording) error {
 		err := errors.Join(
 			r.createAndUpdate(ctx, ", typical", payload.JobSet("typical", payload.Typical)),
+			r.create(ctx, ", 40-line script", payload.ScriptedJobSet("script")),
 			r.create(ctx, ", small", payload.JobSet("small", payload.Small)),
 			r.create(ctx, ", large", payload.JobSet("large", payload.Large)),
 			r.createAndUpdate(ctx, "", payload.LeaderWorkerSet("serve", payload.Typical)),

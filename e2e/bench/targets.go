@@ -49,6 +49,7 @@ func (all figures) workloadCPU(side string) float64 {
 func targets(all figures) []target {
 	list := []target{
 		{"CPU for a typical validation, against the floor", all.ratio(cpuTable, typicalValidation, muster, floor), atMost, 2, times},
+		{"The same with a launch script of 40 lines", all.ratio(cpuTable, scriptValidation, muster, floor), atMost, 2, times},
 		{"CPU for a typical defaulting, against the floor", all.ratio(cpuTable, typicalDefault, muster, floor), atMost, 2, times},
 		{"CPU for a JobSet's pod, against the floor", all.ratio(cpuTable, jobSetPod, muster, floor), atMost, 1.5, times},
 		{"CPU for a LeaderWorkerSet's pod, against the floor", all.ratio(cpuTable, lwsPod, muster, floor), atMost, 1.5, times},

@@ -33,6 +33,13 @@ type Mistake struct {
 
 // Mistakes returns the container's mistakes in variables and words, each variable once for each place.
 func (c *Container) Mistakes() []Mistake {
+	if c.mistakes == nil {
+		c.mistakes = new(c.findMistakes())
+	}
+	return *c.mistakes
+}
+
+func (c *Container) findMistakes() []Mistake {
 	var mistakes []Mistake
 	seen := map[Mistake]bool{}
 	for _, found := range [][]Mistake{c.leftovers(), c.unexpandedEnv(), c.unexpandedArgs(), c.wholeLine(), c.splitScript()} {

@@ -38,6 +38,7 @@ func TestMistakes(t *testing.T) {
 		{"sh|-c|run $URL", "ADDR=a|URL=${ADDR}:1", "no shell env[1] ADDR"},
 		{"sh|-c|run $(URL)", "ADDR=a|URL=${ADDR}:1", ""},
 		{"sh|-c|eval run $URL", "ADDR=a|URL=${ADDR}:1", ""},
+		{"run", "TOKEN=${TOKEN}|PATH=$PATH:/x", "no shell env[1] PATH"},
 		{"run", "PASSWORD=pa$SWORD", ""},
 
 		{"python t.py --epochs 3", "", "line command[0]"},

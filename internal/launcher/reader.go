@@ -21,9 +21,10 @@ type Reader struct{ tracer shell.Tracer }
 type Container struct {
 	*kubelet.Process
 
-	spec   *corev1.Container
-	tracer *shell.Tracer
-	trace  *shell.Trace
+	spec     *corev1.Container
+	tracer   *shell.Tracer
+	trace    *shell.Trace
+	mistakes *[]Mistake
 }
 
 // Read takes a pod as it will be created, with the variables that controllers add, and one of its containers. What
@@ -34,7 +35,7 @@ func (r *Reader) Read(pod *corev1.Pod, container *corev1.Container) *Container {
 
 // Launches returns each start of a launcher that the container may reach, in order.
 func (c *Container) Launches() []Launch {
-	if !c.namesLauncher() {
+	if !c.NamesLauncher() {
 		return nil
 	}
 	var launches []Launch
@@ -65,7 +66,8 @@ func (c *Container) traced() *shell.Trace {
 	return c.trace
 }
 
-func (c *Container) namesLauncher() bool {
+// NamesLauncher reports whether the container may have launches, without parsing its script.
+func (c *Container) NamesLauncher() bool {
 	names := func(text string) bool {
 		return slices.ContainsFunc(launchers, func(l launcher) bool {
 			return slices.ContainsFunc(l.stems, func(stem string) bool { return strings.Contains(text, stem) })

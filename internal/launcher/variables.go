@@ -87,7 +87,8 @@ func (c *Container) unexpandedEnv() []Mistake {
 	}
 	var mistakes []Mistake
 	for i, variable := range c.spec.Env {
-		if pasted[variable.Name] || mayBeCode(variable.Value) {
+		// NAME: $NAME is how a file asks envsubst for a value.
+		if pasted[variable.Name] || mayBeCode(variable.Value) || strings.Trim(variable.Value, "${}") == variable.Name {
 			continue
 		}
 		for name := range shellReferences(variable.Value) {

@@ -41,15 +41,18 @@ func (w *Workload) CreatedPod(r *workload.Role) *corev1.Pod {
 func (w *Workload) FinalPod(r *workload.Role) *Pod {
 	known := w.role(r)
 	if known.final == nil {
-		pod := w.CreatedPod(r).DeepCopy()
-		w.prepare(pod, r.Last())
-		var result defaulting.PodResult
-		if known.plan != nil {
-			result, _ = defaulting.PodWithoutPatch(pod, known.plan, w.Kinds)
-		}
-		known.final = complete(pod, result, w.Defaults)
+		known.final = w.admit(r.Last(), w.CreatedPod(r).DeepCopy())
 	}
 	return known.final
+}
+
+func (w *Workload) admit(at workload.Position, pod *corev1.Pod) *Pod {
+	w.prepare(pod, at)
+	var result defaulting.PodResult
+	if p := w.Plan(at.Role); p != nil {
+		result, _ = defaulting.PodWithoutPatch(pod, p, w.Kinds)
+	}
+	return complete(pod, result, w.Defaults)
 }
 
 // TracedPodAt returns any one pod in that state, with a list of Muster's additions or the reason why the plan cannot be used.

@@ -13,6 +13,7 @@ import (
 	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/kube/kueue"
 	"github.com/muster-dev/muster/internal/kube/podspec"
+	"github.com/muster-dev/muster/internal/launcher"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/workload"
 	"github.com/muster-dev/muster/workload/intent"
@@ -32,7 +33,8 @@ type Workload struct {
 	// Gangs returns the workload's gangs, whether or not a back end is set.
 	Gangs func() []*Gang
 
-	roles map[*workload.Role]*role
+	roles  map[*workload.Role]*role
+	reader launcher.Reader
 }
 
 // role holds what has been worked out about one role.
@@ -40,6 +42,8 @@ type role struct {
 	plan    *plan.Plan
 	created *corev1.Pod
 	final   *Pod
+	// read has the containers of each pod that was asked for.
+	read [][]*Container
 }
 
 // Of starts the prediction for a workload, as it is stored or about to be.

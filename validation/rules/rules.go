@@ -6,6 +6,7 @@ import (
 	"github.com/muster-dev/muster/validation/rules/annotations"
 	"github.com/muster-dev/muster/validation/rules/cluster"
 	"github.com/muster-dev/muster/validation/rules/gang"
+	"github.com/muster-dev/muster/validation/rules/launcher"
 	"github.com/muster-dev/muster/validation/rules/limits"
 	"github.com/muster-dev/muster/validation/rules/spec"
 	"github.com/muster-dev/muster/validation/rules/tpu"
@@ -13,5 +14,5 @@ import (
 
 // Builtin returns every built-in rule.
 func Builtin() validation.RuleSet {
-	return validation.NewRuleSet(spec.Rules(), annotations.Rules(), gang.Rules(), tpu.Rules(), cluster.Rules(), limits.Rules())
+	return validation.NewRuleSet(spec.Rules(), annotations.Rules(), gang.Rules(), tpu.Rules(), launcher.Rules(), cluster.Rules(), limits.Rules())
 }

@@ -38,6 +38,8 @@ func (mpiAdapter) Translate(w *workload.Workload) {
 	w.AddGroup(1, nil, mpiRoles(job)...)
 	w.Network, w.HidesUnready = workload.NetworkSubdomain, !ptr.Deref(job.Spec.RunLauncherAsWorker, false)
 	w.Elastic = elasticHorovod(w, job.Spec.SlotsPerWorker)
+	openMPI := cmp.Or(job.Spec.MPIImplementation, mpi.MPIImplementationOpenMPI) == mpi.MPIImplementationOpenMPI
+	w.Hostfile = mpiHostfile(w, job.Spec.SlotsPerWorker, ptr.Deref(job.Spec.RunLauncherAsWorker, false), openMPI)
 	run := &job.Spec.RunPolicy
 	setRunPolicy(w, run.BackoffLimit, run.TTLSecondsAfterFinished, run.ActiveDeadlineSeconds)
 	w.Fields.Cleanup = cleanupAt(specPath.Child("runPolicy"), run.CleanPodPolicy)

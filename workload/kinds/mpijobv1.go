@@ -45,6 +45,13 @@ func (a mpiV1Adapter) Translate(w *workload.Workload) {
 	if worker := w.Role(mpiWorker); worker != nil && specs[kubeflow.ReplicaType(worker.Name)].Replicas == nil {
 		worker.Pods, worker.Indexes = 0, 0
 	}
+	launcher := w.Role(mpiLauncher)
+	w.Hostfile = mpiHostfile(w, w.Object.(*kubeflow.MPIJob).Spec.SlotsPerWorker, launcher != nil && hasGPUs(&launcher.Template.Spec), true)
+}
+
+// hasGPUs is how the controller tells that a launcher works too.
+func hasGPUs(spec *corev1.PodSpec) bool {
+	return slices.ContainsFunc(spec.Containers, func(c corev1.Container) bool { return podspec.GPUs(&c) > 0 })
 }
 
 // kubexec is the script with which the launcher starts processes in the workers.
@@ -81,7 +88,7 @@ func (mpiV1Adapter) Configure(_ *workload.Workload, _ workload.Position, pod *co
 		return
 	}
 	first.Env = append(first.Env, variables("OMPI_MCA_plm_rsh_agent", agent, "OMPI_MCA_orte_default_hostfile", hostfilePath)...)
-	if !slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return podspec.GPUs(&c) > 0 }) {
+	if !hasGPUs(&pod.Spec) {
 		first.Env = append(first.Env, hiddenGPUs...)
 	}
 	for _, intel := range variables("I_MPI_HYDRA_BOOTSTRAP", "rsh", "I_MPI_HYDRA_BOOTSTRAP_EXEC", agent) {

@@ -33,7 +33,9 @@ type pyTorchAdapter struct{ kubeflowAdapter }
 
 func (a pyTorchAdapter) Translate(w *workload.Workload) {
 	a.kubeflowAdapter.Translate(w)
-	policy := w.Object.(*kubeflow.PyTorchJob).Spec.ElasticPolicy
+	spec := &w.Object.(*kubeflow.PyTorchJob).Spec
+	policy := spec.ElasticPolicy
+	w.Processes = torchProcesses(spec)
 	if policy != nil || w.Role(string(kubeflow.PyTorchJobReplicaTypeMaster)) != nil {
 		w.Framework = api.FrameworkTorch
 	}

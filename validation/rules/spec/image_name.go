@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/distribution/reference"
@@ -24,7 +25,8 @@ func checkImageName(_ *validation.Subject, role *workload.Role) (errs field.Erro
 			continue
 		}
 		if _, err := reference.ParseNormalizedNamed(image); err != nil {
-			errs = append(errs, validation.Remark(path.Child("image").Field(), "%s cannot be pulled; write [registry/]name[:tag], with the name in lower case", validation.Excerpt(image)))
+			remedy := cmp.Or(validation.Unrendered(image), "write [registry/]name[:tag], with the name in lower case")
+			errs = append(errs, validation.Remark(path.Child("image").Field(), "%s cannot be pulled; %s", validation.Excerpt(image), remedy))
 		}
 	}
 	return errs

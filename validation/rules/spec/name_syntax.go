@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -25,7 +26,7 @@ func checkNameSyntax(s *validation.Subject) field.ErrorList {
 	c := s.Demands()
 	for _, problem := range c.NameSyntax(s.Name()) {
 		if !strings.HasPrefix(problem, "must be no more than") { // Another rule knows the real limit.
-			return field.ErrorList{field.Invalid(path, written, validation.Clauses(validation.WithoutRegexp(problem), c.NameReason))}
+			return field.ErrorList{field.Invalid(path, written, validation.Clauses(validation.WithoutRegexp(problem), cmp.Or(validation.Unrendered(written), c.NameReason)))}
 		}
 	}
 	return nil

@@ -1,0 +1,50 @@
+package launcher
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/muster-dev/muster/internal/kube/podspec"
+)
+
+// wholeGPUs returns the GPUs that a container sees. It reports false where its limits do not tell: the GPUs are
+// shared or split, or come by another way than the device plugin.
+func wholeGPUs(pod *corev1.Pod, container *corev1.Container) (int64, bool) {
+	security := container.SecurityContext
+	if len(container.Resources.Claims) > 0 || security != nil && ptr.Deref(security.Privileged, false) ||
+		podspec.Literal(container, "NVIDIA_VISIBLE_DEVICES") != "" {
+		return 0, false
+	}
+	for name := range container.Resources.Limits {
+		if !strings.HasSuffix(string(name), "/gpu") && holdsAny(string(name), "gpu", "mig-", "/tpu") {
+			return 0, false
+		}
+	}
+	for _, entries := range []map[string]string{pod.Spec.NodeSelector, pod.Annotations} {
+		for key, value := range entries {
+			if strings.Contains(key, "gpu") && value != "none" && holdsAny(key+value, "shar", "SHARED", "fraction", "partition", "MIG") {
+				return 0, false
+			}
+		}
+	}
+	return podspec.GPUs(container), true
+}
+
+// podGPUs is wholeGPUs for all of a pod's containers.
+func podGPUs(pod *corev1.Pod) (total int64, known bool) {
+	for i := range pod.Spec.Containers {
+		gpus, known := wholeGPUs(pod, &pod.Spec.Containers[i])
+		if !known {
+			return 0, false
+		}
+		total += gpus
+	}
+	return total, true
+}
+
+func holdsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
