@@ -58,7 +58,7 @@ func TestTorchrunConfirmsTheRules(t *testing.T) {
 	)
 	for _, f := range []fault{
 		{"more nodes than pods", "launcher-nodes", "--nnodes=%" + rank + address, "3", "2", "it hangs"},
-		{"no node count", "launcher-nodes", "%" + rank + address, "", "--nnodes=2", "it hangs"},
+		{"no node count", "launcher-nodes", "%" + rank + address, "", "--nnodes=2", "rank 0 of 1 is done"},
 		{"one rank", "launcher-rank", "--nnodes=2 --node-rank=%" + address, "0", "$JOB_COMPLETION_INDEX", "address already in use"},
 		{"standalone", "launcher-rendezvous", "% " + meet, "--standalone", "", "it hangs"},
 		{"separate runs", "launcher-rendezvous", "%", "--standalone", meet, "rank 0 of 1 is done"},
@@ -73,25 +73,19 @@ func TestTorchrunConfirmsTheRules(t *testing.T) {
 	}
 }
 
+// Open MPI's daemons on other hosts do not use loopback, so the job has one worker, and mpirun's own host plays it.
 func TestMPIRunConfirmsTheRules(t *testing.T) {
 	optIn(t)
-	const workers, slots = 2, 2
-	job := build.New("MPIJobV1").Pods(1+workers).Set("spec.slotsPerWorker", fmt.Sprint(slots))
-	// The launcher alone is started. It starts a process for each worker, through the files that the operator would mount.
+	const slots = 4
+	job := build.New("MPIJob").Set("spec.slotsPerWorker", fmt.Sprint(slots))
+	hostfile := filepath.Join(t.TempDir(), "hostfile")
+	if err := os.WriteFile(hostfile, fmt.Appendf(nil, "localhost slots=%d\n", slots), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	start := func(t *testing.T, b build.Builder) []process {
-		pods, hostfile := render(t, b), filepath.Join(t.TempDir(), "hostfile")
-		var hosts []byte
-		for _, worker := range pods[1:] {
-			hosts = fmt.Appendf(hosts, "%s slots=%d\n", worker.Host, slots)
-		}
-		agent, err := filepath.Abs("testdata/kubexec.sh")
-		if err != nil || os.WriteFile(hostfile, hosts, 0o600) != nil {
-			t.Fatal("cannot stand in for the operator's files")
-		}
-		for name, value := range pods[0].Env {
-			pods[0].Env[name] = strings.NewReplacer("/etc/mpi/hostfile", hostfile, "/etc/mpi/kubexec.sh", agent).Replace(value)
-		}
-		return pods[:1]
+		launcher := render(t, b)[0]
+		launcher.Command[2] = strings.Replace(launcher.Command[2], "/etc/mpi/hostfile", hostfile, 1)
+		return []process{launcher}
 	}
 	for _, c := range []struct {
 		fault
@@ -99,12 +93,11 @@ func TestMPIRunConfirmsTheRules(t *testing.T) {
 	}{
 		{fault{"more than the slots", "launcher-slots", "-np %", "5", "4", "not enough slots"}, 4},
 		{fault{"not oversubscribed", "launcher-slots", "-np 5 %", "", "--oversubscribe", "not enough slots"}, 5},
-		{fault{"more than a pod's slots", "launcher-slots", "-N %", "3", "2", "slots"}, 4},
-		{fault{"the same within the total", "launcher-slots", "-np 3 -N %", "3", "2", "slots"}, 3},
-		{fault{"more than each pod may have", "launcher-slots", "--map-by ppr:1:node -np %", "3", "2", "ppr"}, 2},
+		{fault{"more than a pod's slots", "launcher-slots", "-N %", "5", "4", "slots"}, 4},
+		{fault{"more than each pod may have", "launcher-slots", "--map-by ppr:2:node -np %", "3", "2", "ppr"}, 2},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			c.script = "mpirun --allow-run-as-root --bind-to none " + c.script + " testdata/rank.sh"
+			c.script = "mpirun --allow-run-as-root --bind-to none --hostfile /etc/mpi/hostfile " + c.script + " testdata/rank.sh"
 			c.confirm(t, job.Leader(c.with(c.bad)), job.Leader(c.with(c.good)), c.ranks, start)
 		})
 	}

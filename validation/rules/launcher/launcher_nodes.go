@@ -40,7 +40,7 @@ func checkNodes(s *validation.Subject, l *runs.Launch) *field.Error {
 		if l.At.Role.Group.Size() == int64(most.Value) {
 			other = "give each replica its own address"
 		}
-		return remark(l, most, "%s, but %d pods meet at one address, so some are left out; set it to %d, or %s", count, pods, pods, other)
+		return remark(l, most, "%s, but %d pods meet at one address, and cannot be one run; set it to %d, or %s", count, pods, pods, other)
 	}
 	return nil
 }
