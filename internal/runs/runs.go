@@ -21,6 +21,8 @@ type Launch struct {
 	*predict.Container
 	// Address is what Host names.
 	Address Address
+	// NodesInPod is above 1 where the pod plays several nodes: in several containers, or with several ranks.
+	NodesInPod int64
 
 	set *set
 	// siblings holds the launches of the pod, of which this is number ordinal.
@@ -49,7 +51,7 @@ func Of(w *predict.Workload) []*Launch {
 		}
 	}
 	for _, l := range s.launches {
-		l.Address = l.resolve()
+		l.Address, l.NodesInPod = l.resolve(), l.nodesInPod()
 	}
 	return s.launches
 }

@@ -36,7 +36,7 @@ func (l *Launch) nodesInPodOf(role *workload.Role) (nodes int64) {
 		}
 		named = true
 		if role.Group == l.At.Role.Group || !other.MaxNodes.Known() || other.MaxNodes.Value == l.MaxNodes.Value || l.sameHost(other) {
-			nodes = max(nodes, other.NodesInPod())
+			nodes = max(nodes, other.NodesInPod)
 		}
 	}
 	// A script in the image may start the launcher.
@@ -47,8 +47,7 @@ func (l *Launch) nodesInPodOf(role *workload.Role) (nodes int64) {
 	return nodes
 }
 
-// NodesInPod is above 1 where a pod plays several nodes: in several containers, or with several ranks.
-func (l *Launch) NodesInPod() (nodes int64) {
+func (l *Launch) nodesInPod() (nodes int64) {
 	nodes = 1
 	for _, other := range l.siblings {
 		if other.Launcher == l.Launcher && other.Init == l.Init && !other.MaxNodes.Is(1) &&

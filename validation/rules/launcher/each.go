@@ -38,12 +38,13 @@ func eachLaunch(check func(*validation.Subject, *runs.Launch) *field.Error) func
 func eachMistake(kind launcher.MistakeKind, say func(*predict.Container, launcher.Mistake) string) func(*validation.Subject) field.ErrorList {
 	return validation.EachTemplate(func(s *validation.Subject, role *workload.Role) (errs field.ErrorList) {
 		for _, container := range s.ContainersAt(role.Last()) {
-			var reported word.Origin
+			reported, left := word.Origin{}, mostMistakes
 			for _, mistake := range container.Mistakes() {
-				if mistake.Kind != kind || mistake.Origin == reported {
+				if mistake.Kind != kind || mistake.Origin == reported || left == 0 {
 					continue
 				}
-				reported, mistake.Variable = mistake.Origin, words.Cut(mistake.Variable, longestVariable)
+				reported, left = mistake.Origin, left-1
+				mistake.Variable = words.Cut(mistake.Variable, longestVariable)
 				if path := container.Written(mistake.Origin); path != nil {
 					errs = append(errs, validation.Remark(path, "%s", say(container, mistake)))
 				}
@@ -53,7 +54,11 @@ func eachMistake(kind launcher.MistakeKind, say func(*predict.Container, launche
 	})
 }
 
-const longestVariable = 40
+const (
+	// mostMistakes is for one rule and container. Wording each takes a look at all of its variables.
+	mostMistakes    = 10
+	longestVariable = 40
+)
 
 // remark reports at the place where a setting is written, or else where the launcher is named.
 func remark[T comparable](l *runs.Launch, setting launcher.Setting[T], format string, args ...any) *field.Error {

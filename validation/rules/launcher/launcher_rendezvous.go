@@ -47,7 +47,7 @@ func checkLaunchRendezvous(s *validation.Subject, l *runs.Launch) *field.Error {
 	if l.MaxNodes.Is(1) {
 		return checkSeparateRuns(s, l)
 	}
-	if l.MaxNodes.Value < 2 || l.NodesInPod() > 1 {
+	if l.MaxNodes.Value < 2 || l.NodesInPod > 1 {
 		return nil
 	}
 	peers := l.EarlierPeers()

@@ -58,6 +58,34 @@ func TestBadInputDrawsNothing(t *testing.T) {
 	})
 }
 
+func TestManyMistakesGetAShortAnswer(t *testing.T) {
+	entries := make([]string, 2000)
+	for i := range entries {
+		entries[i] = fmt.Sprintf("A%d=$(NONE%[1]d)", i)
+	}
+	if found := findings(t, withEnv(plainJob, entries...)); len(found) != 10 {
+		t.Errorf("got %d findings, want 10", len(found))
+	}
+}
+
+// FuzzScript holds any script, on any kind and size, to findings that have a place in the workload.
+func FuzzScript(f *testing.F) {
+	for kind := range build.Kinds() {
+		for pods := range 3 {
+			f.Add(uint8(kind), uint8(pods), "torchrun --nnodes=2 --node_rank=$X --master_addr=train-0.$X t.py; deepspeed t.py", "0")
+			f.Add(uint8(kind), uint8(pods), "mpirun -np 9 t $(Y); vllm serve m -tp 4", "train-worker-0")
+		}
+	}
+	f.Fuzz(func(t *testing.T, kind, pods uint8, script, value string) {
+		b := build.New(build.Kinds()[int(kind)%len(build.Kinds())]).Pods(int(pods)).Limit(gpu, "1")
+		for _, finding := range findings(t, withEnv(b, "X="+value, "MASTER_ADDR="+value).Template(scripted(script))) {
+			if !strings.HasPrefix(finding.Field, "spec.") {
+				t.Errorf("got %q", finding)
+			}
+		}
+	})
+}
+
 func TestBillionsOfPodsAreNotVisited(t *testing.T) {
 	wantOnly(t, "launcher-nodes", "pods meet", running(jobSet.Pods(100_000).Groups(math.MaxInt32), "torchrun --nnodes=2"+c10d+" t.py"))
 }
