@@ -69,6 +69,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - {path: _test\.go, linters: [gocognit, unparam]}
+      - {path: internal/testing/fakecluster/, text: exported method, linters: [revive]} # The interface has the comments.
 
 formatters:
   enable: [gci, gofumpt]

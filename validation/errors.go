@@ -19,6 +19,7 @@ func Selected(errs field.ErrorList, keep func(*field.Error) bool) (kept field.Er
 	return kept
 }
 
+// FirstPerField keeps one error for each field.
 func FirstPerField(errs field.ErrorList) field.ErrorList {
 	seen := sets.New[string]()
 	return Selected(errs, func(err *field.Error) bool {
@@ -27,6 +28,7 @@ func FirstPerField(errs field.ErrorList) field.ErrorList {
 	})
 }
 
+// HasField says whether an error is about a field, or one below it.
 func HasField(errs field.ErrorList, path *field.Path) bool {
 	parent := path.String()
 	return slices.ContainsFunc(errs, func(err *field.Error) bool { return apiserver.Under(err.Field, parent) })

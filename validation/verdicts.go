@@ -63,6 +63,7 @@ func judgeChild(s *Subject, child constraint.Child) field.ErrorList {
 	})
 }
 
+// AboutResources says whether an error is about requests or limits.
 func AboutResources(err *field.Error) bool {
 	return strings.Contains(err.Field, "].resources") || strings.Contains(err.Field, ".spec.resources")
 }

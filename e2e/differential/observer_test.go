@@ -69,7 +69,7 @@ func (b batch) run(ctx context.Context) error {
 // role of no pods, for which one operator makes and deletes a pod without end.
 func (b batch) silence(ctx context.Context, t *trial) error {
 	if t.refusal != nil || t.complete() && !slices.ContainsFunc(t.want.Roles, isIdle) {
-		return nil
+		return nil //nolint:nilerr // A refusal is a result, and leaves nothing to delete.
 	}
 	return client.IgnoreNotFound(b.request("DELETE", t.Manifest.Kind, t.name()).Do(ctx).Error())
 }
@@ -115,7 +115,7 @@ func isOverload(err error) bool {
 
 func (b batch) reread(ctx context.Context, t *trial) error {
 	if t.refusal != nil {
-		return nil
+		return nil //nolint:nilerr // A refusal is a result, and leaves nothing to read.
 	}
 	data, err := b.request("GET", t.Manifest.Kind, t.name()).DoRaw(ctx)
 	if apierrors.IsNotFound(err) {

@@ -12,8 +12,9 @@ import (
 const (
 	// DefaultProcessPort is the port on which the hosts of a slice talk, unless told another.
 	DefaultProcessPort = 8471
-	// JAXPort is the port that JAX picks for its coordinator on TPUs, and OldJAXPort the one up to JAX 0.8.0.
-	JAXPort    = 8482
+	// JAXPort is the port that JAX picks for its coordinator on TPUs.
+	JAXPort = 8482
+	// OldJAXPort is that port up to JAX 0.8.0.
 	OldJAXPort = 8476
 )
 

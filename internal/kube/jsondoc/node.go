@@ -70,7 +70,7 @@ func (n *node) indexOf(step string) int {
 	return -1
 }
 
-// Position, followed by an index, is a step to the element of a list at that index.
+// Position starts a step to the element of a list at the index that follows it.
 const Position = "\x00"
 
 // indexOfElement reads the steps into a list that are no name: a position, or FIELD=VALUE for a list with another key.
