@@ -3,7 +3,7 @@ package payload_test
 import (
 	"testing"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/muster-dev/muster/defaulting"
 	"github.com/muster-dev/muster/e2e/internal/payload"
@@ -34,25 +34,24 @@ func BenchmarkTypicalJobSet(b *testing.B) {
 		b.Fatal(err)
 	}
 	admitter := admission.Admitter{Catalog: admission.Builtin(), Policies: policies, Cluster: &summarized{summary: nodes.Summarize(all)}}
-	kind := admitter.Kinds.Get(schema.FromAPIVersionAndKind("jobset.x-k8s.io/v1alpha2", "JobSet"))
-	written, err := kind.Decode(jsondoc.Marshal(payload.JobSet("train", payload.Typical)))
-	if err != nil {
-		b.Fatal(err)
-	}
-	outcome, err := admitter.Offline(written)
-	if err != nil {
-		b.Fatal(err)
-	}
-	b.Run("default", func(b *testing.B) {
-		for b.Loop() {
-			admitter.Create(defaulting.Request{Workload: written, Served: true})
+	for _, set := range []*jobset.JobSet{payload.JobSet("plain", payload.Typical), payload.ScriptedJobSet("script")} {
+		written, err := admitter.Kinds.Get(set.GroupVersionKind()).Decode(jsondoc.Marshal(set))
+		if err != nil {
+			b.Fatal(err)
 		}
-	})
-	b.Run("validate", func(b *testing.B) {
-		for b.Loop() {
-			if findings := admitter.Validate(validation.Input{Workload: outcome.Workload, Accepted: true}); len(findings) > 0 {
-				b.Fatal(findings)
+		outcome, err := admitter.Offline(written)
+		if err != nil || len(outcome.Findings) > 0 {
+			b.Fatal(err, outcome.Findings)
+		}
+		b.Run(set.Name+"/default", func(b *testing.B) {
+			for b.Loop() {
+				admitter.Create(defaulting.Request{Workload: written, Served: true})
 			}
-		}
-	})
+		})
+		b.Run(set.Name+"/validate", func(b *testing.B) {
+			for b.Loop() {
+				admitter.Validate(validation.Input{Workload: outcome.Workload, Accepted: true})
+			}
+		})
+	}
 }

@@ -38,16 +38,4 @@ func TestTheScriptIsReadToItsEnd(t *testing.T) {
 	}
 }
 
-// BenchmarkValidation runs every rule on a typical JobSet, without and with a launch script.
-func BenchmarkValidation(b *testing.B) {
-	for _, set := range []*jobset.JobSet{payload.JobSet("typical", payload.Typical), payload.ScriptedJobSet("script")} {
-		b.Run(set.Name, func(b *testing.B) {
-			w, _ := admit(b, set)
-			rules := admission.Builtin().Rules
-			b.ReportAllocs()
-			for b.Loop() {
-				rules.Check(validation.Input{Workload: w, Accepted: true})
-			}
-		})
-	}
-}
+
