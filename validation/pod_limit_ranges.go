@@ -44,12 +44,20 @@ func (v *podVerdict) doubtLackingResources() {
 	})
 }
 
-// underLimitRanges returns the pod at its best. The API server applies ranges in no fixed order, and a
-// controller tries until its pod is accepted, so each range gets a turn at being first.
-func underLimitRanges(pod *corev1.Pod, ranges []*corev1.LimitRange) (best *corev1.Pod, errs field.ErrorList) {
+// ordersOf gives each range a turn at being first. The API server applies them in no fixed order, and a
+// controller tries until its pod is accepted.
+func ordersOf(ranges []*corev1.LimitRange) (orders [][]*corev1.LimitRange) {
 	const mostTurns = 8
 	for first := range min(max(len(ranges), 1), mostTurns) {
-		limited := apiserver.ApplyLimitRanges(pod, slices.Concat(ranges[first:], ranges[:first]))
+		orders = append(orders, slices.Concat(ranges[first:], ranges[:first]))
+	}
+	return orders
+}
+
+// underLimitRanges returns the pod at its best.
+func underLimitRanges(pod *corev1.Pod, ranges []*corev1.LimitRange) (best *corev1.Pod, errs field.ErrorList) {
+	for _, order := range ordersOf(ranges) {
+		limited := apiserver.ApplyLimitRanges(pod, order)
 		if found := apiserver.ValidatePodStrictly(limited, nil); best == nil || len(found) < len(errs) {
 			best, errs = limited, found
 		}

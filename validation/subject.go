@@ -25,14 +25,17 @@ type Subject struct {
 	Rules  RuleSet
 	// Cluster is nil offline.
 	Cluster facts.Cluster
+	// NamespaceLabels is nil where they are not known.
+	NamespaceLabels map[string]string
 	// Demands returns what the workload's kind demands of it.
 	Demands func() *constraint.Set
-	// Fit returns how the pods would fare on the cluster, which must be known.
+	// Fit returns how the pods would fare on the cluster, as far as that is known.
 	Fit func() *fit.Result
 	// Launches returns where its pods start torchrun, mpirun or their like.
 	Launches func() []*runs.Launch
 
-	given facts.Given
+	given   facts.Given
+	objects facts.Objects
 	// currentLimitRanges reads them at most once.
 	currentLimitRanges func() (ranges []*corev1.LimitRange, known bool)
 	// Several rules divide the findings in podVerdicts and childErrors among themselves.
@@ -44,6 +47,7 @@ type Subject struct {
 
 func (rules RuleSet) newSubject(w *workload.Workload, in Input) *Subject {
 	s := &Subject{Workload: predict.In(w, in.Cluster, in.Given), Scaled: in.Scaled, Owner: in.Owner, Rules: rules, Cluster: in.Cluster, given: in.Given}
+	s.NamespaceLabels = in.NamespaceLabels
 	s.Demands = sync.OnceValue(func() *constraint.Set { return s.Constraints(in.Accepted) })
 	s.Launches = sync.OnceValue(func() []*runs.Launch { return runs.Of(s.Workload) })
 	s.Fit = sync.OnceValue(func() *fit.Result { return fit.Of(s.Workload, s.Cluster) })

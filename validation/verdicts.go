@@ -54,8 +54,13 @@ func judgeChild(s *Subject, child constraint.Child) field.ErrorList {
 		if i < 0 || s.release().most.DropsFromJob(err.Field) {
 			return false
 		}
+		own := err.Field
 		err.Field = child.Origins[i].Path.String() + strings.TrimPrefix(err.Field, child.Origins[i].Field)
 		Reword(err)
+		if remedy := child.Remedies[own]; remedy != "" && err.Type == field.ErrorTypeRequired {
+			err.Detail = remedy
+			return true
+		}
 		if child.Context != "" {
 			err.Detail += " (" + child.Context + ")"
 		}

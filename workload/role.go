@@ -33,6 +33,8 @@ type Role struct {
 	WaitsForPeers bool
 	// NeverExits says that the pods serve the others, and run until they are deleted.
 	NeverExits bool
+	// Unawaited says that the workload can complete while these pods still run, though they belong to a Job.
+	Unawaited bool
 	// OwnServiceAccount says that the controller gives the pods an account whose rights they need.
 	OwnServiceAccount bool
 	// Ignored says that the controller does not know the role, and makes no pods from it.

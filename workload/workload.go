@@ -43,8 +43,10 @@ type Workload struct {
 	Processes *Processes
 	// Hostfile is set where the controller writes one.
 	Hostfile *Hostfile
-	Fields   Fields
-	Status   Status
+	// ClaimTemplates are the kind's own.
+	ClaimTemplates []ClaimTemplate
+	Fields         Fields
+	Status         Status
 
 	// Selector finds the pods where the workload states that itself, since they may then lack the kind's NameLabel.
 	Selector *metav1.LabelSelector

@@ -115,6 +115,10 @@ rules:
   - apiGroups: [""]
     resources: [limitranges, resourcequotas]
     verbs: [get, list, watch]
+  # To warn of one that a workload names, and that is missing or cannot be shared.
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims, serviceaccounts]
+    verbs: [get]
   - apiGroups: [kueue.x-k8s.io]
     resources: [localqueues]
     verbs: [get, list, watch]

@@ -25,7 +25,6 @@ import (
 	_ "k8s.io/kubectl"
 	_ "k8s.io/metrics"
 	_ "k8s.io/mount-utils"
-	_ "k8s.io/pod-security-admission"
 	_ "k8s.io/sample-apiserver/pkg/apis/wardle"
 	_ "k8s.io/streaming"
 )

@@ -125,7 +125,7 @@ func (a Admitter) Validate(input validation.Input) []validation.Finding {
 
 // judge gives the verdict of the policies in force, and adds what enforcing the audited ones would.
 func (a Admitter) judge(input validation.Input, created bool) []validation.Finding {
-	input.Policies, input.Cluster, input.Given = a.Match(input.Workload), a.Cluster, a.Given
+	input.Policies, input.Cluster, input.Given, input.NamespaceLabels = a.Match(input.Workload), a.Cluster, a.Given, a.NamespaceLabels
 	if input.Old != nil {
 		input.OldPolicies = new(a.Match(input.Old))
 	}

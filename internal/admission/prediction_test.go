@@ -151,13 +151,13 @@ func TestPeersOnTheHostsNetworkNeedTheClustersDNS(t *testing.T) {
 	}
 	// A plain Job's pods have no names, mpi-operator sets the DNS policy itself, and an MPIJob v1 calls through kubectl.
 	for _, kind := range []string{"Job", "CronJob", "MPIJob", "MPIJobV1"} {
-		wantNoRule(t, findingsOf(t, onHost(build.New(kind), ""), nil), "rendezvous")
+		wantNoRule(t, findingsOf(t, onHost(build.New(kind), ""), nil), "host-dns")
 	}
 	for _, kind := range []string{"JobSet", "LeaderWorkerSet", "PyTorchJob", "TFJob", "XGBoostJob", "PaddleJob", "JAXJob"} {
 		t.Run(kind, func(t *testing.T) {
 			b := build.New(kind).Limit("nvidia.com/gpu", "1")
-			wantRule(t, findingsOf(t, onHost(b, ""), nil), "rendezvous", "dnsPolicy")
-			wantNoRule(t, findingsOf(t, onHost(b, corev1.DNSClusterFirstWithHostNet), nil), "rendezvous")
+			wantRule(t, findingsOf(t, onHost(b, ""), nil), "host-dns", "dnsPolicy")
+			wantNoRule(t, findingsOf(t, onHost(b, corev1.DNSClusterFirstWithHostNet), nil), "host-dns")
 		})
 	}
 }

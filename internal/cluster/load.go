@@ -20,7 +20,7 @@ func Load(ctx context.Context, config *rest.Config, namespaces []string) (known 
 	if err != nil {
 		return nil, nil, err
 	}
-	c.snapshot = true
+	c.snapshot, c.forUser = true, true
 	if forbidden, err = c.loadAll(ctx); err != nil {
 		return nil, nil, err
 	}

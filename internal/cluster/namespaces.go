@@ -29,9 +29,16 @@ func newNamespaces(client metadata.Interface) *namespaces {
 	}
 }
 
-func (n *namespaces) labels(ctx context.Context, name string) (map[string]string, error) {
+func (n *namespaces) cachedLabels(name string) (map[string]string, bool) {
 	if cached, found, _ := n.informer.GetStore().GetByKey(name); found {
-		return cached.(*metav1.PartialObjectMetadata).Labels, nil
+		return cached.(*metav1.PartialObjectMetadata).Labels, true
+	}
+	return nil, false
+}
+
+func (n *namespaces) labels(ctx context.Context, name string) (map[string]string, error) {
+	if labels, found := n.cachedLabels(name); found {
+		return labels, nil
 	}
 	namespace, err := n.client.Get(ctx, name, metav1.GetOptions{})
 	if err != nil {

@@ -112,14 +112,16 @@ func (s *PolicyStore) ready() error {
 	return nil
 }
 
-// For returns the policies in force, and the labels of a namespace if any of them selects by those.
+// For returns the policies in force, and the labels of a namespace. Unless a policy selects by those, only
+// warnings need them, which are not worth a request or a failure.
 func (s *PolicyStore) For(ctx context.Context, namespace string) (policy.Set, map[string]string, error) {
 	if err := s.ready(); err != nil {
 		return policy.Set{}, nil, err
 	}
 	set := *s.set.Load()
 	if !set.NeedsNamespace() {
-		return set, nil, nil
+		labels, _ := s.namespaces.cachedLabels(namespace)
+		return set, labels, nil
 	}
 	labels, err := s.namespaces.labels(ctx, namespace)
 	return set, labels, err

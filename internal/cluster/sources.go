@@ -37,6 +37,7 @@ func connect(config *rest.Config, namespaces []string) (*store, error) {
 func newStore(builtin kubernetes.Interface, custom dynamic.Interface, namespaces []string) *store {
 	c := &store{
 		discoverer:      newDiscoverer(builtin.Discovery().RESTClient()),
+		finder:          newFinder(builtin.CoreV1()),
 		core:            builtin.CoreV1(),
 		nodes:           newInformer("nodes", nodes.Trim, listWatch(builtin.CoreV1().Nodes())),
 		deviceResources: newInformer("device classes", suppliedResource, listWatch(builtin.ResourceV1().DeviceClasses())),

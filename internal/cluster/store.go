@@ -19,6 +19,7 @@ import (
 // store answers from its informers. What one of them does not know, it does not know.
 type store struct {
 	*discoverer
+	*finder
 	core corev1client.CoreV1Interface
 	// snapshot says that the facts are those of one moment, and are not read again.
 	snapshot bool

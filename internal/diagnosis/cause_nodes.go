@@ -111,6 +111,9 @@ func tooLarge(size nodes.Amounts, shapes []nodes.Shape) *Cause {
 		asked := nodes.Format(name, size[name], math.Ceil)
 		if most := nodes.Most(shapes, name); size[name] > most {
 			cause.Evidence = append(cause.Evidence, fmt.Sprintf("It asks for %s %s, and the largest node that it may use has %s.", asked, name, nodes.Format(name, most, math.Floor)))
+			if meant := nodes.Meant(shapes, name); meant != "" {
+				cause.Remedy = fmt.Sprintf("Correct the resource's name: the nodes have %s, and no %s.", meant, name)
+			}
 		} else if name != corev1.ResourcePods {
 			all = append(all, string(name)+"="+asked)
 		}

@@ -7,9 +7,7 @@ import (
 	"regexp"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/workload"
@@ -39,27 +37,9 @@ func (s *subject) references() []Reference {
 
 // mounted returns the Secrets and ConfigMaps that the kubelet must mount before any container starts.
 func mounted(p *pod) (references []Reference) {
-	need := func(resource, name string, optional *bool) {
-		if !ptr.Deref(optional, false) && name != "kube-root-ca.crt" { // Every namespace gets that one.
-			references = append(references, Reference{Resource: resource, Name: name})
-		}
-	}
-	// The kubelet skips a volume that no container mounts.
-	for _, volume := range filter(p.Spec.Volumes, func(v corev1.Volume) bool { return podspec.Mounts(&p.Spec, v.Name) }) {
-		if source := volume.Secret; source != nil {
-			need(secrets, source.SecretName, source.Optional)
-		}
-		if source := volume.ConfigMap; source != nil {
-			need(configMaps, source.Name, source.Optional)
-		}
-		for _, source := range ptr.Deref(volume.Projected, corev1.ProjectedVolumeSource{}).Sources {
-			if source.Secret != nil {
-				need(secrets, source.Secret.Name, source.Secret.Optional)
-			}
-			if source.ConfigMap != nil {
-				need(configMaps, source.ConfigMap.Name, source.ConfigMap.Optional)
-			}
-		}
+	resources := map[string]string{podspec.Secret: secrets, podspec.ConfigMap: configMaps}
+	for _, need := range podspec.MountedNeeds(&p.Spec, nil) {
+		references = append(references, Reference{Resource: resources[need.Kind], Name: need.Name})
 	}
 	return references
 }

@@ -42,15 +42,25 @@ const mendSpec = "Mend the manifest, try it with `muster check`, and create the 
 // specErrors runs Muster's rules on the live object. A misused annotation of Muster's stops no controller.
 func (s *subject) specErrors() (errors []string) {
 	for _, finding := range s.Rules.Check(validation.Input{Workload: s.w, Policies: s.Policies}) {
-		if finding.Severity == v1alpha1.SeverityError && !strings.Contains(finding.Field, "["+api.Prefix) {
+		if finding.Severity == v1alpha1.SeverityError && !s.isLikelyFault(finding) && !strings.Contains(finding.Field, "["+api.Prefix) {
 			errors = append(errors, finding.String())
 		}
 	}
+	return fewOf(errors, "errors")
+}
+
+// isLikelyFault says that a finding stops no controller, whatever severity a policy gives it.
+func (s *subject) isLikelyFault(finding validation.Finding) bool {
+	rule := s.Rules.Named(finding.Rule)
+	return rule != nil && rule.Symptoms != 0
+}
+
+func fewOf(lines []string, noun string) []string {
 	const shown = 3
-	if len(errors) > shown {
-		return append(slices.Clone(errors[:shown-1]), fmt.Sprintf("There are %d more errors.", len(errors)-shown+1))
+	if len(lines) > shown {
+		return append(slices.Clone(lines[:shown-1]), fmt.Sprintf("There are %d more %s.", len(lines)-shown+1, noun))
 	}
-	return errors
+	return lines
 }
 
 func rejectsSpec(event *corev1.Event) bool {

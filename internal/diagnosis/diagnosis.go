@@ -57,7 +57,7 @@ func (s *subject) causes() []Cause {
 	for _, find := range findersFor(s.state) {
 		causes = append(causes, find(s)...)
 	}
-	if len(causes) == 0 {
+	if causes = s.withLikelyFaults(causes); len(causes) == 0 {
 		causes = append(causes, findNothing(s)...)
 	}
 	s.offerOptOut(causes)

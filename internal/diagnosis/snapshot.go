@@ -116,15 +116,15 @@ func (snapshot *Snapshot) Needs() Needs {
 	s := newSubject(snapshot)
 	domains := slices.ContainsFunc(s.replicas, func(r *replica) bool { return s.topologyKey(r) != "" })
 	if s.state.Settled() {
-		return Needs{Nodes: domains}
+		return Needs{Nodes: domains, Policies: s.mayShowFaults()}
 	}
-	unscheduled := s.in(PodUnscheduled)
+	unscheduled, unmounted := s.in(PodUnscheduled), slices.ContainsFunc(s.pods, s.lacksClaim)
 	return Needs{
 		Nodes:          len(unscheduled) > 0 || domains,
-		Claims:         slices.ContainsFunc(unscheduled, func(p *pod) bool { return len(claimsOf(p)) > 0 }),
+		Claims:         unmounted || slices.ContainsFunc(unscheduled, func(p *pod) bool { return len(claimsOf(p)) > 0 }),
 		Quotas:         len(s.short()) > 0,
 		RuntimeClasses: slices.ContainsFunc(s.shortRoles(), func(r *workload.Role) bool { return r.Template.Spec.RuntimeClassName != nil }),
-		Policies:       len(s.specErrors()) > 0,
+		Policies:       unmounted || len(s.specErrors()) > 0 || s.mayShowFaults(),
 		Kueue:          s.heldForKueue(),
 		GangBackends:   s.gangBackends(),
 		References:     s.references(),

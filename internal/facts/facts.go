@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/muster-dev/muster/internal/facts/nodes"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 )
 
 // Cluster holds facts about the cluster. Any of them may be unknown, and rules change none.
@@ -22,6 +23,8 @@ type Cluster interface {
 	LimitRanges(namespace string) []*corev1.LimitRange
 	// CurrentLimitRanges may ask the API server, so that no refusal rests on a watch that lags.
 	CurrentLimitRanges(namespace string) (ranges []*corev1.LimitRange, known bool)
+	// Find may ask the API server. The server knows no Secret and no ConfigMap.
+	Find(namespace string, references []podspec.Reference) Objects
 	// MinorVersion returns 33 for Kubernetes 1.33. It may ask the API server.
 	MinorVersion() (minor uint, known bool)
 	// SchedulerQueues returns the queues of a gang back end.

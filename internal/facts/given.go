@@ -12,6 +12,9 @@ import (
 // author wrote them. They count with or without a cluster.
 type Given struct {
 	LimitRanges []*corev1.LimitRange
+	Quotas      []*corev1.ResourceQuota
+	Services    []*corev1.Service
+	Objects     Objects
 }
 
 // Applied returns, in order of name, the objects that exist once the given ones are applied over the stored.

@@ -70,10 +70,15 @@ func (p *Pod) alone() bool {
 }
 
 func (p *Pod) repelsPeers(term corev1.PodAffinityTerm) bool {
-	if term.TopologyKey != corev1.LabelHostname || len(term.Namespaces)+len(term.MatchLabelKeys)+len(term.MismatchLabelKeys) > 0 || term.NamespaceSelector != nil {
+	if term.TopologyKey != corev1.LabelHostname || !isPlain(term) {
 		return false
 	}
 	selector, err := metav1.LabelSelectorAsSelector(term.LabelSelector)
 	// The pod's own labels may hold its index, so only the template's speak for all of its peers.
 	return err == nil && selector.Matches(p.peerLabels) && selector.Matches(labels.Set(p.Labels))
+}
+
+// isPlain says that a term's selector alone decides which pods of the namespace it is about.
+func isPlain(term corev1.PodAffinityTerm) bool {
+	return len(term.Namespaces)+len(term.MatchLabelKeys)+len(term.MismatchLabelKeys) == 0 && term.NamespaceSelector == nil
 }

@@ -14,10 +14,23 @@ import (
 
 // Charge returns what a quota certainly counts against a pod, under the quota's own names.
 func Charge(quota *corev1.ResourceQuota, pod *predict.Pod) corev1.ResourceList {
-	if !pod.KnownPriority && pod.Spec.PriorityClassName == "" && apiserver.HasScope(quota, corev1.ResourceQuotaScopePriorityClass) {
-		return nil // The pod may get a default class.
+	if mayEscape(quota, pod) {
+		return nil
 	}
 	return apiserver.QuotaUsage(quota, pod.Pod)
+}
+
+// Unstated returns, by container, the requests and limits that a quota certainly demands of a pod in vain.
+func Unstated(quota *corev1.ResourceQuota, pod *predict.Pod) map[string][]string {
+	if mayEscape(quota, pod) {
+		return nil
+	}
+	return apiserver.Unstated(quota, pod.Pod)
+}
+
+// mayEscape says that the pod may get a default class, which decides whether it is in the quota's scope.
+func mayEscape(quota *corev1.ResourceQuota, pod *predict.Pod) bool {
+	return !pod.KnownPriority && pod.Spec.PriorityClassName == "" && apiserver.HasScope(quota, corev1.ResourceQuotaScopePriorityClass)
 }
 
 // Excess is a limit of a quota that is below a need.

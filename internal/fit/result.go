@@ -34,12 +34,16 @@ type Role struct {
 	assigned bool
 }
 
-// Of holds a workload against a cluster.
+// Of holds a workload against a cluster, which may be nil.
 func Of(w *predict.Workload, cluster facts.Cluster) *Result {
-	r := &Result{Nodes: cluster.Nodes(), workload: w, byRole: map[*workload.Role]*Role{}}
+	r := &Result{workload: w, byRole: map[*workload.Role]*Role{}}
+	var fromDrivers []corev1.ResourceName
+	if cluster != nil {
+		r.Nodes, fromDrivers = cluster.Nodes(), cluster.DeviceResources()
+	}
 	for _, role := range w.Roles {
 		if role.Total() > 0 {
-			r.byRole[role] = r.newRole(role, cluster.DeviceResources())
+			r.byRole[role] = r.newRole(role, fromDrivers)
 			r.Roles = append(r.Roles, r.byRole[role])
 		}
 	}

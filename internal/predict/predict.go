@@ -34,6 +34,7 @@ type Workload struct {
 	Gangs func() []*Gang
 
 	roles  map[*workload.Role]*role
+	needs  map[*workload.Role][]podspec.Need
 	reader launcher.Reader
 }
 

@@ -144,6 +144,8 @@ type Child struct {
 	// Origins lead from the object's fields to the user's. The first that fits counts, and an error
 	// that none fits is not the user's to mend.
 	Origins []Origin
+	// Remedies replaces, by field, the API server's words for a missing value, where the user cannot see why it is required.
+	Remedies map[string]string
 	// Idle says that no pod depends on the object now.
 	Idle bool
 }

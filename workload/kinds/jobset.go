@@ -45,6 +45,12 @@ func (jobSetAdapter) Translate(w *workload.Workload) {
 	if !jobSetHasDNS(set) {
 		w.Network = workload.NetworkOff
 	}
+	for i, policy := range set.Spec.VolumeClaimPolicies {
+		for j := range policy.Templates {
+			claim, path := &policy.Templates[j], specPath.Child("volumeClaimPolicies").Item(i, "").Child("templates")
+			w.ClaimTemplates = append(w.ClaimTemplates, workload.ClaimTemplate{SharedAs: claim.Name + "-" + w.Name(), Spec: &claim.Spec, Path: path.Item(j, claim.Name)})
+		}
+	}
 	w.HasCoordinator = set.Spec.Coordinator != nil
 	w.HidesUnready = set.Spec.Network != nil && !ptr.Deref(set.Spec.Network.PublishNotReadyAddresses, true)
 	w.Fields.TTL = []workload.Field{{Path: specPath.Child("ttlSecondsAfterFinished"), Value: widen(set.Spec.TTLSecondsAfterFinished)}}
@@ -90,7 +96,7 @@ func addReplicatedJob(w *workload.Workload, set *jobset.JobSet, i int) {
 		LongestName: jobSetJobName(w.Name(), job.Name, max(int64(job.Replicas)-1, 0)),
 		Indexed:     ptr.Deref(job.Template.Spec.CompletionMode, batchv1.IndexedCompletion) == batchv1.IndexedCompletion,
 	})
-	role.Path = path
+	role.Path, role.Unawaited = path, succeedsWithout(set, job.Name)
 	addJobFields(&w.Fields, role.Job)
 
 	group := w.AddGroup(int64(job.Replicas), path.Child("replicas"), role)

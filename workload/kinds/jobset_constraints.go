@@ -73,14 +73,15 @@ func (c jobSetConstraints) replicatedJob(i int) {
 		spec.CompletionMode = new(batchv1.IndexedCompletion)
 	}
 	spec.Template.Spec.RestartPolicy = cmp.Or(spec.Template.Spec.RestartPolicy, corev1.RestartPolicyOnFailure)
+	var remedies map[string]string
 	switch { // These faults come from defaults that the user never wrote.
 	case role.Job.Indexed && spec.Completions == nil && spec.Parallelism != nil:
-		context += ", which is Indexed by default"
+		remedies = map[string]string{"spec.completions": "a JobSet's Jobs are Indexed by default, and need this; set it to " + itoa(parallelism) + ", like parallelism"}
 	case spec.PodFailurePolicy != nil && spec.Template.Spec.RestartPolicy == corev1.RestartPolicyOnFailure:
 		context += ", where OnFailure is the default"
 	}
 	child := jobChild(role.Job, spec, context)
-	child.Idle = role.Idle()
+	child.Idle, child.Remedies = role.Idle(), remedies
 	c.Children = append(c.Children, child)
 	if !role.Idle() {
 		c.Metadata = append(c.Metadata, constraint.Metadata{ObjectMeta: &job.Template.ObjectMeta, Path: path.Child("template", "metadata")})

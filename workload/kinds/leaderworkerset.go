@@ -63,6 +63,10 @@ func (lwsAdapter) Translate(w *workload.Workload) {
 	if policy := template.SubGroupPolicy; policy != nil {
 		w.SubgroupSize = max(int64(ptr.Deref(policy.SubGroupSize, 0)), 0)
 	}
+	for i := range template.VolumeClaimTemplates {
+		claim := &template.VolumeClaimTemplates[i]
+		w.ClaimTemplates = append(w.ClaimTemplates, workload.ClaimTemplate{Spec: &claim.Spec, Path: path.Child("volumeClaimTemplates").Item(i, claim.Name)})
+	}
 	w.Network = workload.NetworkSubdomain
 	w.Fields.LeaderReady = []workload.Assignment{
 		assignText(specPath.Child("startupPolicy"), set.Spec.StartupPolicy, lws.LeaderReadyStartupPolicy, lws.LeaderCreatedStartupPolicy),

@@ -14,6 +14,7 @@ import (
 
 	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/facts/nodes"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/testing/build"
 )
 
@@ -26,6 +27,7 @@ type Cluster struct {
 	QuotaList   []*corev1.ResourceQuota
 	GangQueues  []facts.Queue
 	KueueQueues []facts.Queue
+	Objects     facts.Objects
 	// LacksGroups names the API groups that are not served.
 	LacksGroups []string
 	// WatchedRanges lags behind Ranges.
@@ -43,6 +45,8 @@ func (c Cluster) MinorVersion() (uint, bool)              { return c.Minor, c.Mi
 func (c Cluster) CurrentLimitRanges(string) ([]*corev1.LimitRange, bool) {
 	return c.Ranges, c.Ranges != nil
 }
+
+func (c Cluster) Find(string, []podspec.Reference) facts.Objects { return c.Objects }
 
 func (c Cluster) PriorityClasses() ([]*schedulingv1.PriorityClass, bool) {
 	return c.Priorities, c.Priorities != nil

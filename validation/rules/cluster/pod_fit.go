@@ -17,7 +17,7 @@ import (
 var podFitRule = validation.Rule{
 	ID: "pod-fit", Severity: validation.Warning, Check: onNodes(checkPodFit),
 	Summary: "No matching node, even if empty, could hold a pod.",
-	Remedy:  "Lower the pod's requests, or select or add larger nodes.",
+	Remedy:  "Correct the resource's name, lower the pod's requests, or select or add larger nodes.",
 }
 
 func checkPodFit(_ *validation.Subject, result *fit.Result) (errs field.ErrorList) {
@@ -38,6 +38,8 @@ func describeOversize(size nodes.Amounts, shapes []nodes.Shape) string {
 	names := devicesFirst(size.Names())
 	for _, name := range names {
 		switch most := nodes.Most(shapes, name); {
+		case most == 0 && nodes.Meant(shapes, name) != "":
+			return fmt.Sprintf("asks for %s, but no matching node has any; did you mean %q?", asked(name), nodes.Meant(shapes, name))
 		case most == 0:
 			return fmt.Sprintf("asks for %s, but no matching node has any", asked(name))
 		case most < size[name]:

@@ -20,6 +20,7 @@ func TestPodFit(t *testing.T) {
 		},
 		"no node is selected":    {cluster: c, manifest: onePod("cpu: 999", "nodeSelector: {size: huge}")},
 		"a device that none has": {cluster: c, manifest: onePod("amd.com/gpu: 1"), want: at + "1 amd.com/gpu, but no matching node has any"},
+		"a mistyped device":      {cluster: c, manifest: onePod("nvidia.com/gpus: 1"), want: at + `1 nvidia.com/gpus, but no matching node has any; did you mean "nvidia.com/gpu"?`},
 		"none of such a device":  {cluster: c, manifest: onePod("amd.com/gpu: 0")},
 		"a driver supplies it":   {cluster: drivers, manifest: onePod("amd.com/gpu: 1")},
 		"a device class by name": {cluster: c, manifest: onePod("deviceclass.resource.kubernetes.io/gpu: 1")},

@@ -8,17 +8,21 @@ import (
 
 	"github.com/muster-dev/muster/internal/facts/nodes"
 	"github.com/muster-dev/muster/internal/fit"
+	"github.com/muster-dev/muster/internal/predict"
 	"github.com/muster-dev/muster/validation"
 )
 
 var resourceQuotaRule = validation.Rule{
-	ID: "resource-quota", Severity: validation.Warning, Check: onThisCluster(checkResourceQuota),
+	ID: "resource-quota", Severity: validation.Warning, Check: checkResourceQuota,
 	Summary: "A pod, or the pods that must run together, need more than a ResourceQuota allows in all.",
 	Remedy:  "Ask for less, or have the quota raised.",
 }
 
 func checkResourceQuota(s *validation.Subject) (errs field.ErrorList) {
-	for _, quota := range s.Cluster.Quotas(s.Meta.Namespace) {
+	if predict.RunsElsewhere(s.Model()) {
+		return nil
+	}
+	for _, quota := range s.Quotas() {
 		held, before := s.Fit().Quota(quota), len(errs)
 		describe := func(e fit.Excess) string {
 			return fmt.Sprintf(" needs %s %s, but the ResourceQuota %q allows %s",

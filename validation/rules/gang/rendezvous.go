@@ -2,14 +2,10 @@ package gang
 
 import (
 	"fmt"
-	"math/big"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/internal/gang"
-	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/internal/plan/peers"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/validation"
@@ -31,32 +27,11 @@ func checkRendezvous(s *validation.Subject) field.ErrorList {
 				errs = append(errs, field.Forbidden(path.Field(), why))
 			}
 		}
-		errs = append(errs, unresolvedPeers(s, group)...)
 	}
 	if stray := strayWorlds(s); len(stray) > 0 && s.Record() != nil {
 		errs = append(errs, stray...)
 	}
 	return errs
-}
-
-// unresolvedPeers finds pods that work together and have names, on the host's network and with the host's DNS.
-func unresolvedPeers(s *validation.Subject, group *workload.Group) field.ErrorList {
-	i := slices.IndexFunc(group.Roles, func(role *workload.Role) bool {
-		spec := &s.CreatedPod(role).Spec
-		return role.Total() > 0 && spec.HostNetwork && (spec.DNSPolicy == "" || spec.DNSPolicy == corev1.DNSClusterFirst)
-	})
-	if i < 0 || peers.Address(s.Model(), group) == "" || !callsPeers(s, group) {
-		return nil
-	}
-	return field.ErrorList{field.Forbidden(group.Roles[i].TemplatePath.Child("spec", "dnsPolicy").Field(),
-		"on the host's network, the peers' names resolve only with ClusterFirstWithHostNet")}
-}
-
-// callsPeers says whether a group's pods are given the names of others, by Muster or by their controller.
-func callsPeers(s *validation.Subject, group *workload.Group) bool {
-	named := s.Network != workload.NetworkNone || group.Leader().Template.Spec.Subdomain != ""
-	several := group.Size() > 1 || group.SharesStage && s.PeakPods().Cmp(big.NewInt(1)) > 0
-	return peers.NeedNames(s.Model(), group, s.Intent) || named && several && !gang.Shards(s.Model(), group, s.Intent)
 }
 
 // strayWorlds finds roles that meet on their own, though the user may have meant them to join others.
@@ -92,11 +67,6 @@ func rendezvousObstacle(s *validation.Subject, group *workload.Group) (*workload
 		return job.Path.Child("completions"), "not all indexes run at once, so these pods get no peers; set this equal to parallelism"
 	case peers.Address(s.Model(), group) == "":
 		return leader.TemplatePath.Child("spec"), "these pods have no DNS names, so they get no peers; leave hostname, subdomain and DNS settings unset"
-	}
-	for _, role := range group.Roles {
-		if probe := readinessProbe(role); probe != nil && s.HidesUnready && peers.Address(s.Model(), group) != plan.AddressService {
-			return probe, "a pod's name resolves only once it is Ready, so make sure that this passes before the peers have met"
-		}
 	}
 	return nil, ""
 }

@@ -7,7 +7,7 @@ import (
 )
 
 var commandOneWordRule = validation.Rule{
-	ID: "command-one-word", Severity: validation.Warning, Check: eachMistake(launcher.WholeLine, sayWholeLine),
+	ID: "command-one-word", Severity: validation.Warning, Symptoms: validation.Crashes, Check: eachMistake(launcher.WholeLine, sayWholeLine),
 	Summary: "Several words of a command line are one entry, so they are taken for the name of one program, file or flag.",
 	Remedy:  "Give each word an entry of its own, or run the line with `sh -c`.",
 }

@@ -7,7 +7,7 @@ import (
 )
 
 var commandSplitScriptRule = validation.Rule{
-	ID: "command-split-script", Severity: validation.Warning, Check: eachMistake(launcher.SplitScript, saySplitScript),
+	ID: "command-split-script", Severity: validation.Warning, Symptoms: validation.Crashes, Check: eachMistake(launcher.SplitScript, saySplitScript),
 	Summary: "Entries follow the script of `sh -c`, which never reads them.",
 	Remedy:  "Join them into the script, or pass them on with `\"$@\"`.",
 }

@@ -19,7 +19,7 @@ import (
 )
 
 var addressRule = validation.Rule{
-	ID: "launcher-address", Severity: validation.Warning, Check: checkAddresses,
+	ID: "launcher-address", Severity: validation.Warning, Symptoms: validation.Hangs, Check: checkAddresses,
 	Summary: "The address at which the pods meet looks like one of the workload's own, and names none of its pods.",
 	Remedy:  "Use the pod's host name and subdomain. `muster render --pods` shows both.",
 }

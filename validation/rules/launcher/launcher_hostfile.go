@@ -17,7 +17,7 @@ import (
 )
 
 var hostfileRule = validation.Rule{
-	ID: "launcher-hostfile", Severity: validation.Warning, Check: eachLaunch(checkHostfile),
+	ID: "launcher-hostfile", Severity: validation.Warning, Symptoms: validation.Hangs, Check: eachLaunch(checkHostfile),
 	Summary: "deepspeed has no hostfile, so it uses its own pod alone.",
 	Remedy:  "Pass the controller's file with `--hostfile`, or start each pod with torchrun.",
 }

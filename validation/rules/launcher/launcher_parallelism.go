@@ -15,7 +15,7 @@ import (
 )
 
 var parallelismRule = validation.Rule{
-	ID: "launcher-parallelism", Severity: validation.Warning, Check: eachLaunch(checkParallelism),
+	ID: "launcher-parallelism", Severity: validation.Warning, Symptoms: validation.Hangs, Check: eachLaunch(checkParallelism),
 	Summary: "The parallel sizes of vLLM or SGLang need more GPUs than the group has, or cannot be divided among its nodes.",
 	Remedy:  "Make the product of the tensor, pipeline and data sizes equal to the group's GPUs.",
 }

@@ -17,7 +17,7 @@ import (
 
 // Fewer processes than GPUs are no fault: one may drive several.
 var processesRule = validation.Rule{
-	ID: "launcher-processes", Severity: validation.Warning, Check: checkProcesses,
+	ID: "launcher-processes", Severity: validation.Warning, Symptoms: validation.Crashes, Check: checkProcesses,
 	Summary: "A pod starts more processes than it has GPUs, or accelerate is given one pod's count as the total.",
 	Remedy:  "Start one process for each GPU.",
 }

@@ -15,7 +15,7 @@ import (
 )
 
 var rankRule = validation.Rule{
-	ID: "launcher-rank", Severity: validation.Warning, Check: eachLaunch(checkRank),
+	ID: "launcher-rank", Severity: validation.Warning, Symptoms: validation.Hangs, Check: eachLaunch(checkRank),
 	Summary: "Two pods of one run have the same node rank, or a rank is not below the node count.",
 	Remedy:  "Number the pods from 0, with a variable such as `$(JOB_COMPLETION_INDEX)`.",
 }

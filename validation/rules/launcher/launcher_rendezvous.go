@@ -14,7 +14,7 @@ import (
 )
 
 var rendezvousRule = validation.Rule{
-	ID: "launcher-rendezvous", Severity: validation.Warning, Check: checkRendezvous,
+	ID: "launcher-rendezvous", Severity: validation.Warning, Symptoms: validation.Hangs, Check: checkRendezvous,
 	Summary: "The pods of one run do not meet: the rendezvous is standalone or on localhost, or its host, port or id differs among them.",
 	Remedy:  "Give every pod the first pod's DNS name, and one port and id.",
 }

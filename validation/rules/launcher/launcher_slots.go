@@ -9,7 +9,7 @@ import (
 )
 
 var slotsRule = validation.Rule{
-	ID: "launcher-slots", Severity: validation.Warning, Check: eachLaunch(checkSlots),
+	ID: "launcher-slots", Severity: validation.Warning, Symptoms: validation.Crashes, Check: eachLaunch(checkSlots),
 	Summary: "Open MPI is asked for more processes than the workers have slots, and refuses to start.",
 	Remedy:  "Lower `-np`, add workers or slots, or pass `--oversubscribe`.",
 }

@@ -8,7 +8,7 @@ import (
 )
 
 var variableOrderRule = validation.Rule{
-	ID: "variable-order", Severity: validation.Warning, Check: eachMistake(launcher.DefinedLater, sayDefinedLater),
+	ID: "variable-order", Severity: validation.Warning, Symptoms: validation.Hangs, Check: eachMistake(launcher.DefinedLater, sayDefinedLater),
 	Summary: "A value in `env` has a `$(NAME)` that is set only further down, or by the controller, and so stays as text.",
 	Remedy:  "Set the variable first, or use it in `command` or `args`, which see all variables.",
 }

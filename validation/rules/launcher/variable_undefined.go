@@ -7,7 +7,7 @@ import (
 )
 
 var variableUndefinedRule = validation.Rule{
-	ID: "variable-undefined", Severity: validation.Warning, Check: eachMistake(launcher.Undefined, sayUndefined),
+	ID: "variable-undefined", Severity: validation.Warning, Symptoms: validation.Hangs, Check: eachMistake(launcher.Undefined, sayUndefined),
 	Summary: "Nothing in the pod sets the variable of a `$(NAME)`, so it stays as text, or a shell runs it as a command.",
 	Remedy:  "Add it to `env`. The kubelet does not see the image's variables: a shell does, as `${NAME}`.",
 }

@@ -12,7 +12,7 @@ import (
 )
 
 var variableUnexpandedRule = validation.Rule{
-	ID: "variable-unexpanded", Severity: validation.Warning, Check: eachMistake(launcher.NoShell, sayUnexpanded),
+	ID: "variable-unexpanded", Severity: validation.Warning, Symptoms: validation.Hangs, Check: eachMistake(launcher.NoShell, sayUnexpanded),
 	Summary: "A `$NAME` or `${NAME}` reaches the program as text, since no shell reads it.",
 	Remedy:  "Write `$(NAME)`, which the kubelet expands, or run the command with `sh -c`.",
 }

@@ -17,7 +17,7 @@ func TestChildObject(t *testing.T) {
 		[]ruletest.Pair{
 			{
 				Name: "parallelism without completions", Of: sample.JobSet.With("$job.parallelism", "2"),
-				Field: "$job.completions", Bad: "", Good: "2", Says: "Indexed by default",
+				Field: "$job.completions", Bad: "", Good: "2", Says: "Indexed by default, and need this; set it to 2",
 			},
 			{Name: "schedule", Of: sample.CronJob, Field: "spec.schedule", Bad: `"* * * *"`, Good: `"@hourly"`},
 			{Name: "time zone", Of: sample.CronJob, Field: "spec.timeZone", Bad: "Europe/Atlantis", Good: "Europe/Paris"},

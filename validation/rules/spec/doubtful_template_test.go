@@ -47,7 +47,9 @@ func wantRules(t *testing.T, m sample.Manifest, admitter admission.Admitter, wan
 	}
 	var rules []string
 	for _, finding := range outcome.Findings {
-		rules = append(rules, finding.Rule)
+		if finding.Rule != "sidecar-injected" { // What an injector does to the job's end is another matter.
+			rules = append(rules, finding.Rule)
+		}
 	}
 	if got := strings.Join(rules, " "); got != want {
 		t.Errorf("%s: want %q, got %q", m, want, outcome.Findings)

@@ -3,7 +3,6 @@ package tpu
 import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/muster-dev/muster/internal/kube/names"
 	"github.com/muster-dev/muster/internal/tpu"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
@@ -23,12 +22,11 @@ func checkTPUGeneration(_ *validation.Subject, role *workload.Role) field.ErrorL
 	}
 	known := tpu.GenerationOf(shape.Accelerator) != nil
 	if !known && shape.Accelerator != "" {
-		var accelerators []string
-		for _, generation := range tpu.Generations() {
-			accelerators = append(accelerators, generation.Accelerators...)
+		path := nodeLabelPath(role, tpu.AcceleratorLabel)
+		if meant := tpu.GenerationMeant(shape.Accelerator); meant != nil {
+			return field.ErrorList{validation.Remark(path, "no node has this label; TPU %s is %s", meant.Name, meant.Accelerators[0])}
 		}
-		return field.ErrorList{validation.Remark(nodeLabelPath(role, tpu.AcceleratorLabel), "unknown TPU generation, so its shape is not checked; the nearest known is %s",
-			names.Nearest(shape.Accelerator, accelerators))}
+		return field.ErrorList{validation.Remark(path, "%s", validation.Clauses("unknown TPU generation, so its shape is not checked", validation.Meant(shape.Accelerator, tpu.Accelerators())))}
 	}
 	if _, err := tpu.ParseTopology(shape.Topology); err != nil && shape.Dynamic {
 		return field.ErrorList{validation.Remark(role.TemplatePath.Child("metadata", "annotations").Key(tpu.SliceTopologyAnnotation).Field(), "%v", err)}
