@@ -130,6 +130,11 @@ func (r *Role) Total() int64 {
 	return r.Pods * r.Group.Count
 }
 
+// Metadata returns that of the role's pod template.
+func (r *Role) Metadata() Metadata {
+	return Metadata{ObjectMeta: &r.Template.ObjectMeta, Path: r.TemplatePath.Child("metadata")}
+}
+
 // InWaves says whether later pods of the role start only as earlier ones succeed.
 func (r *Role) InWaves() bool {
 	return r.Job != nil && r.Job.Completions != nil && int64(*r.Job.Completions) > r.Pods

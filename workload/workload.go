@@ -37,6 +37,8 @@ type Workload struct {
 	Framework string
 	// Scheduling is the kind's own gang settings. It is nil for a kind that has none.
 	Scheduling *Scheduling
+	// OperatorGangs says that the controller can be set to make PodGroups itself.
+	OperatorGangs bool
 	// Elastic is set where the kind's own fields let the processes run with part of the pods.
 	Elastic *Elastic
 	// Processes is set where the kind's own field tells the launcher how many to start in each pod.

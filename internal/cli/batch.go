@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -39,6 +40,7 @@ type batch struct {
 	namespaces map[string]labels.Set
 	// limitRanges have their namespaces as written, since --cluster may yet change the default.
 	limitRanges []*corev1.LimitRange
+	named       []*unstructured.Unstructured
 	parents     map[types.NamespacedName]*parent
 	cluster     facts.Cluster
 }

@@ -7,7 +7,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/admission"
@@ -18,10 +17,10 @@ import (
 )
 
 // factKinds are the kinds that tell about a workload's namespace, wherever they stand among the inputs.
-var factKinds = map[schema.GroupVersionKind]func(*batch, *manifest.Document){
+var factKinds = withNamedKinds(factReaders{
 	corev1.SchemeGroupVersion.WithKind("Namespace"):  (*batch).addNamespace,
 	corev1.SchemeGroupVersion.WithKind("LimitRange"): (*batch).addLimitRange,
-}
+})
 
 func (b *batch) addLimitRange(d *manifest.Document) {
 	var limits corev1.LimitRange
@@ -79,6 +78,7 @@ func (b *batch) givenIn(namespace string) (given facts.Given) {
 			given.LimitRanges = append(given.LimitRanges, limits)
 		}
 	}
+	given.Named = b.namedIn(namespace)
 	return given
 }
 

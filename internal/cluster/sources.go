@@ -39,6 +39,7 @@ func newStore(builtin kubernetes.Interface, custom dynamic.Interface, namespaces
 		discoverer:      newDiscoverer(builtin.Discovery().RESTClient()),
 		finder:          newFinder(builtin.CoreV1()),
 		core:            builtin.CoreV1(),
+		custom:          custom,
 		nodes:           newInformer("nodes", nodes.Trim, listWatch(builtin.CoreV1().Nodes())),
 		deviceResources: newInformer("device classes", suppliedResource, listWatch(builtin.ResourceV1().DeviceClasses())),
 		priorityClasses: newInformer("priority classes", trimPriorityClass, listWatch(builtin.SchedulingV1().PriorityClasses())),

@@ -10,6 +10,7 @@ import (
 	nodev1 "k8s.io/api/node/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/dynamic"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/muster-dev/muster/internal/facts"
@@ -20,7 +21,8 @@ import (
 type store struct {
 	*discoverer
 	*finder
-	core corev1client.CoreV1Interface
+	core   corev1client.CoreV1Interface
+	custom dynamic.Interface
 	// snapshot says that the facts are those of one moment, and are not read again.
 	snapshot bool
 	summary  atomic.Pointer[nodes.Summary]

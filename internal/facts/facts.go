@@ -5,6 +5,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/muster-dev/muster/internal/facts/nodes"
@@ -31,6 +32,8 @@ type Cluster interface {
 	SchedulerQueues(backend string) (queues []Queue, known bool)
 	// LocalQueues returns Kueue's queues in a namespace.
 	LocalQueues(namespace string) (queues []Queue, known bool)
+	// Get asks the API server for one object. The error is ErrNotFound if there certainly is none.
+	Get(kind *Kind, namespace, name string) (*unstructured.Unstructured, error)
 	// Lacks says that the API server certainly does not serve a resource at this moment.
 	Lacks(resource schema.GroupVersionResource) bool
 }

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // Given holds the objects that are submitted together with a workload, in its namespace, as their
@@ -15,6 +16,8 @@ type Given struct {
 	Quotas      []*corev1.ResourceQuota
 	Services    []*corev1.Service
 	Objects     Objects
+	// Named holds those that a Lookup finds.
+	Named []*unstructured.Unstructured
 }
 
 // Applied returns, in order of name, the objects that exist once the given ones are applied over the stored.

@@ -97,18 +97,6 @@ type Status struct {
 	Message string
 }
 
-// Queues describes a scheduler's queues, which are cluster-scoped.
-type Queues struct {
-	Resource schema.GroupVersionResource
-	// Default is the queue of a gang that names none.
-	Default string
-	// Open says whether a queue takes new gangs.
-	Open func(queue *unstructured.Unstructured) bool
-
-	// named returns the queue that a workload or a template names in the scheduler's own way.
-	named func(*metav1.ObjectMeta) string
-}
-
 // Backends returns every back end.
 func Backends() []Backend {
 	return slices.Clone(backends)

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/workload"
 )
 
 const (
@@ -21,6 +22,8 @@ const (
 	kaiSkipAnnotation = "kai.scheduler/skip-podgrouper"
 	kaiRoleLabel      = "kai.scheduler/subgroup-name"
 	kaiQueueLabel     = "kai.scheduler/queue"
+	kaiProjectLabel   = "project"
+	kaiNodePoolLabel  = "kai.scheduler/node-pool"
 	kaiDefaultQueue   = "default-queue"
 	kaiPrefix         = "kai.scheduler/"
 	// kaiPatience outlasts the ten minutes for which the Job controller may hold back a replacement pod.
@@ -83,8 +86,22 @@ func (kai) Queues() *Queues {
 		Resource: schema.GroupVersionResource{Group: kaiAPIGroup, Version: "v2", Resource: "queues"},
 		Default:  kaiDefaultQueue,
 		Open:     func(*unstructured.Unstructured) bool { return true }, // KAI cannot close a queue.
-		named:    func(meta *metav1.ObjectMeta) string { return meta.Labels[kaiQueueLabel] },
+		Named:    func(m workload.Metadata) Naming { return InLabel(m, kaiQueueLabel) },
+		OfPod:    kaiQueueOfPod,
+		KeepsGroup: func(run, template *metav1.ObjectMeta) bool {
+			return run.Annotations[kaiSkipAnnotation] == "true" || template.Annotations[kaiSkipAnnotation] == "true"
+		},
+		GroupAnnotation: kaiGroupAnnotation,
 	}
+}
+
+// kaiQueueOfPod follows KAI's pod grouper, which falls back on the queue of a project in the pod's node pool.
+func kaiQueueOfPod(run, template workload.Metadata) Naming {
+	project := cmp.Or(InLabel(run, kaiProjectLabel), InLabel(template, kaiProjectLabel))
+	if pool, found := template.Labels[kaiNodePoolLabel]; found && project.Name != "" {
+		project.Name += "-" + pool
+	}
+	return cmp.Or(InLabel(run, kaiQueueLabel), InLabel(template, kaiQueueLabel), project)
 }
 
 func (kai) Join(gang, role string) metav1.ObjectMeta {

@@ -66,7 +66,7 @@ func Plan(w *workload.Workload, in intent.Intent, defaults *v1alpha1.Defaults) *
 		Budget:         ptr.Deref(defaults.Gang.DisruptionBudget, false),
 	}
 	if queues := backend.Queues(); queues != nil {
-		gang.Queue = queues.namedBy(w)
+		gang.Queue = queues.NamedBy(w).Name
 		if QueueProvider(defaults) == v1alpha1.QueueProviderScheduler {
 			gang.Queue = cmp.Or(in.Queue, gang.Queue, defaults.Queue.Name)
 		}
@@ -85,16 +85,6 @@ func onlyQueued(gang plan.Gang, in intent.Intent) *plan.Gang {
 	}
 	gang.MinAvailable, gang.Budget = 1, false
 	return &gang
-}
-
-// namedBy returns the queue that a workload names in the scheduler's own way, which the scheduler
-// reads only for the PodGroups that it makes itself.
-func (q *Queues) namedBy(w *workload.Workload) string {
-	queue := cmp.Or(q.named(w.Meta), q.named(w.Run.ObjectMeta))
-	for _, role := range w.Roles {
-		queue = cmp.Or(queue, q.named(&role.Template.ObjectMeta))
-	}
-	return queue
 }
 
 // PlanRole returns a role's part in the workload's gangs, or nil for a role that is in none.

@@ -14,6 +14,7 @@ import (
 	scheduling "volcano.sh/apis/pkg/apis/scheduling/v1beta1"
 
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/workload"
 )
 
 const (
@@ -38,6 +39,7 @@ func (volcano) Traits() Traits {
 }
 
 func (volcano) Queues() *Queues {
+	named := func(m workload.Metadata) Naming { return inAnnotation(m, scheduling.QueueNameAnnotationKey) }
 	return &Queues{
 		Resource: scheduling.SchemeGroupVersion.WithResource("queues"),
 		Default:  scheduling.DefaultQueue,
@@ -46,7 +48,11 @@ func (volcano) Queues() *Queues {
 			state, _, _ := unstructured.NestedString(queue.Object, "status", "state")
 			return state == "" || state == string(scheduling.QueueStateOpen)
 		},
-		named: func(meta *metav1.ObjectMeta) string { return meta.Annotations[scheduling.QueueNameAnnotationKey] },
+		Named:           named,
+		OfPod:           func(_, template workload.Metadata) Naming { return named(template) },
+		KeepsGroup:      func(_, _ *metav1.ObjectMeta) bool { return true },
+		GroupAnnotation: scheduling.KubeGroupNameAnnotationKey,
+		OperatorsGroup:  true,
 	}
 }
 

@@ -25,6 +25,8 @@ type Pod struct {
 	Requests corev1.ResourceList
 	// KnownPriority and KnownRuntime say that the class of that kind is taken into account, if the pod has one.
 	KnownPriority, KnownRuntime bool
+
+	beforeRanges *corev1.Pod
 }
 
 // CreatedPod returns the role's pod with the longest names, as its controller completes the template. Its lists
@@ -76,7 +78,7 @@ func Complete(created *corev1.Pod, defaults facts.PodDefaults) *Pod {
 }
 
 func complete(own *corev1.Pod, result defaulting.PodResult, defaults facts.PodDefaults) *Pod {
-	pod := &Pod{Pod: apiserver.ApplyLimitRanges(own, defaults.LimitRanges), PodResult: result}
+	pod := &Pod{Pod: apiserver.ApplyLimitRanges(own, defaults.LimitRanges), PodResult: result, beforeRanges: own}
 	pod.KnownPriority = applyPriorityClass(&pod.Spec, defaults.PriorityClasses)
 	pod.KnownRuntime = applyRuntimeClass(&pod.Spec, defaults.RuntimeClasses)
 	pod.Requests = podspec.Requests(&pod.Spec)

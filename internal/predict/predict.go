@@ -36,6 +36,7 @@ type Workload struct {
 	roles  map[*workload.Role]*role
 	needs  map[*workload.Role][]podspec.Need
 	reader launcher.Reader
+	lookup facts.Lookup
 }
 
 // role holds what has been worked out about one role.
@@ -61,10 +62,13 @@ func Of(w *workload.Workload, defaults facts.PodDefaults) *Workload {
 
 // In is Of for a workload that goes to a cluster, which may be nil. Kueue may send the pods on to another.
 func In(w *workload.Workload, cluster facts.Cluster, given facts.Given) *Workload {
+	lookup := facts.Lookup{Cluster: cluster, Given: given.Named, Namespace: w.Meta.Namespace}
 	if RunsElsewhere(w) {
 		cluster = nil
 	}
-	return Of(w, facts.PodDefaultsIn(cluster, w.Meta.Namespace, given))
+	p := Of(w, facts.PodDefaultsIn(cluster, w.Meta.Namespace, given))
+	p.lookup = lookup
+	return p
 }
 
 // RunsElsewhere says that the pods are created in another cluster than the workload is.

@@ -178,7 +178,7 @@ func setRunPolicy(w *workload.Workload, backoffLimit, ttl *int32, deadline *int6
 	w.Fields.BackoffLimit = []workload.Field{{Path: path.Child("backoffLimit"), Value: widen(backoffLimit)}}
 	w.Fields.TTL = []workload.Field{{Path: path.Child("ttlSecondsAfterFinished"), Value: widen(ttl)}}
 	w.Fields.Deadline = []workload.Field{{Path: path.Child("activeDeadlineSeconds"), Value: deadline}}
-	w.Scheduling = &workload.Scheduling{Path: path.Child("schedulingPolicy")}
+	w.Scheduling, w.OperatorGangs = &workload.Scheduling{Path: path.Child("schedulingPolicy")}, true
 }
 
 // cleanupAt translates the cleanPodPolicy below a path. Both operators take an unset one for None.

@@ -88,7 +88,7 @@ func UsesAccelerators(spec *corev1.PodSpec) bool {
 func asksForDevice(container corev1.Container) bool {
 	for _, list := range []corev1.ResourceList{container.Resources.Limits, container.Resources.Requests} {
 		for name, quantity := range list {
-			if IsExtended(name) && !quantity.IsZero() {
+			if (IsExtended(name) || strings.HasPrefix(string(name), resourcev1.ResourceDeviceClassPrefix)) && !quantity.IsZero() {
 				return true
 			}
 		}

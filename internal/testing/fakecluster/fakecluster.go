@@ -2,6 +2,7 @@
 package fakecluster
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	nodev1 "k8s.io/api/node/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/muster-dev/muster/internal/facts"
@@ -28,6 +30,9 @@ type Cluster struct {
 	GangQueues  []facts.Queue
 	KueueQueues []facts.Queue
 	Objects     facts.Objects
+	// Named is what Get finds, unless it fails with GetError.
+	Named    []*unstructured.Unstructured
+	GetError error
 	// LacksGroups names the API groups that are not served.
 	LacksGroups []string
 	// WatchedRanges lags behind Ranges.
@@ -62,6 +67,16 @@ func (c Cluster) SchedulerQueues(string) ([]facts.Queue, bool) {
 
 func (c Cluster) LocalQueues(string) ([]facts.Queue, bool) {
 	return c.KueueQueues, c.KueueQueues != nil
+}
+
+func (c Cluster) Get(kind *facts.Kind, _, name string) (*unstructured.Unstructured, error) {
+	i := slices.IndexFunc(c.Named, func(o *unstructured.Unstructured) bool {
+		return o.GetName() == name && o.GroupVersionKind().GroupKind() == kind.GroupKind
+	})
+	if i < 0 || c.GetError != nil {
+		return nil, cmp.Or(c.GetError, facts.ErrNotFound)
+	}
+	return c.Named[i], nil
 }
 
 func (c Cluster) Lacks(resource schema.GroupVersionResource) bool {

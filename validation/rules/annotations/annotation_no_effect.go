@@ -74,9 +74,15 @@ func idleMaxRestarts(s *validation.Subject) string {
 }
 
 func idleQueue(s *validation.Subject) string {
-	queues := s.Queues()
+	if s.Intent.Queue == "" {
+		return ""
+	}
+	var queues []predict.Queue
+	for _, role := range s.Roles {
+		queues = append(queues, s.Queues(role)...)
+	}
+	queues = slices.DeleteFunc(queues, func(q predict.Queue) bool { return q.Standing != predict.Named && q.Standing != predict.Possible })
 	switch {
-	case s.Intent.Queue == "":
 	case len(queues) == 0:
 		return "the queue is the gang scheduler's, and this workload gets no gang"
 	case !slices.ContainsFunc(queues, func(q predict.Queue) bool { return q.Name == s.Intent.Queue }):

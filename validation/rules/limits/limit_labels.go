@@ -19,7 +19,8 @@ func limitLabels(s *validation.Subject, limits policy.Limits) field.ErrorList {
 	var errs field.ErrorList
 	for _, key := range limits.RequiredLabels {
 		if s.Meta.Labels[key] == "" {
-			errs = append(errs, field.Required(field.NewPath("metadata", "labels").Key(key), fmt.Sprintf("policy %q requires this label", limits.Policy)))
+			errs = append(errs, field.Required(field.NewPath("metadata", "labels").Key(key),
+				fmt.Sprintf("policy %q requires this label (limits.requiredLabels)", limits.Policy)))
 		}
 	}
 	return errs

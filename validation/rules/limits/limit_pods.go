@@ -19,25 +19,16 @@ var limitPodsRule = validation.Rule{
 	Remedy:  "Lower the counts.",
 }
 
+// A workload that is already over the limit may stay so, or shrink.
 func limitPods(s *validation.Subject, limits policy.Limits) field.ErrorList {
 	if limits.MaxPods == nil {
 		return nil
 	}
-	pods, over := exceeds(s, big.NewInt(*limits.MaxPods), func(s *validation.Subject) *big.Int { return s.PeakPods() })
-	if !over {
+	pods := s.PeakPods()
+	if pods.Cmp(big.NewInt(*limits.MaxPods)) <= 0 || s.Old != nil && pods.Cmp(s.Old.PeakPods()) <= 0 {
 		return nil
 	}
-	largest := slices.MaxFunc(s.Roles, func(a, b *workload.Role) int { return cmp.Compare(a.Total(), b.Total()) })
-	path := largest.CountPath
-	if largest.Group.Count > 1 {
-		path = largest.Group.CountPath
-	}
-	return field.ErrorList{field.Forbidden(path.Field(),
-		fmt.Sprintf("%s pods would exist at once, and policy %q allows %d", pods, limits.Policy, *limits.MaxPods))}
-}
-
-// exceeds measures a workload against a limit. One that is already over it may stay so, or shrink.
-func exceeds(s *validation.Subject, limit *big.Int, measure func(*validation.Subject) *big.Int) (*big.Int, bool) {
-	amount := measure(s)
-	return amount, amount.Cmp(limit) > 0 && (s.Old == nil || amount.Cmp(measure(s.Old)) > 0)
+	largest := slices.MaxFunc(s.Roles, func(a, b *workload.Role) int { return cmp.Compare(a.Most(), b.Most()) })
+	return field.ErrorList{field.Forbidden(countPath(largest).Field(),
+		fmt.Sprintf("%s pods would exist at once, and policy %q allows %d (limits.maxPods)%s", pods, limits.Policy, *limits.MaxPods, withSurge(s)))}
 }

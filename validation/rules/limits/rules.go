@@ -1,4 +1,4 @@
-// Package limits holds a workload to the limits of each policy that matches it.
+// Package limits holds a workload to the limits of each policy that matches it, and warns of what outlasts it.
 package limits
 
 import "github.com/muster-dev/muster/validation"
@@ -6,6 +6,6 @@ import "github.com/muster-dev/muster/validation"
 // Rules returns the rules of this package.
 func Rules() []validation.Rule {
 	return []validation.Rule{
-		limitDeadlineRule, limitLabelsRule, limitPodsRule, limitQueueRule, limitResourcesRule,
+		keptAcceleratorsRule, limitDeadlineRule, limitLabelsRule, limitPodsRule, limitQueueRule, limitResourcesRule,
 	}
 }

@@ -1,0 +1,27 @@
+package limits
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/muster-dev/muster/internal/kube/podspec"
+	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/workload"
+)
+
+var keptAcceleratorsRule = validation.Rule{
+	ID: "kept-accelerators", Severity: validation.Warning, Check: checkKeptAccelerators,
+	Summary: "Workers that never exit, such as an MPIJob's, keep their accelerators after the job has ended.",
+	Remedy:  "Set cleanPodPolicy to Running, or give it as a policy's job.cleanPodPolicy.",
+}
+
+func checkKeptAccelerators(s *validation.Subject) field.ErrorList {
+	cleanup := s.Fields.Cleanup
+	if cleanup == nil || !cleanup.KeepsPods || !slices.ContainsFunc(s.Roles, func(role *workload.Role) bool {
+		return role.NeverExits && !role.Idle() && podspec.UsesAccelerators(&s.FinalPod(role).Spec)
+	}) {
+		return nil
+	}
+	return field.ErrorList{field.Forbidden(cleanup.Path.Field(), "the workers keep their accelerators after the job has ended; set this to Running")}
+}

@@ -1,0 +1,36 @@
+package limits
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/workload"
+)
+
+// countPath returns the field that a user would lower to have fewer of a role's pods.
+func countPath(role *workload.Role) *workload.Path {
+	if role.Group.Count > 1 {
+		return role.Group.CountPath
+	}
+	return role.CountPath
+}
+
+func withSurge(s *validation.Subject) string {
+	if slices.ContainsFunc(s.Groups, func(group *workload.Group) bool { return group.Surge > 0 }) {
+		return "; that counts the extra groups of a rolling update (maxSurge)"
+	}
+	return ""
+}
+
+func cannotRead(kind, name string, err error) string {
+	switch {
+	case errors.Is(err, facts.ErrNotFound):
+		return fmt.Sprintf("the %s %q does not exist, so create it first", kind, name)
+	case errors.Is(err, facts.ErrNotGiven):
+		return fmt.Sprintf("add the %s %q to the inputs, or pass --cluster", kind, name)
+	}
+	return fmt.Sprintf("Muster cannot read the %s %q: %v", kind, name, err)
+}
