@@ -55,8 +55,8 @@ func TestKueuesUpdateIsNotRefused(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			recorder := events.NewFakeRecorder(2)
 			server := kueueServer{stored: *cmp.Or(c.stored, &c.updated)}
-			updates := newKueueUpdates(server, server, recorder)
-			route := routes(&handler{catalog: admission.Builtin(), policies: fixedPolicies{set: build.Policies("limits: {maxPods: 2}")}, kueue: updates})["/validate/workloads"]
+			updates := kueueUpdates{client: server, reader: server, later: newLaterEvents(recorder)}
+			route := routes(&handler{catalog: admission.Builtin(), policies: fixedPolicies{set: build.Policies("limits: {maxPods: 2}")}, served: allServed, kueue: updates})["/validate/workloads"]
 			var review admissionv1.AdmissionReview
 			if err := json.Unmarshal(reviewOf(kindOfBuilder(c.old), c.updated.JSON(), c.old.JSON()), &review); err != nil {
 				t.Fatal(err)
@@ -65,7 +65,7 @@ func TestKueuesUpdateIsNotRefused(t *testing.T) {
 			if response := post(t, route, jsondoc.Marshal(review)); response.Allowed != c.allowed {
 				t.Errorf("allowed is %t: %v", response.Allowed, response.Result)
 			}
-			if err := updates.waiting.Wait(); err != nil {
+			if err := updates.later.waiting.Wait(); err != nil {
 				t.Fatal(err)
 			}
 			close(recorder.Events)

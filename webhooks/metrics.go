@@ -6,6 +6,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/muster-dev/muster/validation"
@@ -57,6 +58,9 @@ func kindLabel(kinds *workload.Registry, req request) string {
 		return req.Kind.Kind
 	}
 	if kind := kindOf(kinds, req); kind != nil {
+		return kind.Kind
+	}
+	if kind := kinds.ChildKind(schema.GroupVersionResource(req.Resource)); kind != nil {
 		return kind.Kind
 	}
 	return "other"

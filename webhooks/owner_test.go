@@ -78,7 +78,7 @@ func TestNoWorkloadIsStoredWithoutTheOwnerItAskedFor(t *testing.T) {
 	job := build.New("Job").Annotate(api.AnnotationOwner, "jobs.batch/prepare")
 	for failures, want := range []string{"", "try again", "busy"} {
 		server, catalog := &ownerServer{failures: failures}, admission.Builtin()
-		routes := routes(&handler{catalog: catalog, policies: fixedPolicies{}, owners: ownerFinder{kinds: catalog.Kinds, allowed: DefaultOwnerKinds(catalog.Kinds), client: server, reader: server}})
+		routes := routes(&handler{catalog: catalog, policies: fixedPolicies{}, served: allServed, owners: ownerFinder{kinds: catalog.Kinds, allowed: DefaultOwnerKinds(catalog.Kinds), client: server, reader: server}})
 		defaulted := applied(t, job.JSON(), post(t, routes["/mutate/workloads"], creating(job)).Patch)
 		got := post(t, routes["/validate/workloads"], reviewOf(kindOfBuilder(job), defaulted, nil))
 		if got.Allowed != (want == "") || !got.Allowed && !strings.Contains(got.Result.Message, want) {

@@ -2,9 +2,13 @@ package webhooks
 
 import (
 	"context"
+	"errors"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/cluster"
 	"github.com/muster-dev/muster/workload"
 )
@@ -20,4 +24,53 @@ func (h *handler) parents(ctx context.Context, w *workload.Workload) ([]*workloa
 		return nil, nil
 	}
 	return []*workload.Workload{parent}, err
+}
+
+// parentOf returns the stored workload whose child an object is, or nil.
+func (h *handler) parentOf(ctx context.Context, namespace string, child *workload.ChildObject) (*workload.Workload, error) {
+	kind, name := h.catalog.Kinds.ClaimedBy(child)
+	// Nothing has validated the name yet, and it is going into a URL.
+	if kind == nil || len(content.IsDNS1123Subdomain(name)) > 0 {
+		return nil, nil
+	}
+	parent, err := cluster.GetWorkload(ctx, h.reader, kind, client.ObjectKey{Namespace: namespace, Name: name})
+	if isAbsent(err) || errors.Is(err, cluster.ErrUnreadable) || err == nil && !parent.Has(child) {
+		return nil, nil
+	}
+	return parent, err
+}
+
+// parentPlacing returns the stored workload whose controller would make this very object, or nil. That is how a
+// controller is known whose rights do not tell it from a user.
+func (h *handler) parentPlacing(ctx context.Context, w *workload.Workload) (*workload.Workload, error) {
+	if _, run := h.catalog.Kinds.RunOf(w.Kind, w.Meta); run || !h.catalog.Kinds.IsChild(w.Kind, w.Meta) {
+		return nil, nil
+	}
+	child := w.AsChild()
+	parent, err := h.parentOf(ctx, w.Meta.Namespace, child)
+	if parent == nil || !admission.TakesItsPlace(parent, child) {
+		return nil, err
+	}
+	return parent, err
+}
+
+// isNewChild says whether a request creates an object that was admitted as part of its parent.
+func (h *handler) isNewChild(ctx context.Context, r review) (bool, error) {
+	if r.old != nil {
+		return false, nil
+	}
+	parent, err := h.parentPlacing(ctx, r.workload)
+	return parent != nil, err
+}
+
+// fromController says whether an update of a child comes from someone with the right of its parent's controller,
+// and leaves it as the parent asks.
+func (h *handler) fromController(ctx context.Context, req request, w *workload.Workload) (bool, error) {
+	parent, err := h.parentPlacing(ctx, w)
+	if parent == nil || err != nil {
+		return false, err
+	}
+	return requesterMay(ctx, h.client, req, authorizationv1.ResourceAttributes{
+		Verb: "update", Group: parent.Kind.Group, Resource: parent.Kind.Resource, Subresource: workload.ControllerRight, Namespace: req.Namespace,
+	})
 }

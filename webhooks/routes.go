@@ -30,16 +30,20 @@ type badRequestError struct{ error }
 // route serves one path. It stands in for controller-runtime's admission.Webhook, which scans each body
 // four times, and so costs more than all that Muster does for a pod.
 type route struct {
-	name  string
-	kinds *workload.Registry
-	// handle answers one review. An error is a request that could not be judged.
-	handle func(context.Context, request) (answer, error)
+	name   string
+	kinds  *workload.Registry
+	handle handleFunc
 }
 
+// handleFunc answers one review. An error is a request that could not be judged.
+type handleFunc func(context.Context, request) (answer, error)
+
+// routes guards those that know more than the request tells them, and are about a namespace.
 func routes(h *handler) map[string]http.Handler {
 	return map[string]http.Handler{
-		"/mutate/workloads":   route{"mutate-workloads", h.catalog.Kinds, h.mutate},
-		"/validate/workloads": route{"validate-workloads", h.catalog.Kinds, h.validate},
+		"/mutate/workloads":   route{"mutate-workloads", h.catalog.Kinds, h.served.guard(h.mutate)},
+		"/validate/workloads": route{"validate-workloads", h.catalog.Kinds, h.served.guard(h.validate)},
+		"/validate/children":  route{"validate-children", h.catalog.Kinds, h.served.guard(h.validateChild)},
 		"/mutate/children":    route{"mutate-children", h.catalog.Kinds, mutateChild},
 		"/mutate/pods":        route{"mutate-pods", h.catalog.Kinds, h.mutatePod},
 		"/validate/policies":  route{"validate-policies", h.catalog.Kinds, h.validatePolicy},

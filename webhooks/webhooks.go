@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/muster-dev/muster/internal/admission"
@@ -23,6 +24,10 @@ type Options struct {
 	GangBackend string
 	// OwnerKinds lists, as RESOURCE.GROUP, what the owner annotation may name.
 	OwnerKinds []string
+	// Namespace is Muster's own, which it never serves.
+	Namespace string
+	// Namespaces, unless empty, are the only ones that it serves.
+	Namespaces []string
 	// Cluster may be nil, and the rules that need facts about the cluster are then silent.
 	Cluster facts.Cluster
 }
@@ -46,13 +51,17 @@ func Register(mgr manager.Manager, options Options) error {
 	if err != nil {
 		return fmt.Errorf("watch policies: %w", err)
 	}
+	later := newLaterEvents(mgr.GetEventRecorder("muster"))
 	h := &handler{
 		catalog:  options.Catalog,
 		policies: policies,
 		cluster:  options.Cluster,
 		reader:   mgr.GetAPIReader(),
 		owners:   ownerFinder{kinds: options.Kinds, allowed: options.OwnerKinds, client: mgr.GetClient(), reader: mgr.GetAPIReader()},
-		kueue:    newKueueUpdates(mgr.GetClient(), mgr.GetAPIReader(), mgr.GetEventRecorder("muster")),
+		kueue:    kueueUpdates{client: mgr.GetClient(), reader: mgr.GetAPIReader(), later: later},
+		later:    later,
+		client:   mgr.GetClient(),
+		served:   servedNamespaces{only: options.Namespaces, never: []string{metav1.NamespaceSystem, options.Namespace}, enabled: policies.Enabled},
 	}
 	for path, hook := range routes(h) {
 		mgr.GetWebhookServer().Register(path, hook)

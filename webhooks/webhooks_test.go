@@ -39,9 +39,11 @@ func (f fixedPolicies) All() policy.Set {
 	return f.set
 }
 
+var allServed = servedNamespaces{enabled: func(context.Context, string) (bool, error) { return true, nil }}
+
 func testRoutes(policies fixedPolicies) map[string]http.Handler {
 	ctrllog.SetLogger(logr.Discard())
-	return routes(&handler{catalog: admission.Builtin(), policies: policies})
+	return routes(&handler{catalog: admission.Builtin(), policies: policies, served: allServed, reader: &family{}})
 }
 
 // reviewOf returns a CREATE review, or an UPDATE review if there is an old object.

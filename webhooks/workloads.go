@@ -31,10 +31,13 @@ type handler struct {
 	catalog  admission.Catalog
 	policies policySource
 	cluster  facts.Cluster
-	// reader is uncached. Only /scale and a CronJob's manual run need it.
+	served   servedNamespaces
+	client   client.Client
+	// reader is uncached. Only /scale, children and their parents need it.
 	reader client.Reader
 	owners ownerFinder
 	kueue  kueueUpdates
+	later  laterEvents
 }
 
 // review is a decoded request.
@@ -74,9 +77,14 @@ func readReview(kind *workload.Kind, req request) (r review, err error) {
 	return r, err
 }
 
-func (h *handler) admitter(ctx context.Context, req request, w *workload.Workload) (a admission.Admitter, err error) {
+func (h *handler) admitterIn(ctx context.Context, namespace string) (a admission.Admitter, err error) {
 	a.Catalog, a.Cluster = h.catalog, h.cluster
-	a.Policies, a.NamespaceLabels, err = h.policies.For(ctx, req.Namespace)
+	a.Policies, a.NamespaceLabels, err = h.policies.For(ctx, namespace)
+	return a, err
+}
+
+func (h *handler) admitter(ctx context.Context, req request, w *workload.Workload) (admission.Admitter, error) {
+	a, err := h.admitterIn(ctx, req.Namespace)
 	if err == nil && req.Operation == admissionv1.Create {
 		a.Parents, err = h.parents(ctx, w)
 	}
@@ -96,6 +104,9 @@ func (h *handler) mutate(ctx context.Context, req request) (answer, error) {
 	r, err := readReview(kind, req)
 	if err != nil {
 		return answer{}, nil //nolint:nilerr // The schema has not been checked yet, and will name the field.
+	}
+	if child, err := h.isNewChild(ctx, r); child || err != nil {
+		return answer{}, err
 	}
 	request := defaulting.Request{Workload: r.workload, Served: true}
 	if owner := r.newOwner(); owner != nil {
@@ -128,6 +139,9 @@ func (h *handler) validate(ctx context.Context, req request) (answer, error) {
 	} else if err != nil {
 		return malformed(err), nil
 	}
+	if child, err := h.isNewChild(ctx, r); child || err != nil {
+		return answer{}, err
+	}
 	input := validation.Input{Workload: r.workload, Old: r.old}
 	if owner := r.newOwner(); owner != nil && !refersTo(r.workload, *owner) {
 		input.Owner = h.owners.explain(ctx, req, r.workload, *owner)
@@ -142,6 +156,18 @@ func (h *handler) judge(ctx context.Context, req request, input validation.Input
 	}
 	input.Accepted = true
 	a := answer{findings: admitter.Validate(input)}
+	if a.denies() && input.Old != nil {
+		if excused, err := h.fromController(ctx, req, input.Workload); excused || err != nil {
+			return answer{}, err
+		}
+	}
+	if !slices.ContainsFunc(a.findings, h.breaksLimit) {
+		more, err := h.validateWithChildren(ctx, admitter, input.Workload, input.Old)
+		if err != nil {
+			return answer{}, err
+		}
+		a.findings = append(a.findings, more...)
+	}
 	if !slices.ContainsFunc(a.findings, h.breaksLimit) && h.kueue.excuses(ctx, req, input.Old, a) {
 		h.kueue.tellUser(ctx, req, input.Old, admitter)
 		return a.lenient(), nil

@@ -12,12 +12,15 @@ import (
 // ManualRunAnnotation marks a run that "kubectl create job --from" made. The chart's match condition reads it too.
 const ManualRunAnnotation = "cronjob.kubernetes.io/instantiate"
 
+// ControllerRight is the subresource of a parent that its controller may update, and that no role for users names.
+const ControllerRight = "finalizers"
+
 // Child is a kind of object through which a controller makes pods.
 type Child struct {
 	// Kind has no adapter, unless the child is a workload too. Such a child is not admitted a second time.
 	*Kind
-	// Right is then a subresource of the parent that its controller may update, and its users may not.
-	Right string
+	// Place returns what a workload asks of the child with a name. It is nil for runs.
+	Place func(w *Workload, name string) Place
 	// Run says that each child is a whole run of the parent's template, with pods and gangs of its own.
 	Run bool
 	// UnderLeader says that the child with a group's other pods belongs to the leader's pod.
@@ -61,7 +64,7 @@ func (r *Registry) parentOf(kind *Kind, meta *metav1.ObjectMeta) (Parent, bool) 
 		return Parent{}, false
 	}
 	parent := r.Get(schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind))
-	return Parent{Kind: parent, Reference: reference}, parent != nil && slices.ContainsFunc(parent.Children, func(child Child) bool { return child.Kind == kind })
+	return Parent{Kind: parent, Reference: reference}, parent != nil && parent.childOf(kind) != nil
 }
 
 // IsChild says whether an object presents itself as the work of its parent's controller, and not of a person.

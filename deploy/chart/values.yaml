@@ -35,6 +35,11 @@ webhook:
   # For clusters whose control plane cannot reach pod addresses. Needs a port other than the
   # kubelet's 10250, and does not pass the restricted Pod Security level.
   hostNetwork: false
+  # The CA, as PEM, of the client certificate that your API server presents to webhooks. Muster then
+  # answers nobody else. Empty, because an API server presents none unless it was given one.
+  clientCA: ""
+  # Common names that the certificate may have. Set them if that CA signs anyone else's.
+  clientNames: []
 
 certificates:
   # self-managed needs nothing else installed. The others are cert-manager, secret and files.

@@ -6,21 +6,30 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/muster-dev/muster/webhooks"
+	"github.com/muster-dev/muster/workload"
 	"github.com/muster-dev/muster/workload/kinds"
 )
 
 // chartKinds is what the chart's webhook rules, RBAC rules and flags are built from.
 type chartKinds struct {
-	Groups    []group    `json:"groups"`
-	Owners    []string   `json:"owners"`
-	JobMakers []jobMaker `json:"jobMakers"`
+	Groups   []group  `json:"groups"`
+	Owners   []string `json:"owners"`
+	Children []group  `json:"children"`
+	Parents  []parent `json:"parents"`
 }
 
-type jobMaker struct {
+// parent is read by match conditions, where all values of a map must have one type.
+type parent struct {
 	Kind     string `json:"kind"`
 	Group    string `json:"group"`
 	Resource string `json:"resource"`
-	Right    string `json:"right"`
+	// Child is the resource of its children.
+	Child string `json:"child"`
+	// Label, unless empty, names the parent in the selector of a child. Otherwise the owner reference does.
+	Label string `json:"label"`
+	Right string `json:"right"`
+	// Controller is "builtin" where Kubernetes itself has the controller, which never runs for one namespace alone.
+	Controller string `json:"controller"`
 }
 
 type group struct {
@@ -31,22 +40,38 @@ type group struct {
 }
 
 func kindsFile() ([]byte, error) {
-	var groups []group
-	var jobMakers []jobMaker
+	file := chartKinds{Owners: webhooks.DefaultOwnerKinds(kinds.Builtin())}
 	for _, kind := range kinds.Builtin().All() {
-		i := slices.IndexFunc(groups, func(g group) bool { return g.Group == kind.Group && g.Version == kind.Version })
-		if i < 0 {
-			i, groups = len(groups), append(groups, group{Group: kind.Group, Version: kind.Version})
-		}
-		groups[i].Resources = append(groups[i].Resources, kind.Resource)
-		if kind.Scales {
-			groups[i].Scales = append(groups[i].Scales, kind.Resource+"/scale")
-		}
+		file.Groups = withKind(file.Groups, kind)
 		for _, child := range kind.Children {
-			if child.Right != "" {
-				jobMakers = append(jobMakers, jobMaker{Kind: kind.Kind, Group: kind.Group, Resource: kind.Resource, Right: child.Right})
-			}
+			file.Children, file.Parents = withKind(file.Children, child.Kind), append(file.Parents, parentOf(kind, child))
 		}
 	}
-	return yaml.Marshal(chartKinds{Groups: groups, Owners: webhooks.DefaultOwnerKinds(kinds.Builtin()), JobMakers: jobMakers})
+	return yaml.Marshal(file)
+}
+
+func withKind(groups []group, kind *workload.Kind) []group {
+	i := slices.IndexFunc(groups, func(g group) bool { return g.Group == kind.Group && g.Version == kind.Version })
+	if i < 0 {
+		i, groups = len(groups), append(groups, group{Group: kind.Group, Version: kind.Version})
+	}
+	if slices.Contains(groups[i].Resources, kind.Resource) {
+		return groups
+	}
+	groups[i].Resources = append(groups[i].Resources, kind.Resource)
+	if kind.Scales {
+		groups[i].Scales = append(groups[i].Scales, kind.Resource+"/scale")
+	}
+	return groups
+}
+
+func parentOf(kind *workload.Kind, child workload.Child) parent {
+	p := parent{Kind: kind.Kind, Group: kind.Group, Resource: kind.Resource, Child: child.Resource, Right: workload.ControllerRight, Controller: "installed"}
+	if child.UnderLeader {
+		p.Label = kind.NameLabel
+	}
+	if kind.Builtin {
+		p.Controller = "builtin"
+	}
+	return p
 }

@@ -92,10 +92,10 @@ rules:
   - apiGroups: [kubeflow.org]
     resources: [pytorchjobs, tfjobs, xgboostjobs, paddlejobs, jaxjobs, mpijobs]
     verbs: [get, list, watch]
-  # A link in the chain from a pod to its workload.
+  # A link in the chain from a pod to its workload. Limits count them together.
   - apiGroups: [apps]
     resources: [statefulsets]
-    verbs: [get]
+    verbs: [get, list]
   # Patch lifts Muster's scheduling gate.
   - apiGroups: [""]
     resources: [pods]
@@ -387,15 +387,31 @@ webhooks:
         operations: [CREATE]
         scope: Namespaced
     matchConditions:
-      - name: not-a-controllers-child-job
+      - name: not-from-the-clusters-controller
         expression: >-
-          request.resource.group != 'batch' || request.resource.resource != 'jobs' ||
+          !request.userInfo.username.startsWith('system:') || 'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
+          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+          owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
+          request.kind.kind == 'Scale' ?
+          oldObject.?status.?selector.orValue('').split(',').exists(term, term.startsWith(parent.label + '=')) :
+          parent.label in object.?spec.?selector.?matchLabels.orValue({})))
+          .exists(parent, authorizer.group(parent.group).resource(parent.resource).subresource(parent.right).check('update').allowed())
+      - name: not-from-the-namespaces-controller
+        expression: >-
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
-          [{"group":"batch","kind":"CronJob","resource":"cronjobs","right":"status"},{"group":"jobset.x-k8s.io","kind":"JobSet","resource":"jobsets","right":"status"},{"group":"kubeflow.org","kind":"MPIJob","resource":"mpijobs","right":"finalizers"}]
-          .exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
-          authorizer.group(parent.group).resource(parent.resource).subresource(parent.right)
-          .namespace(request.namespace).name(owner.?name.orValue('')).check('update').allowed()))
+          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+          owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
+          request.kind.kind == 'Scale' ?
+          oldObject.?status.?selector.orValue('').split(',').exists(term, term.startsWith(parent.label + '=')) :
+          parent.label in object.?spec.?selector.?matchLabels.orValue({})))
+          .exists(parent, parent.controller != 'builtin' &&
+          authorizer.group(parent.group).resource(parent.resource).subresource(parent.right).namespace(request.namespace).check('update').allowed() &&
+          !authorizer.group(parent.group).resource('only-a-wildcard-matches-this').subresource(parent.right)
+          .namespace(request.namespace).check('update').allowed())
   # Always fails closed: a re-apply that went through without it would strip the stored templates.
   - name: restore.workloads.muster.dev
     failurePolicy: Fail
@@ -457,15 +473,31 @@ webhooks:
           [oldObject.metadata.?annotations.orValue({})].all(was,
           now.all(k, !k.startsWith('muster.dev/') || (k in was && was[k] == now[k])) &&
           was.all(k, !k.startsWith('muster.dev/') || k in now)))
-      - name: not-a-controllers-child-job
+      - name: not-from-the-clusters-controller
         expression: >-
-          request.resource.group != 'batch' || request.resource.resource != 'jobs' ||
+          !request.userInfo.username.startsWith('system:') || 'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
+          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+          owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
+          request.kind.kind == 'Scale' ?
+          oldObject.?status.?selector.orValue('').split(',').exists(term, term.startsWith(parent.label + '=')) :
+          parent.label in object.?spec.?selector.?matchLabels.orValue({})))
+          .exists(parent, authorizer.group(parent.group).resource(parent.resource).subresource(parent.right).check('update').allowed())
+      - name: not-from-the-namespaces-controller
+        expression: >-
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
-          [{"group":"batch","kind":"CronJob","resource":"cronjobs","right":"status"},{"group":"jobset.x-k8s.io","kind":"JobSet","resource":"jobsets","right":"status"},{"group":"kubeflow.org","kind":"MPIJob","resource":"mpijobs","right":"finalizers"}]
-          .exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
-          authorizer.group(parent.group).resource(parent.resource).subresource(parent.right)
-          .namespace(request.namespace).name(owner.?name.orValue('')).check('update').allowed()))
+          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+          owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
+          request.kind.kind == 'Scale' ?
+          oldObject.?status.?selector.orValue('').split(',').exists(term, term.startsWith(parent.label + '=')) :
+          parent.label in object.?spec.?selector.?matchLabels.orValue({})))
+          .exists(parent, parent.controller != 'builtin' &&
+          authorizer.group(parent.group).resource(parent.resource).subresource(parent.right).namespace(request.namespace).check('update').allowed() &&
+          !authorizer.group(parent.group).resource('only-a-wildcard-matches-this').subresource(parent.right)
+          .namespace(request.namespace).check('update').allowed())
   # Always fails closed: the API server would refuse these objects as they come.
   - name: children.workloads.muster.dev
     failurePolicy: Fail
@@ -627,15 +659,107 @@ webhooks:
           [oldObject.metadata.?annotations.orValue({})].all(was,
           now.all(k, !k.startsWith('muster.dev/') || (k in was && was[k] == now[k])) &&
           was.all(k, !k.startsWith('muster.dev/') || k in now)))
-      - name: not-a-controllers-child-job
+      - name: not-from-the-clusters-controller
         expression: >-
-          request.resource.group != 'batch' || request.resource.resource != 'jobs' ||
+          !request.userInfo.username.startsWith('system:') || 'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
+          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+          owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
+          request.kind.kind == 'Scale' ?
+          oldObject.?status.?selector.orValue('').split(',').exists(term, term.startsWith(parent.label + '=')) :
+          parent.label in object.?spec.?selector.?matchLabels.orValue({})))
+          .exists(parent, authorizer.group(parent.group).resource(parent.resource).subresource(parent.right).check('update').allowed())
+      - name: not-from-the-namespaces-controller
+        expression: >-
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
-          [{"group":"batch","kind":"CronJob","resource":"cronjobs","right":"status"},{"group":"jobset.x-k8s.io","kind":"JobSet","resource":"jobsets","right":"status"},{"group":"kubeflow.org","kind":"MPIJob","resource":"mpijobs","right":"finalizers"}]
-          .exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
-          authorizer.group(parent.group).resource(parent.resource).subresource(parent.right)
-          .namespace(request.namespace).name(owner.?name.orValue('')).check('update').allowed()))
+          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+          owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
+          request.kind.kind == 'Scale' ?
+          oldObject.?status.?selector.orValue('').split(',').exists(term, term.startsWith(parent.label + '=')) :
+          parent.label in object.?spec.?selector.?matchLabels.orValue({})))
+          .exists(parent, parent.controller != 'builtin' &&
+          authorizer.group(parent.group).resource(parent.resource).subresource(parent.right).namespace(request.namespace).check('update').allowed() &&
+          !authorizer.group(parent.group).resource('only-a-wildcard-matches-this').subresource(parent.right)
+          .namespace(request.namespace).check('update').allowed())
+  - name: children.muster.dev
+    failurePolicy: Fail
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    matchPolicy: Equivalent
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        namespace: "muster-system"
+        name: muster
+        port: 443
+        path: /validate/children
+    namespaceSelector:
+      matchLabels:
+        muster.dev/enabled: "true"
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","muster-system"]
+    rules:
+      - apiGroups: [batch]
+        apiVersions: [v1]
+        resources: [jobs]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        resources: [statefulsets, statefulsets/scale]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+    matchConditions:
+      - name: not-terminating
+        expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+      - name: a-child
+        expression: >-
+          [{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+          owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
+          request.kind.kind == 'Scale' ?
+          oldObject.?status.?selector.orValue('').split(',').exists(term, term.startsWith(parent.label + '=')) :
+          parent.label in object.?spec.?selector.?matchLabels.orValue({}))).size() > 0
+      - name: scaled-up-edited-or-adopted
+        expression: >-
+          request.operation != 'UPDATE' || (request.kind.kind == 'Scale' ?
+          object.?spec.?replicas.orValue(0) > oldObject.?spec.?replicas.orValue(0) :
+          object.spec != oldObject.spec || request.kind.kind == 'Job' &&
+          (object.metadata.?labels.orValue({}) != oldObject.metadata.?labels.orValue({}) ||
+          object.metadata.?ownerReferences.orValue([]).exists(now, now.?controller.orValue(false) &&
+          !oldObject.metadata.?ownerReferences.orValue([]).exists(was, was.?controller.orValue(false) &&
+          was.uid == now.uid && was.name == now.name && was.kind == now.kind && was.apiVersion == now.apiVersion))))
+      - name: not-from-the-clusters-controller
+        expression: >-
+          !request.userInfo.username.startsWith('system:') || 'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
+          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+          owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
+          request.kind.kind == 'Scale' ?
+          oldObject.?status.?selector.orValue('').split(',').exists(term, term.startsWith(parent.label + '=')) :
+          parent.label in object.?spec.?selector.?matchLabels.orValue({})))
+          .exists(parent, authorizer.group(parent.group).resource(parent.resource).subresource(parent.right).check('update').allowed())
+      - name: not-from-the-namespaces-controller
+        expression: >-
+          'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
+          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+          owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
+          request.kind.kind == 'Scale' ?
+          oldObject.?status.?selector.orValue('').split(',').exists(term, term.startsWith(parent.label + '=')) :
+          parent.label in object.?spec.?selector.?matchLabels.orValue({})))
+          .exists(parent, parent.controller != 'builtin' &&
+          authorizer.group(parent.group).resource(parent.resource).subresource(parent.right).namespace(request.namespace).check('update').allowed() &&
+          !authorizer.group(parent.group).resource('only-a-wildcard-matches-this').subresource(parent.right)
+          .namespace(request.namespace).check('update').allowed())
   - name: policies.muster.dev
     failurePolicy: Fail
     admissionReviewVersions: [v1]

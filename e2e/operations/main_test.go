@@ -30,15 +30,21 @@ const (
 var muster = client.ObjectKey{Namespace: home, Name: "muster"}
 
 var c = cluster.New(cluster.Options{
-	Components:     []cluster.Component{cluster.Controllers, cluster.Scheduler, cluster.CertManager},
-	Nodes:          []cluster.Node{{Name: "node-0"}, {Name: "node-1"}},
-	APIServerFlags: []string{"--audit-log-path=-", "--audit-policy-file=" + must(filepath.Abs("testdata/audit.yaml"))},
-	NoMuster:       true,
+	Components: []cluster.Component{cluster.Controllers, cluster.Scheduler, cluster.CertManager},
+	Nodes:      []cluster.Node{{Name: "node-0"}, {Name: "node-1"}},
+	APIServerFlags: []string{
+		"--audit-log-path=-", "--audit-policy-file=" + must(filepath.Abs("testdata/audit.yaml")),
+		"--admission-control-config-file=" + filepath.Join(clientDir, "admission.yaml"),
+	},
+	NoMuster: true,
 })
 
 func TestMain(m *testing.M) {
 	utilruntime.Must(cmv1.AddToScheme(cluster.Scheme))
-	os.Exit(c.Run(m))
+	utilruntime.Must(writeClientCertificate())
+	code := c.Run(m)
+	utilruntime.Must(os.RemoveAll(clientDir))
+	os.Exit(code)
 }
 
 func must[T any](value T, err error) T {

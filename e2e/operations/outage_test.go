@@ -37,6 +37,7 @@ func TestOutage(t *testing.T) {
 		c.WaitUntilGone(t, doomed)
 	})
 	t.Run("only a parent's controller may skip Muster", func(t *testing.T) { testChildJobsInAnOutage(t, namespace) })
+	t.Run("only the StatefulSets of a workload wait for Muster", func(t *testing.T) { testStatefulSetsInAnOutage(t, c.Namespace(t)) })
 
 	install(t, "--set=replicas=0,webhook.failOpen=true")
 	awaitBypass(t, namespace)
@@ -126,9 +127,10 @@ func testChildJobsInAnOutage(t *testing.T, namespace string) {
 	upstreamRoles(t, tools.JobSet, "sigs.k8s.io/jobset", "config/components/rbac/jobset_editor_role.yaml")
 	upstreamRoles(t, tools.MPIOperator, "github.com/kubeflow/mpi-operator", "manifests/base/cluster-role.yaml")
 	editor := holderOf(t, namespace, "jobset-editor-role", "kubeflow-mpijobs-edit", "edit")
+	owner := holderOf(t, namespace, "cluster-admin")
 
 	for _, parent := range []struct{ apiVersion, kind, role string }{
-		{"batch/v1", "CronJob", "system:controller:cronjob-controller"},
+		{"batch/v1", "CronJob", ""},
 		{"jobset.x-k8s.io/v1alpha2", "JobSet", "manager-role"},
 		{"kubeflow.org/v2beta1", "MPIJob", "mpi-operator"},
 	} {
@@ -138,12 +140,18 @@ func testChildJobsInAnOutage(t *testing.T, namespace string) {
 			job.OwnerReferences = []metav1.OwnerReference{{APIVersion: parent.apiVersion, Kind: parent.kind, Name: "parent", UID: "1", Controller: new(true)}}
 			return requester.Create(t.Context(), job, client.DryRunAll)
 		}
-		controller := holderOf(t, namespace, parent.role)
+		controller := c.ClientAs(t, "system:serviceaccount:kube-system:cronjob-controller")
+		if parent.role != "" {
+			controller = holderOf(t, namespace, parent.role)
+		}
 		cluster.WaitFor(t, "the controller of a "+parent.kind+" creates its Job", func(context.Context) error { return create(controller, nil) })
 		if err := create(editor, nil); !calledMuster(err) {
 			t.Errorf("an editor's Job that names a %s must go to Muster; got %v", parent.kind, err)
 		}
-		if err := create(c.Client, map[string]string{"cronjob.kubernetes.io/instantiate": "manual"}); !calledMuster(err) {
+		if err := create(owner, nil); !calledMuster(err) {
+			t.Errorf("the Job of the namespace's owner that names a %s must go to Muster; got %v", parent.kind, err)
+		}
+		if err := create(controller, map[string]string{"cronjob.kubernetes.io/instantiate": "manual"}); !calledMuster(err) {
 			t.Errorf("a Job from \"kubectl create job --from\" must go to Muster; got %v", err)
 		}
 	}

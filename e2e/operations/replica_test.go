@@ -44,7 +44,7 @@ func startReplica(ctx context.Context, binary string, pod *corev1.Pod) (*replica
 	if err != nil {
 		return nil, err
 	}
-	args, err := mountSecrets(ctx, pod)
+	args, err := mountVolumes(ctx, pod)
 	if err != nil {
 		return nil, err
 	}
@@ -56,20 +56,17 @@ func startReplica(ctx context.Context, binary string, pod *corev1.Pod) (*replica
 	return r, err
 }
 
-// mountSecrets writes out the pod's Secret volumes, and returns its arguments with their new paths.
-func mountSecrets(ctx context.Context, pod *corev1.Pod) ([]string, error) {
+// mountVolumes writes out the pod's Secret and ConfigMap volumes, and returns its arguments with their new paths.
+func mountVolumes(ctx context.Context, pod *corev1.Pod) ([]string, error) {
 	container := pod.Spec.Containers[0]
 	args := slices.Clone(container.Args)
 	for _, mount := range container.VolumeMounts {
 		volume := pod.Spec.Volumes[slices.IndexFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })]
-		if volume.Secret == nil {
-			continue
+		files, err := filesOf(ctx, pod.Namespace, volume)
+		if err == nil {
+			err = writeVolume(pod, files)
 		}
-		var secret corev1.Secret
-		if err := c.Client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: volume.Secret.SecretName}, &secret); err != nil {
-			return nil, err
-		}
-		if err := writeVolume(pod, secret.Data); err != nil {
+		if err != nil {
 			return nil, err
 		}
 		for i := range args {
@@ -77,6 +74,25 @@ func mountSecrets(ctx context.Context, pod *corev1.Pod) ([]string, error) {
 		}
 	}
 	return args, nil
+}
+
+func filesOf(ctx context.Context, namespace string, volume corev1.Volume) (map[string][]byte, error) {
+	if volume.Secret != nil {
+		var secret corev1.Secret
+		err := c.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: volume.Secret.SecretName}, &secret)
+		return secret.Data, err
+	}
+	var configMap corev1.ConfigMap
+	if volume.ConfigMap != nil {
+		if err := c.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: volume.ConfigMap.Name}, &configMap); err != nil {
+			return nil, err
+		}
+	}
+	files := map[string][]byte{}
+	for name, text := range configMap.Data {
+		files[name] = []byte(text)
+	}
+	return files, nil
 }
 
 func writeVolume(pod *corev1.Pod, files map[string][]byte) error {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/metadata/metadatainformer"
@@ -13,8 +15,8 @@ import (
 	"github.com/muster-dev/muster/api"
 )
 
-// namespaces caches enabled namespaces only. Requests come from no others, so a miss means that the
-// cache is behind, and never that it holds a namespace as it was before it was labelled.
+// namespaces caches enabled namespaces only. It never holds one as it was before it was labelled, and
+// on a miss the API server is asked, since the cache may be behind.
 type namespaces struct {
 	client   metadata.ResourceInterface
 	informer cache.SharedIndexInformer
@@ -45,4 +47,16 @@ func (n *namespaces) labels(ctx context.Context, name string) (map[string]string
 		return nil, fmt.Errorf("read namespace %q: %w", name, err)
 	}
 	return namespace.Labels, nil
+}
+
+// Enabled says whether a namespace has Muster's label, even if it got that a moment ago.
+func (s *PolicyStore) Enabled(ctx context.Context, namespace string) (bool, error) {
+	if len(content.IsDNS1123Label(namespace)) > 0 {
+		return false, nil
+	}
+	labels, err := s.namespaces.labels(ctx, namespace)
+	if apierrors.IsNotFound(err) {
+		return false, nil
+	}
+	return labels[api.LabelEnabled] == "true", err
 }

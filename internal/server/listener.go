@@ -17,14 +17,19 @@ import (
 type listener struct {
 	webhook.Server
 	maxInFlight maxInFlight
-	draining    atomic.Bool
+	// callers is nil where anyone may call.
+	callers  *callers
+	draining atomic.Bool
 }
 
-func newListener(host string, port int, http2 bool, store *certs.Store) *listener {
+func newListener(host string, port int, http2 bool, store *certs.Store, callers *callers) *listener {
 	configure := func(config *tls.Config) {
 		config.MinVersion = tls.VersionTLS12
 		config.GetCertificate = store.GetCertificate
 		config.NextProtos = []string{"http/1.1"}
+		if callers != nil {
+			config.ClientAuth = tls.RequestClientCert
+		}
 		if http2 {
 			config.NextProtos = []string{"h2", "http/1.1"}
 		}
@@ -32,13 +37,17 @@ func newListener(host string, port int, http2 bool, store *certs.Store) *listene
 	mux := http.NewServeMux()
 	mux.Handle("/", withDeadlines(http.NotFoundHandler()))
 	server := webhook.NewServer(webhook.Options{Host: host, Port: port, WebhookMux: mux, TLSOpts: []func(*tls.Config){configure}})
-	return &listener{Server: server, maxInFlight: newMaxInFlight()}
+	return &listener{Server: server, maxInFlight: newMaxInFlight(), callers: callers}
 }
 
 // Register adds a route. While draining, each answer also closes its connection. The API server
 // would otherwise keep reusing it, endpoint or not, and could send a request just as we close.
 func (l *listener) Register(path string, hook http.Handler) {
-	hook = withDeadlines(l.maxInFlight.limit(hook))
+	hook = l.maxInFlight.limit(hook)
+	if l.callers != nil {
+		hook = l.callers.guard(hook)
+	}
+	hook = withDeadlines(hook)
 	l.Server.Register(path, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if l.draining.Load() {
 			w.Header().Set("Connection", "close")

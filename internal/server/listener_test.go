@@ -54,7 +54,7 @@ func startListener(t *testing.T, http2 bool, handler http.HandlerFunc) testListe
 	host, port, err := o.webhookHostPort()
 	check(t, err)
 
-	l := newListener(host, port, http2, &store)
+	l := newListener(host, port, http2, &store, nil)
 	l.Register("/hook", handler)
 	ctx, stop := context.WithCancel(t.Context())
 	go func() { _ = l.Start(ctx) }()

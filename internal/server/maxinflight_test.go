@@ -69,7 +69,7 @@ func (b *stalledBody) Read([]byte) (int, error) {
 }
 
 func TestEveryBodyHasADeadline(t *testing.T) {
-	l := newListener("127.0.0.1", 1, false, nil)
+	l := newListener("127.0.0.1", 1, false, nil, nil)
 	l.Register("/hook", http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) }))
 	for _, tc := range []struct {
 		path string

@@ -41,6 +41,7 @@ type options struct {
 	workers     int
 
 	certificates certificateOptions
+	callers      callerOptions
 	election     electionOptions
 	logging      loggingOptions
 }
@@ -61,6 +62,7 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&o.ownerKinds, "owner-kinds", webhooks.DefaultOwnerKinds(o.catalog.Kinds), "what muster.dev/owner may name, each as RESOURCE.GROUP")
 	flags.IntVar(&o.workers, "workers", 4, "workloads reconciled at the same time")
 	o.certificates.addFlags(flags)
+	o.callers.addFlags(flags)
 	o.election.addFlags(flags)
 	o.logging.addFlags(flags)
 }

@@ -55,7 +55,11 @@ func newReplica(o *options, config *rest.Config, namespace string) (*replica, er
 	if err != nil {
 		return nil, err
 	}
-	r.listener = newListener(host, port, o.http2, &r.store)
+	callers, err := o.callers.newCallers()
+	if err != nil {
+		return nil, err
+	}
+	r.listener = newListener(host, port, o.http2, &r.store, callers)
 	if r.source, err = o.certificates.newSource(config, namespace); err != nil {
 		return nil, err
 	}
@@ -64,7 +68,7 @@ func newReplica(o *options, config *rest.Config, namespace string) (*replica, er
 		return nil, err
 	}
 	r.candidate = newCandidate(o.election, lock, r.reconcile)
-	if r.admission, err = r.newAdmissionManager(); err != nil {
+	if r.admission, err = r.newAdmissionManager(namespace); err != nil {
 		return nil, fmt.Errorf("set up the webhooks: %w", err)
 	}
 	return r, registerMetrics(metrics.Registry, &r.store, r.candidate)
@@ -81,6 +85,9 @@ func (r *replica) run(ctx context.Context, log logr.Logger) error {
 	defer cancel()
 
 	tasks.Go(func() { r.source.Run(logr.NewContext(serving, log.WithName("certificates")), &r.store) })
+	if callers := r.listener.callers; callers != nil {
+		tasks.Go(func() { callers.reload(serving) })
+	}
 	tasks.Go(func() { r.candidate.run(logr.NewContext(ctx, log.WithName("election"))) })
 	tasks.Go(func() {
 		<-ctx.Done()
@@ -91,7 +98,7 @@ func (r *replica) run(ctx context.Context, log logr.Logger) error {
 	return r.admission.Start(serving)
 }
 
-func (r *replica) newAdmissionManager() (manager.Manager, error) {
+func (r *replica) newAdmissionManager(namespace string) (manager.Manager, error) {
 	mgr, err := manager.New(r.config, manager.Options{
 		Cache:                  r.cacheOptions(),
 		WebhookServer:          r.listener,
@@ -110,7 +117,10 @@ func (r *replica) newAdmissionManager() (manager.Manager, error) {
 		return err
 	}
 	return mgr, errors.Join(
-		webhooks.Register(mgr, webhooks.Options{Catalog: r.catalog, GangBackend: r.gangBackend, OwnerKinds: r.ownerKinds, Cluster: r.facts}),
+		webhooks.Register(mgr, webhooks.Options{
+			Catalog: r.catalog, GangBackend: r.gangBackend, OwnerKinds: r.ownerKinds, Cluster: r.facts,
+			Namespace: namespace, Namespaces: r.namespaces,
+		}),
 		mgr.AddReadyzCheck("certificate", checkCertificate),
 		mgr.AddReadyzCheck("port", mgr.GetWebhookServer().StartedChecker()),
 		mgr.AddReadyzCheck("shutdown", r.listener.checkNotDraining),

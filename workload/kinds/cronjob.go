@@ -19,7 +19,7 @@ var cronJobKind = &workload.Kind{
 	GroupVersionKind: batchv1.SchemeGroupVersion.WithKind("CronJob"),
 	Resource:         "cronjobs",
 	Builtin:          true,
-	Children:         []workload.Child{{Kind: jobKind, Right: "status", Run: true}},
+	Children:         []workload.Child{{Kind: jobKind, Run: true}},
 	Edits:            workload.EditsRolled,
 	Adapter:          cronJobAdapter{},
 }

@@ -24,7 +24,7 @@ import (
 var jobSetKind = &workload.Kind{
 	GroupVersionKind: jobset.GroupVersion.WithKind("JobSet"),
 	Resource:         "jobsets",
-	Children:         []workload.Child{{Kind: jobKind, Right: "status"}},
+	Children:         []workload.Child{{Kind: jobKind, Place: jobSetPlace}},
 	ListKeys:         map[string]string{"templates": "metadata.name"},
 	NameLabel:        jobset.JobSetNameKey,
 	Edits:            workload.EditsRefused,

@@ -32,13 +32,13 @@ var leaderWorkerSetKind = &workload.Kind{
 	Resource:         "leaderworkersets",
 	Scales:           true,
 	NameLabel:        lws.SetNameLabelKey,
-	Children:         []workload.Child{{Kind: statefulSetKind, UnderLeader: true, Ordinals: ordinalsOf}},
+	Children:         []workload.Child{{Kind: statefulSetKind, Place: lwsPlace, UnderLeader: true, Ordinals: ordinalsOf}},
 	ListKeys:         map[string]string{"volumeClaimTemplates": "metadata.name"},
 	Edits:            workload.EditsRolled,
 	Adapter:          lwsAdapter{},
 }
 
-var statefulSetKind = &workload.Kind{GroupVersionKind: appsv1.SchemeGroupVersion.WithKind("StatefulSet"), Resource: "statefulsets"}
+var statefulSetKind = &workload.Kind{GroupVersionKind: appsv1.SchemeGroupVersion.WithKind("StatefulSet"), Resource: "statefulsets", Scales: true}
 
 func ordinalsOf(set *unstructured.Unstructured) (first, end int64) {
 	first, _, _ = unstructured.NestedInt64(set.Object, "spec", "ordinals", "start")

@@ -23,7 +23,7 @@ const (
 var mpiJobKind = &workload.Kind{
 	GroupVersionKind: mpi.SchemeGroupVersionKind,
 	Resource:         "mpijobs",
-	Children:         []workload.Child{{Kind: jobKind, Right: "finalizers"}}, // The operator lets every editor update the status.
+	Children:         []workload.Child{{Kind: jobKind, Place: mpiPlace}},
 	NameLabel:        mpi.JobNameLabel,
 	Edits:            workload.EditsMixed,
 	Adapter:          mpiAdapter{},

@@ -13,11 +13,11 @@ annotations:
 {{- end }}
 
 {{/* What all webhooks share. Takes the root context and a path. An injected caBundle is left out.
-The one side effect is an Event about an update from Kueue. */}}
+The only side effects are Events about updates that were stored. */}}
 {{- define "muster.webhook.call" -}}
 {{- $root := first . -}}
 admissionReviewVersions: [v1]
-sideEffects: {{ eq (last .) "/validate/workloads" | ternary "NoneOnDryRun" "None" }}
+sideEffects: {{ has (last .) (list "/validate/workloads" "/validate/children") | ternary "NoneOnDryRun" "None" }}
 matchPolicy: Equivalent
 timeoutSeconds: {{ $root.Values.webhook.timeoutSeconds }}
 clientConfig:
@@ -88,21 +88,68 @@ namespaceSelector:
     was.all(k, !k.startsWith('muster.dev/') || k in now)))
 {{- end }}
 
+{{- define "muster.webhook.childRules" -}}
+{{- range (.Files.Get "files/kinds.yaml" | fromYaml).children }}
+- apiGroups: [{{ .group }}]
+  apiVersions: [{{ .version }}]
+  resources: [{{ concat .resources (.scales | default list) | join ", " }}]
+  operations: [CREATE, UPDATE]
+  scope: Namespaced
+{{- end }}
+{{- end }}
+
 {{/*
-A child Job was admitted as part of its parent. Anyone can write an owner reference, so the
-requester must also hold a right that only the parent's controller has.
-"kubectl create job --from" marks its Job, which Muster then compares with the CronJob.
+A CEL list of the kinds whose child the object claims to be. A Scale has no owner and no labels, but it
+has its object's selector, which no edit can change.
 */}}
-{{- define "muster.condition.notChildJob" -}}
-- name: not-a-controllers-child-job
+{{- define "muster.cel.parents" -}}
+{{ (.Files.Get "files/kinds.yaml" | fromYaml).parents | toJson }}
+.filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
+owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
+request.kind.kind == 'Scale' ?
+oldObject.?status.?selector.orValue('').split(',').exists(term, term.startsWith(parent.label + '=')) :
+parent.label in object.?spec.?selector.?matchLabels.orValue({})))
+{{- end }}
+
+{{/*
+A child was admitted as part of its parent. Anyone can claim a parent, so the requester must also hold its
+controller's right: in the whole cluster, which no Role can grant, or else by name, and not through a "*".
+Muster compares anyone else's child with the parent, as it does the Job of "kubectl create job --from".
+These are two conditions because each can afford only two questions to the authorizer.
+*/}}
+{{- define "muster.condition.notFromController" -}}
+{{- $manual := "'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({})" -}}
+{{- $right := "authorizer.group(parent.group).resource(parent.resource).subresource(parent.right)" -}}
+- name: not-from-the-clusters-controller
   expression: >-
-    request.resource.group != 'batch' || request.resource.resource != 'jobs' ||
-    'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-    !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
-    {{ (.Files.Get "files/kinds.yaml" | fromYaml).jobMakers | toJson }}
-    .exists(parent, owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/') &&
-    authorizer.group(parent.group).resource(parent.resource).subresource(parent.right)
-    .namespace(request.namespace).name(owner.?name.orValue('')).check('update').allowed()))
+    !request.userInfo.username.startsWith('system:') || {{ $manual }} ||
+    !{{ include "muster.cel.parents" . | indent 4 | trim }}
+    .exists(parent, {{ $right }}.check('update').allowed())
+- name: not-from-the-namespaces-controller
+  expression: >-
+    {{ $manual }} ||
+    !{{ include "muster.cel.parents" . | indent 4 | trim }}
+    .exists(parent, parent.controller != 'builtin' &&
+    {{ $right }}.namespace(request.namespace).check('update').allowed() &&
+    !authorizer.group(parent.group).resource('only-a-wildcard-matches-this').subresource(parent.right)
+    .namespace(request.namespace).check('update').allowed())
+{{- end }}
+
+{{/* Scaling down, and all that the garbage collector does, stay away from Muster. */}}
+{{- define "muster.condition.childChanged" -}}
+- name: a-child
+  expression: >-
+    {{ include "muster.cel.parents" . | indent 4 | trim }}.size() > 0
+- name: scaled-up-edited-or-adopted
+  expression: >-
+    request.operation != 'UPDATE' || (request.kind.kind == 'Scale' ?
+    object.?spec.?replicas.orValue(0) > oldObject.?spec.?replicas.orValue(0) :
+    object.spec != oldObject.spec || request.kind.kind == 'Job' &&
+    (object.metadata.?labels.orValue({}) != oldObject.metadata.?labels.orValue({}) ||
+    object.metadata.?ownerReferences.orValue([]).exists(now, now.?controller.orValue(false) &&
+    !oldObject.metadata.?ownerReferences.orValue([]).exists(was, was.?controller.orValue(false) &&
+    was.uid == now.uid && was.name == now.name && was.kind == now.kind && was.apiVersion == now.apiVersion))))
 {{- end }}
 
 {{/* A Job or StatefulSet with a plan, whose template mounts a volume that it lacks. */}}

@@ -46,6 +46,12 @@ spec:
             {{- else }}
             - --cert-dir=/etc/muster/tls
             {{- end }}
+            {{- if .Values.webhook.clientCA }}
+            - --client-ca-file=/etc/muster/client-ca/ca.crt
+            {{- end }}
+            {{- with .Values.webhook.clientNames }}
+            - {{ printf "--client-names=%s" (join "," .) | quote }}
+            {{- end }}
             {{- with .Values.namespaces }}
             - --namespaces={{ join "," . }}
             {{- end }}
@@ -73,12 +79,23 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
-          {{- with .Values.certificates.volume }}
+          {{- if or .Values.certificates.volume .Values.webhook.clientCA }}
           volumeMounts:
+            {{- if .Values.certificates.volume }}
             - {name: tls, mountPath: /etc/muster/tls, readOnly: true}
+            {{- end }}
+            {{- if .Values.webhook.clientCA }}
+            - {name: client-ca, mountPath: /etc/muster/client-ca, readOnly: true}
+            {{- end }}
       volumes:
+        {{- with .Values.certificates.volume }}
         - name: tls
           {{- toYaml . | nindent 10 }}
+        {{- end }}
+        {{- if .Values.webhook.clientCA }}
+        - name: client-ca
+          configMap: {name: {{ include "muster.name" . }}-client-ca}
+        {{- end }}
           {{- end }}
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname

@@ -12,10 +12,10 @@ rules:
     resources: [{{ join ", " .resources }}]
     verbs: [get, list, watch]
   {{- end }}
-  # A link in the chain from a pod to its workload.
+  # A link in the chain from a pod to its workload. Limits count them together.
   - apiGroups: [apps]
     resources: [statefulsets]
-    verbs: [get]
+    verbs: [get, list]
   # Patch lifts Muster's scheduling gate.
   - apiGroups: [""]
     resources: [pods]

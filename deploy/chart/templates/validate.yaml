@@ -30,3 +30,6 @@
 {{- if has "secrets" .Values.extraOwnerKinds }}
 {{- fail "extraOwnerKinds must not list secrets: Muster reads no Secret but its own" }}
 {{- end }}
+{{- if and .Values.webhook.clientNames (not .Values.webhook.clientCA) }}
+{{- fail "webhook.clientNames needs webhook.clientCA" }}
+{{- end }}

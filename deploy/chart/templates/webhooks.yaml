@@ -14,7 +14,7 @@ webhooks:
     rules:
       {{- include "muster.webhook.workloadRules" (list . "CREATE") | trim | nindent 6 }}
     matchConditions:
-      {{- include "muster.condition.notChildJob" . | nindent 6 }}
+      {{- include "muster.condition.notFromController" . | nindent 6 }}
   # Always fails closed: a re-apply that went through without it would strip the stored templates.
   - name: restore.workloads.muster.dev
     failurePolicy: Fail
@@ -28,7 +28,7 @@ webhooks:
         expression: "'muster.dev/plan' in oldObject.metadata.?annotations.orValue({})"
       {{- include "muster.condition.notTerminating" . | nindent 6 }}
       {{- include "muster.condition.changed" . | nindent 6 }}
-      {{- include "muster.condition.notChildJob" . | nindent 6 }}
+      {{- include "muster.condition.notFromController" . | nindent 6 }}
   # Always fails closed: the API server would refuse these objects as they come.
   - name: children.workloads.muster.dev
     failurePolicy: Fail
@@ -88,7 +88,17 @@ webhooks:
     matchConditions:
       {{- include "muster.condition.notTerminating" . | nindent 6 }}
       {{- include "muster.condition.changed" . | nindent 6 }}
-      {{- include "muster.condition.notChildJob" . | nindent 6 }}
+      {{- include "muster.condition.notFromController" . | nindent 6 }}
+  - name: children.muster.dev
+    failurePolicy: {{ $failurePolicy }}
+    {{- include "muster.webhook.call" (list . "/validate/children") | nindent 4 }}
+    {{- include "muster.webhook.namespaceSelector" . | nindent 4 }}
+    rules:
+      {{- include "muster.webhook.childRules" . | trim | nindent 6 }}
+    matchConditions:
+      {{- include "muster.condition.notTerminating" . | nindent 6 }}
+      {{- include "muster.condition.childChanged" . | nindent 6 }}
+      {{- include "muster.condition.notFromController" . | nindent 6 }}
   - name: policies.muster.dev
     failurePolicy: Fail
     {{- include "muster.webhook.call" (list . "/validate/policies") | nindent 4 }}

@@ -1,0 +1,68 @@
+package workload
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/muster-dev/muster/internal/kube/podspec"
+)
+
+// WithChildren returns the workload with the pods that some of its children really have, in place of those that
+// it asks of them. A child never counts for fewer: the controller would make it anew at its full size.
+//
+// The result is for counting only. Replicas can now differ, so all those of a group become one.
+func (w *Workload) WithChildren(children ...*ChildObject) *Workload {
+	counted := *w
+	counted.Roles, counted.Groups = nil, nil
+	places := make([]Place, len(children))
+	for i, child := range children {
+		places[i] = w.PlaceOf(child)
+	}
+	copies := map[*Role]*Role{}
+	for _, group := range w.Groups {
+		replicas := group.Count + group.Surge
+		for i, place := range places {
+			if place.Leads && place.Role.Group == group {
+				replicas = max(replicas, children[i].Pods)
+				places[i].Pods = replicas
+			}
+		}
+		merged := *group
+		merged.Count, merged.Surge, merged.Roles = 1, 0, nil
+		counted.Groups = append(counted.Groups, &merged)
+		for _, role := range group.Roles {
+			copies[role] = counted.addLike(role, &merged, role.Template, role.Pods*replicas)
+		}
+	}
+	for i, child := range children {
+		role := copies[places[i].Role]
+		switch {
+		case len(counted.Roles) == 0:
+		case role == nil:
+			last := counted.Roles[len(counted.Roles)-1]
+			counted.addLike(last, last.Group, child.Template, child.Pods)
+		case w.HasRun(child):
+			role.Template, role.Pods = withoutMounts(child.Template), max(child.Pods, role.Pods)
+			counted.Run = Metadata{ObjectMeta: child.Meta, Path: metadataPath}
+		default:
+			role.Pods = max(role.Pods-places[i].Pods, 0)
+			counted.addLike(role, role.Group, child.Template, max(child.Pods, places[i].Pods))
+		}
+	}
+	return &counted
+}
+
+func (w *Workload) addLike(model *Role, group *Group, template *corev1.PodTemplateSpec, pods int64) *Role {
+	role := *model
+	role.Group, role.Template, role.Pods = group, withoutMounts(template), pods
+	w.Roles, group.Roles = append(w.Roles, &role), append(group.Roles, &role)
+	return &role
+}
+
+// withoutMounts keeps the prediction from going back to the workload's JSON, as it does for a mount that lacks its volume.
+func withoutMounts(template *corev1.PodTemplateSpec) *corev1.PodTemplateSpec {
+	template = template.DeepCopy()
+	for container := range podspec.Containers(&template.Spec) {
+		container.VolumeMounts, container.VolumeDevices = nil, nil
+	}
+	return template
+}
