@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/workload"
@@ -21,7 +22,7 @@ type sharedField struct {
 
 // sharedFields finds the fields that some additions lie in: a node selector, a list of tolerations, or a
 // value that the API server had filled in, which the file may spell out.
-func sharedFields(request *jsondoc.Document, additions []plan.Addition) (fields []sharedField) {
+func sharedFields(additions []plan.Addition, requestHolds func(plan.Addition) bool) (fields []sharedField) {
 	for _, a := range additions {
 		path, last := a.Path, len(a.Path)-1
 		switch {
@@ -32,7 +33,7 @@ func sharedFields(request *jsondoc.Document, additions []plan.Addition) (fields 
 		case path[last] != "tolerations" && a.ServerDefault == nil:
 			continue
 		}
-		fields = append(fields, sharedField{path: path, overwritten: !holds(request, a)})
+		fields = append(fields, sharedField{path: path, overwritten: !requestHolds(a)})
 	}
 	return fields
 }
@@ -46,8 +47,13 @@ func releaseSharedFields(document *jsondoc.Document, w, old *workload.Workload, 
 		return
 	}
 	current := readManagers(w.JSON())
+	requestHolds := func(plan.Addition) bool { return false }
+	if _, planned := w.Meta.Annotations[api.AnnotationPlan]; planned || old != nil { // A new file has none of the additions.
+		request := jsondoc.New(w.JSON())
+		requestHolds = func(a plan.Addition) bool { return holds(request, a) }
+	}
 	var released [][]string
-	for _, shared := range sharedFields(jsondoc.New(w.JSON()), additions) {
+	for _, shared := range sharedFields(additions, requestHolds) {
 		for _, m := range current {
 			if !m.applies() && (shared.overwritten || manages(m.fields, lastAppliedPath)) && m.release(shared.path) {
 				released = append(released, shared.path)

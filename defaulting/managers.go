@@ -99,5 +99,5 @@ func elementStep(step string) string {
 	if !keyed {
 		key, value = "name", step
 	}
-	return "k:" + string(jsondoc.Marshal(map[string]string{key: value}))
+	return "k:{" + string(jsondoc.Marshal(key)) + ":" + string(jsondoc.Marshal(value)) + "}"
 }
