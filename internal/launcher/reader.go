@@ -25,6 +25,7 @@ type Container struct {
 	tracer   *shell.Tracer
 	trace    *shell.Trace
 	mistakes *[]Mistake
+	named    *bool
 }
 
 // Read takes a pod as it will be created, with the variables that controllers add, and one of its containers. What
@@ -68,6 +69,13 @@ func (c *Container) traced() *shell.Trace {
 
 // NamesLauncher reports whether the container may have launches, without parsing its script.
 func (c *Container) NamesLauncher() bool {
+	if c.named == nil {
+		c.named = new(c.holdsStem())
+	}
+	return *c.named
+}
+
+func (c *Container) holdsStem() bool {
 	names := func(text string) bool {
 		return slices.ContainsFunc(launchers, func(l launcher) bool {
 			return slices.ContainsFunc(l.stems, func(stem string) bool { return strings.Contains(text, stem) })
