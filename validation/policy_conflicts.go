@@ -47,14 +47,14 @@ func checkQuotaNames(path *field.Path, resources corev1.ResourceList) (errs fiel
 // defaultsPast finds the defaults that break limits, even in a workload of one pod.
 func defaultsPast(defaults *v1alpha1.Defaults, limits policy.Limits) (errs field.ErrorList) {
 	spec := field.NewPath("spec")
-	breaks := func(at *field.Path, value, limit, bound string) {
-		errs = append(errs, field.Invalid(at, value, fmt.Sprintf("a workload that gets this default breaks %s of policy %q, which is %s", limit, limits.Policy, bound)))
+	breaks := func(at *field.Path, limit, bound string) {
+		errs = append(errs, field.Forbidden(at, fmt.Sprintf("a workload that gets this default breaks %s of policy %q, which is %s", limit, limits.Policy, bound)))
 	}
-	if deadline := defaults.Job.ActiveDeadlineSeconds; above(deadline, limits.MaxActiveDeadlineSeconds) {
-		breaks(spec.Child("job", "activeDeadlineSeconds"), fmt.Sprint(*deadline), "maxActiveDeadlineSeconds", fmt.Sprint(*limits.MaxActiveDeadlineSeconds))
+	if above(defaults.Job.ActiveDeadlineSeconds, limits.MaxActiveDeadlineSeconds) {
+		breaks(spec.Child("job", "activeDeadlineSeconds"), "maxActiveDeadlineSeconds", fmt.Sprint(*limits.MaxActiveDeadlineSeconds))
 	}
 	if queue := defaults.Queue.Name; queue != "" && !allowsQueue(limits.Limits, queue) {
-		breaks(spec.Child("queue", "name"), queue, "allowedQueues", strings.Join(limits.AllowedQueues, ", "))
+		breaks(spec.Child("queue", "name"), "allowedQueues", strings.Join(limits.AllowedQueues, ", "))
 	}
 	for _, name := range slices.Sorted(maps.Keys(limits.MaxResources)) {
 		most := limits.MaxResources[name]
@@ -64,7 +64,7 @@ func defaultsPast(defaults *v1alpha1.Defaults, limits policy.Limits) (errs field
 				list, requests = "limits", caps // A limit stands in for a missing request.
 			}
 			if amount := requests[name]; amount.Cmp(most) > 0 {
-				breaks(at.Child("resources", list).Key(string(name)), amount.String(), "maxResources", most.String())
+				breaks(at.Child("resources", list).Key(string(name)), "maxResources", most.String())
 			}
 		}
 		ask(spec.Child("container"), defaults.Container.Resources.Requests, defaults.Container.Resources.Limits)

@@ -551,7 +551,8 @@ spec:
               mode:
                 description: |-
                   Enforce (the default) refuses errors. Warn turns errors into warnings. Audit changes and refuses
-                  nothing, and reports what would have happened.
+                  nothing, and reports what would have happened. A mode governs only what this policy sets. Muster's
+                  own rules follow the strictest matching policy.
                 enum:
                 - Enforce
                 - Warn
@@ -5084,8 +5085,9 @@ spec:
             description: Whether the policy is in force.
             properties:
               conditions:
-                description: Ready is False for a policy that is invalid, and therefore
-                  left out.
+                description: |-
+                  Ready is False for a policy that is invalid, and therefore left out. Its reason is PartlyInForce
+                  where only some entries are.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

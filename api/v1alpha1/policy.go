@@ -48,7 +48,8 @@ type WorkloadPolicySpec struct {
 	// +optional
 	Match Match `json:"match,omitzero"`
 	// Enforce (the default) refuses errors. Warn turns errors into warnings. Audit changes and refuses
-	// nothing, and reports what would have happened.
+	// nothing, and reports what would have happened. A mode governs only what this policy sets. Muster's
+	// own rules follow the strictest matching policy.
 	// +optional
 	Mode Mode `json:"mode,omitempty"`
 
@@ -133,7 +134,8 @@ type Limits struct {
 
 // WorkloadPolicyStatus says whether a policy is in force.
 type WorkloadPolicyStatus struct {
-	// Ready is False for a policy that is invalid, and therefore left out.
+	// Ready is False for a policy that is invalid, and therefore left out. Its reason is PartlyInForce
+	// where only some entries are.
 	// +optional
 	// +listType=map
 	// +listMapKey=type

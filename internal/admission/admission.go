@@ -86,20 +86,24 @@ func (a Admitter) Create(request defaulting.Request) Mutation {
 	if a.isRun(w) || validation.TooLarge(w, input.Policies) {
 		return Mutation{}
 	}
-	request.DeadlineLimit = input.Policies.DeadlineLimit()
-	request.Confined = a.Cluster != nil && slices.ContainsFunc(a.Cluster.Quotas(w.Meta.Namespace), func(quota *corev1.ResourceQuota) bool {
-		return apiserver.HasScope(quota, corev1.ResourceQuotaScopeCrossNamespacePodAffinity)
-	})
 	var mutation Mutation
 	if input.Policies.Mode() != v1alpha1.ModeAudit {
-		mutation = a.conclude(defaulting.Create(request, new(input.Policies.Defaults())), input)
+		mutation = a.conclude(a.plan(request, input.Policies), input)
 	}
 	if input.Policies.Audits() {
 		trial := validation.Input{Workload: w, Policies: input.Policies.Trial()}
-		held := unapplied(defaulting.Create(request, new(trial.Policies.Defaults())), mutation.Result, input.Policies)
+		held := unapplied(a.plan(request, trial.Policies), mutation.Result, input.Policies)
 		mutation.Findings = append(mutation.Findings, a.Rules.Report(validation.RuleAudit, trial, held)...)
 	}
 	return mutation
+}
+
+func (a Admitter) plan(request defaulting.Request, policies policy.Selection) defaulting.Result {
+	request.DeadlineLimit = policies.DeadlineLimit()
+	request.Confined = a.Cluster != nil && slices.ContainsFunc(a.Cluster.Quotas(request.Workload.Meta.Namespace), func(quota *corev1.ResourceQuota) bool {
+		return apiserver.HasScope(quota, corev1.ResourceQuotaScopeCrossNamespacePodAffinity)
+	})
+	return defaulting.Create(request, new(policies.Defaults()))
 }
 
 // Update keeps the additions of a stored workload in place, whatever the policies are now.
@@ -134,7 +138,7 @@ func (a Admitter) judge(input validation.Input, created bool) []validation.Findi
 		findings = a.Rules.Check(input)
 	}
 	if input.Policies.Audits() {
-		findings = withTrial(findings, a.Rules.Check(onTrial(input, created)))
+		findings = withTrial(findings, a.Rules.Check(a.onTrial(input, created)))
 	}
 	return findings
 }

@@ -14,6 +14,7 @@ import (
 func TestModes(t *testing.T) {
 	good := build.New("JobSet")
 	broken := good.Annotate("muster.dev/gang", "yes")
+	restarting := good.Set("spec.failurePolicy", `{"maxRestarts":9}`).Set("spec.replicatedJobs.worker.template.spec.activeDeadlineSeconds", "60")
 	const defaults = "job: {backoffLimit: 0}, pod: {sharedMemory: true}"
 	for name, test := range map[string]struct {
 		policies []string
@@ -55,6 +56,9 @@ func TestModes(t *testing.T) {
 		},
 		"but one that would break it is told": {
 			[]string{"{mode: Audit, queue: {name: q}}", "limits: {allowedQueues: [r]}"}, good, false, []string{"warning limit-queue Audit", "warning audit"},
+		},
+		"an audit tells how a deadline would end the workload": {
+			[]string{"{mode: Audit, limits: {maxActiveDeadlineSeconds: 60}}"}, restarting, false, []string{"warning audit"},
 		},
 		"what an audit tells is never an error": {
 			[]string{"{mode: Audit, job: {backoffLimit: 0}}", "rules: {audit: error}"}, good, false, []string{"warning audit Audit"},

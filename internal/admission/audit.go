@@ -20,17 +20,17 @@ func (a Admitter) Report(rule string, w *workload.Workload, errs field.ErrorList
 		return nil
 	}
 	input := validation.Input{Workload: w, Policies: a.Match(w)}
-	return withTrial(a.Rules.Report(rule, input, errs), a.Rules.Report(rule, onTrial(input, false), errs))
+	return withTrial(a.Rules.Report(rule, input, errs), a.Rules.Report(rule, a.onTrial(input, false), errs))
 }
 
 // onTrial returns the input as it would be if the audited policies were in force. Only a new workload would get their defaults.
-func onTrial(input validation.Input, created bool) validation.Input {
+func (a Admitter) onTrial(input validation.Input, created bool) validation.Input {
 	input.Policies = input.Policies.Trial()
 	if input.OldPolicies != nil {
 		input.OldPolicies = new(input.OldPolicies.Trial())
 	}
 	if created && !validation.TooLarge(input.Workload, input.Policies) {
-		defaulted := defaulting.Create(defaulting.Request{Workload: input.Workload, Served: input.Accepted}, new(input.Policies.Defaults()))
+		defaulted := a.plan(defaulting.Request{Workload: input.Workload, Served: input.Accepted}, input.Policies)
 		if w, err := input.Workload.Kind.Decode(defaulted.Object()); err == nil {
 			input.Workload = w
 		}
