@@ -55,6 +55,9 @@ func (j job) workload() *workload.Workload {
 	if j.deadline > 0 && j.kind != "LeaderWorkerSet" {
 		specs := map[string]string{"Job": "spec", "CronJob": "spec.jobTemplate.spec", "JobSet": "spec.replicatedJobs.worker.template.spec"}
 		b = b.Set(cmp.Or(specs[j.kind], "spec.runPolicy")+".activeDeadlineSeconds", fmt.Sprint(j.deadline))
+		if specs[j.kind] == "" {
+			b = b.Set("spec.runPolicy.cleanPodPolicy", `"Running"`) // Without it, the deadline would stop no pod.
+		}
 	}
 	return b.Workload()
 }
