@@ -119,6 +119,10 @@ rules:
   - apiGroups: [""]
     resources: [persistentvolumeclaims, serviceaccounts]
     verbs: [get]
+  # Limits count the devices that a workload claims.
+  - apiGroups: [resource.k8s.io]
+    resources: [resourceclaims, resourceclaimtemplates]
+    verbs: [get]
   - apiGroups: [kueue.x-k8s.io]
     resources: [localqueues]
     verbs: [get, list, watch]

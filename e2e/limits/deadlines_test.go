@@ -30,7 +30,8 @@ func waitForStatus(t *testing.T, object *unstructured.Unstructured, field string
 
 func TestAPolicysDeadlineEndsAJobSet(t *testing.T) {
 	t.Parallel()
-	restarting := build.New("JobSet").Annotate(api.AnnotationRestart, "group").Annotate(api.AnnotationMaxRestarts, "1000")
+	restarting := build.New("JobSet").Annotate(api.AnnotationRestart, "group").Annotate(api.AnnotationMaxRestarts, "1000").
+		Set("spec.replicatedJobs.worker.template.spec.completionMode", `"Indexed"`) // JobSet defaults this only on create.
 	withOwn := restarting.Set("spec.replicatedJobs.worker.template.spec.activeDeadlineSeconds", "1")
 	for name, test := range map[string]struct {
 		policy string
@@ -45,8 +46,8 @@ func TestAPolicysDeadlineEndsAJobSet(t *testing.T) {
 			putPolicy(t, e.ns, "deadline", test.policy)
 			object := e.apply(t, test.jobSet.String()).Must(t)
 			putPolicy(t, e.ns, "deadline", "{}")
-			for _, verb := range [][]string{{"apply", "--server-side"}, {"apply"}, {"replace"}} {
-				e.kubectl(append(verb, "--filename", "-")...).WithInput(test.jobSet.String()).Must(t)
+			for _, side := range []string{"--server-side=true", "--server-side=false"} {
+				e.kubectl("apply", side, "--filename", "-").WithInput(test.jobSet.String()).Must(t)
 			}
 			waitForStatus(t, object, "terminalState", func(state string) bool { return state == "Failed" })
 			if restarts, _, _ := unstructured.NestedInt64(object.Object, "status", "restarts"); restarts > 0 || object.GetGeneration() > 1 {

@@ -59,6 +59,9 @@ func (j job) workload() *workload.Workload {
 			b = b.Set("spec.runPolicy.cleanPodPolicy", `"Running"`) // Without it, the deadline would stop no pod.
 		}
 	}
+	if b.Workload().Fields.Cleanup != nil {
+		b = b.Set("spec.runPolicy.cleanPodPolicy", `"Running"`) // Otherwise no deadline stops the pods.
+	}
 	return b.Workload()
 }
 

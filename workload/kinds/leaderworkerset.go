@@ -67,7 +67,7 @@ func (lwsAdapter) Translate(w *workload.Workload) {
 		claim := &template.VolumeClaimTemplates[i]
 		w.ClaimTemplates = append(w.ClaimTemplates, workload.ClaimTemplate{Spec: &claim.Spec, Path: path.Child("volumeClaimTemplates").Item(i, claim.Name)})
 	}
-	w.Network = workload.NetworkSubdomain
+	w.Network, w.OperatorGangs = workload.NetworkSubdomain, true
 	w.Fields.LeaderReady = []workload.Assignment{
 		assignText(specPath.Child("startupPolicy"), set.Spec.StartupPolicy, lws.LeaderReadyStartupPolicy, lws.LeaderCreatedStartupPolicy),
 	}
