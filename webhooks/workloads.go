@@ -20,7 +20,7 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// policySource gives the policies in force, and the labels of a namespace if any of them needs those.
+// policySource gives the policies in force, and the labels of a namespace.
 type policySource interface {
 	For(ctx context.Context, namespace string) (policy.Set, map[string]string, error)
 	All() policy.Set

@@ -93,8 +93,8 @@ func compareVerdicts(t *testing.T, answer cluster.Answer, offline, online report
 		}
 		return
 	}
-	// The API server drops unknown fields before a webhook sees them.
-	want := rules(online, report.Warning).Delete("unknown-field")
+	// The API server drops unknown fields before a webhook sees them, and the server reads no Secret or ConfigMap.
+	want := rules(online, report.Warning).Delete("unknown-field", "missing-secret", "missing-config-map")
 	if got := rulesIn(strings.Join(answer.Warnings, "\n")); !got.Equal(want) {
 		t.Errorf("%s: check --cluster warns of %v, but the webhook says %q", online.File, sets.List(want), answer.Warnings)
 	}

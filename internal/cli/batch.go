@@ -6,7 +6,6 @@ import (
 	"io"
 	"iter"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -38,11 +37,10 @@ type batch struct {
 	policyFiles []*manifest.Document
 	// namespaces holds the labels of the namespaces that were read.
 	namespaces map[string]labels.Set
-	// limitRanges have their namespaces as written, since --cluster may yet change the default.
-	limitRanges []*corev1.LimitRange
-	named       []*unstructured.Unstructured
-	parents     map[types.NamespacedName]*parent
-	cluster     facts.Cluster
+	given      []givenFact
+	named      []*unstructured.Unstructured
+	parents    map[types.NamespacedName]*parent
+	cluster    facts.Cluster
 }
 
 // openBatch reads the policies and the facts. It fails only over an option or a policy, since every verdict

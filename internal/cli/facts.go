@@ -13,20 +13,62 @@ import (
 	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/cli/report"
 	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/policy"
 )
 
 // factKinds are the kinds that tell about a workload's namespace, wherever they stand among the inputs.
 var factKinds = withNamedKinds(factReaders{
-	corev1.SchemeGroupVersion.WithKind("Namespace"):  (*batch).addNamespace,
-	corev1.SchemeGroupVersion.WithKind("LimitRange"): (*batch).addLimitRange,
+	corev1.SchemeGroupVersion.WithKind("Namespace"):            (*batch).addNamespace,
+	corev1.SchemeGroupVersion.WithKind("LimitRange"):           listed((*batch).decodeFact, func(g *facts.Given) *[]*corev1.LimitRange { return &g.LimitRanges }),
+	corev1.SchemeGroupVersion.WithKind("ResourceQuota"):        listed((*batch).decodeIfWellFormed, func(g *facts.Given) *[]*corev1.ResourceQuota { return &g.Quotas }),
+	corev1.SchemeGroupVersion.WithKind("Service"):              listed((*batch).decodeIfWellFormed, func(g *facts.Given) *[]*corev1.Service { return &g.Services }),
+	corev1.SchemeGroupVersion.WithKind(podspec.Claim):          (*batch).addClaim,
+	corev1.SchemeGroupVersion.WithKind(podspec.ServiceAccount): (*batch).addName,
+	corev1.SchemeGroupVersion.WithKind(podspec.Secret):         (*batch).addName,
+	corev1.SchemeGroupVersion.WithKind(podspec.ConfigMap):      (*batch).addName,
 })
 
-func (b *batch) addLimitRange(d *manifest.Document) {
-	var limits corev1.LimitRange
-	if b.decodeFact(d, &limits) {
-		b.limitRanges = append(b.limitRanges, &limits)
+// givenFact is one of the inputs, to be added to the facts of its namespace.
+type givenFact struct {
+	// namespace is as written, since --cluster may yet change the default.
+	namespace string
+	addTo     func(*facts.Given)
+}
+
+// listed keeps the objects of a kind whole, in one of the lists of facts.
+func listed[T any, P interface {
+	*T
+	runtime.Object
+}](decode func(*batch, *manifest.Document, runtime.Object) bool, list func(*facts.Given) *[]P) func(*batch, *manifest.Document) {
+	return func(b *batch, d *manifest.Document) {
+		if object := P(new(T)); decode(b, d, object) {
+			b.given = append(b.given, givenFact{d.Namespace, func(g *facts.Given) { *list(g) = append(*list(g), object) }})
+		}
 	}
+}
+
+// decodeIfWellFormed is for the facts that only warnings need, which are not worth failing a run over.
+func (*batch) decodeIfWellFormed(d *manifest.Document, into runtime.Object) bool {
+	return len(d.Decode(into).Malformed) == 0
+}
+
+// addClaim knows only the name of one that does not decode.
+func (b *batch) addClaim(d *manifest.Document) {
+	if claim := new(corev1.PersistentVolumeClaim); b.decodeIfWellFormed(d, claim) {
+		b.addObject(d, facts.OfClaim(claim))
+	} else {
+		b.addName(d)
+	}
+}
+
+func (b *batch) addName(d *manifest.Document) {
+	b.addObject(d, facts.Object{})
+}
+
+func (b *batch) addObject(d *manifest.Document, object facts.Object) {
+	reference := podspec.Reference{Kind: d.Kind, Name: d.Name}
+	b.given = append(b.given, givenFact{d.Namespace, func(g *facts.Given) { g.Objects[reference] = object }})
 }
 
 func (b *batch) addNamespace(d *manifest.Document) {
@@ -73,9 +115,10 @@ func (b *batch) admitters(policies policy.Set) func(namespace string) *admission
 }
 
 func (b *batch) givenIn(namespace string) (given facts.Given) {
-	for _, limits := range b.limitRanges {
-		if b.orDefault(limits.Namespace) == namespace {
-			given.LimitRanges = append(given.LimitRanges, limits)
+	given.Objects = facts.Objects{}
+	for _, fact := range b.given {
+		if b.orDefault(fact.namespace) == namespace {
+			fact.addTo(&given)
 		}
 	}
 	given.Named = b.namedIn(namespace)

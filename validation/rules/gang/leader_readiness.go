@@ -8,7 +8,7 @@ import (
 )
 
 var leaderReadinessRule = validation.Rule{
-	ID: "leader-readiness", Severity: validation.Warning, Check: checkLeaderReadiness,
+	ID: "leader-readiness", Severity: validation.Warning, Symptoms: validation.NotReady, Check: checkLeaderReadiness,
 	Summary: "The workers wait for a leader whose readiness may depend on them.",
 	Remedy:  "Make sure that the leader becomes Ready on its own.",
 }

@@ -20,7 +20,7 @@ import (
 var readinessDeadlockRule = validation.Rule{
 	ID: "readiness-deadlock", Formerly: "rendezvous", Severity: validation.Warning, Symptoms: validation.NotReady | validation.Crashes,
 	Check:   validation.EachTemplate(checkReadinessDeadlock),
-	Summary: "Peers call a pod by a name that resolves only once it is Ready, and its probe may wait for those peers.",
+	Summary: "Peers get a pod's address, or are created, only once it is Ready, and its probe may wait for those peers.",
 	Remedy:  "Set `publishNotReadyAddresses` where the Service is yours to set. Otherwise probe something that is up before the peers have met.",
 }
 
@@ -29,8 +29,10 @@ func checkReadinessDeadlock(s *validation.Subject, role *workload.Role) field.Er
 	if role.Total() == 0 || !slices.ContainsFunc(role.Template.Spec.Containers, probed) {
 		return nil
 	}
-	remedy := hidesUnready(s, role)
-	if remedy == "" || !isCalled(s, role) {
+	kept, remedy := "get its address", hidesUnready(s, role)
+	if holdsBackPeers(s, role) {
+		kept, remedy = "are created", "start them together"
+	} else if remedy == "" || !isCalled(s, role) {
 		return nil
 	}
 	for _, c := range workers(s, role) {
@@ -40,10 +42,20 @@ func checkReadinessDeadlock(s *validation.Subject, role *workload.Role) field.Er
 		}
 		if mayAwaitPeers(c, probe) {
 			return field.ErrorList{validation.Remark(c.Path.Child(name).Field(),
-				"peers find this pod only once it is Ready, so if this waits for them, all hang; %s", remedy)}
+				"peers %s only once the pod is Ready, so if this waits for them, all hang; %s", kept, remedy)}
 		}
 	}
 	return nil
+}
+
+// holdsBackPeers says whether pods that come to the role's rendezvous are created only once it is Ready.
+func holdsBackPeers(s *validation.Subject, role *workload.Role) bool {
+	follows := func(group *workload.Group) bool {
+		return slices.Contains(group.After, workload.Dependency{Role: role.Name})
+	}
+	return slices.ContainsFunc(s.Groups, follows) && slices.ContainsFunc(s.Launches(), func(l *runs.Launch) bool {
+		return follows(l.At.Role.Group) && callsPod(l) && l.Address.Pod.Role == role
+	})
 }
 
 // hidesUnready returns the way out if the role's pods have no names until they are Ready, and otherwise "".

@@ -1,6 +1,7 @@
 package setup_test
 
 import (
+	"encoding/json"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -23,6 +24,13 @@ var (
 	pod, first              = ruletest.WithPod, ruletest.WithMain
 )
 
+// staged returns a JobSet whose job b waits for its job a.
+func staged(status, containers string) build.Builder {
+	template := "template: {spec: {template: {spec: {containers: [" + containers + "]}}}}"
+	jobs := build.FromFlow[map[string]json.RawMessage]("jobs: [{name: a, " + template + "}, {name: b, dependsOn: [{name: a, status: " + status + "}], " + template + "}]")
+	return jobSet.Set("spec.replicatedJobs", string((*jobs)["jobs"]))
+}
+
 func TestHostDNS(t *testing.T) {
 	const host = "hostNetwork: true"
 	ruletest.RunCases(t, setup.Rules(), "host-dns", cases{
@@ -40,6 +48,7 @@ func TestHostDNS(t *testing.T) {
 func TestReadinessDeadlock(t *testing.T) {
 	const (
 		file     = "readinessProbe: {exec: {command: [test, -e, /tmp/up]}}"
+		joins    = ", command: [torchrun, --nnodes=2, --master-addr=train-a-0-0.train, train.py]"
 		torchrun = ", command: [torchrun, --nnodes=2, train.py]"
 	)
 	hiding, mpi := jobSet.Set("spec.network.publishNotReadyAddresses", "false"), build.New("MPIJob")
@@ -49,6 +58,8 @@ func TestReadinessDeadlock(t *testing.T) {
 	}
 	ruletest.RunCases(t, setup.Rules(), "readiness-deadlock", cases{
 		"hidden":                  {Of: first(hiding, file+torchrun), Says: "set publishNotReadyAddresses to true"},
+		"held back":               {Of: staged("Ready", "{name: a, image: a, "+file+joins+"}"), Says: "replicatedJobs[0].template.spec.template.spec.containers[0].readinessProbe: peers are created"},
+		"a client that waits":     {Of: staged("Ready", "{name: a, image: a, "+file+"}")},
 		"published":               {Of: first(jobSet, file+torchrun)},
 		"servers for others":      {Of: first(hiding, file)},
 		"the rendezvous port":     {Of: first(hiding, "readinessProbe: {tcpSocket: {port: 29500}}"+torchrun)},
@@ -92,16 +103,17 @@ func beside(b build.Builder, entries string) build.Builder {
 func TestSidecarEndless(t *testing.T) {
 	const proxy, never = "image: 'example.com/a/cloud-sql-proxy:2', args: [--port=1]", `"side" never ends`
 	all := cases{
-		"the old proxy":         {Of: beside(job, "image: a, command: [/cloud_sql_proxy, -instances=a]"), Says: never},
-		"a loop":                {Of: beside(job, "image: a, command: [sh, -c, 'while true; do sync; sleep 5; done']"), Says: never},
-		"a loop that ends":      {Of: beside(job, "image: a, command: [sh, -c, 'until [ -f /done ]; do sleep 5; done']")},
-		"a script stops it":     {Of: beside(job, "image: gce-proxy, command: [sh, -c, '/cloud_sql_proxy & p=$!; until [ -f /done ]; do sleep 1; done; kill $p']")},
-		"a client":              {Of: beside(job, "image: redis, args: [redis-cli, ping]")},
-		"told to quit":          {Of: beside(job, "image: cloud-sql-proxy, args: [--quitquitquit]")},
-		"shared processes":      {Of: pod(beside(job, proxy), "shareProcessNamespace: true")},
-		"native":                {Of: pod(job, "initContainers: [{name: side, restartPolicy: Always, "+proxy+"}]")},
-		"a pod meant to stay":   {Of: beside(first(job, "command: [sleep, infinity]"), proxy)},
-		"another job's success": {Of: beside(jobSet, proxy).Set("spec.successPolicy", `{"operator":"All","targetReplicatedJobs":["other"]}`)},
+		"the old proxy":               {Of: beside(job, "image: a, command: [/cloud_sql_proxy, -instances=a]"), Says: never},
+		"a loop":                      {Of: beside(job, "image: a, command: [sh, -c, 'while true; do sync; sleep 5; done']"), Says: never},
+		"a loop that ends":            {Of: beside(job, "image: a, command: [sh, -c, 'until [ -f /done ]; do sleep 5; done']")},
+		"a script stops it":           {Of: beside(job, "image: gce-proxy, command: [sh, -c, '/cloud_sql_proxy & p=$!; until [ -f /done ]; do sleep 1; done; kill $p']")},
+		"a client":                    {Of: beside(job, "image: redis, args: [redis-cli, ping]")},
+		"told to quit":                {Of: beside(job, "image: cloud-sql-proxy, args: [--quitquitquit]")},
+		"shared processes":            {Of: pod(beside(job, proxy), "shareProcessNamespace: true")},
+		"native":                      {Of: pod(job, "initContainers: [{name: side, restartPolicy: Always, "+proxy+"}]")},
+		"a pod meant to stay":         {Of: beside(first(job, "command: [sleep, infinity]"), proxy)},
+		"a stage that another awaits": {Of: staged("Complete", "{name: a, image: a}, {name: side, "+proxy+"}").Set("spec.successPolicy", `{"operator":"All","targetReplicatedJobs":["b"]}`), Says: "replicatedJobs[0]"},
+		"another job's success":       {Of: beside(jobSet, proxy).Set("spec.successPolicy", `{"operator":"All","targetReplicatedJobs":["other"]}`)},
 	}
 	for _, kind := range build.Kinds() {
 		all[kind] = ruletest.Case{Of: beside(build.New(kind), proxy), Says: never}

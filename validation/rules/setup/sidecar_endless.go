@@ -54,7 +54,10 @@ func checkEndlessSidecars(s *validation.Subject, role *workload.Role) (errs fiel
 
 // mustEnd says whether the workload completes only once the role's pods have.
 func mustEnd(s *validation.Subject, role *workload.Role) bool {
-	return role.Total() > 0 && !role.Unawaited && (role.Job != nil || role == role.Group.Leader()) &&
+	awaited := !role.Unawaited || slices.ContainsFunc(s.Groups, func(group *workload.Group) bool {
+		return slices.Contains(group.After, workload.Dependency{Role: role.Name, Complete: true})
+	})
+	return role.Total() > 0 && awaited && (role.Job != nil || role == role.Group.Leader()) &&
 		cmp.Or(s.CreatedPod(role).Spec.RestartPolicy, corev1.RestartPolicyAlways) != corev1.RestartPolicyAlways
 }
 
