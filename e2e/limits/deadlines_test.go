@@ -30,8 +30,10 @@ func waitForStatus(t *testing.T, object *unstructured.Unstructured, field string
 
 func TestAPolicysDeadlineEndsAJobSet(t *testing.T) {
 	t.Parallel()
+	// JobSet defaults the last two fields only on create, so a file without them cannot be applied again.
 	restarting := build.New("JobSet").Annotate(api.AnnotationRestart, "group").Annotate(api.AnnotationMaxRestarts, "1000").
-		Set("spec.replicatedJobs.worker.template.spec.completionMode", `"Indexed"`) // JobSet defaults this only on create.
+		Set("spec.replicatedJobs.worker.template.spec.completionMode", `"Indexed"`).
+		Set("spec.replicatedJobs.worker.template.spec.template.spec.restartPolicy", `"Never"`)
 	withOwn := restarting.Set("spec.replicatedJobs.worker.template.spec.activeDeadlineSeconds", "1")
 	for name, test := range map[string]struct {
 		policy string
