@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/testing/build"
 	"github.com/muster-dev/muster/validation"
@@ -16,7 +17,7 @@ import (
 // size is a child's pods, and the CPUs of each.
 type size struct{ pods, cpus int }
 
-func childOf(t *rapid.T, parent *workload.Workload, name string, s size) *workload.ChildObject {
+func childOf(t rapid.TB, parent *workload.Workload, name string, s size) *workload.ChildObject {
 	child, err := parent.Kind.Children[0].DecodeChild(fmt.Appendf(nil, `{"metadata":{"name":%q},"spec":{"replicas":%[2]d,"parallelism":%[2]d,
 		"template":{"spec":{"containers":[{"name":"main","resources":{"requests":{"cpu":"%[3]d"}}}]}}}}`, name, s.pods, s.cpus))
 	if err != nil {
@@ -57,7 +58,7 @@ func TestAnEditOfAChildIsRefusedJustWhenTheWorkloadWouldBeOver(t *testing.T) {
 				}
 			}
 			findings := admitter.ValidateChild(edit)
-			refused := slices.ContainsFunc(findings, func(f validation.Finding) bool { return f.Severity == validation.Error })
+			refused := refuses(findings)
 			if refused != (pods > maxPods || cpus > maxCPUs) {
 				t.Fatalf("%v comes to %d pods and %d CPUs, and gets %v", edited, pods, cpus, findings)
 			}
@@ -66,4 +67,43 @@ func TestAnEditOfAChildIsRefusedJustWhenTheWorkloadWouldBeOver(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAChildThatStaysInItsQueuePasses(t *testing.T) {
+	children := map[string][]string{
+		"JobSet": {"train-worker-0"}, "LeaderWorkerSet": {"train", "train-0"}, "MPIJob": {"train-launcher"}, "CronJob": {"train-1"},
+	}
+	for _, provider := range []string{"kueue", "volcano", "kai"} {
+		spec := "{queue: {provider: kueue, name: small}, limits: {requireQueue: true, allowedQueues: [small]}}"
+		if provider != "kueue" {
+			spec = fmt.Sprintf("{gang: {backend: %s}, limits: {requireQueue: true, allowedQueues: [small]}}", provider)
+		}
+		admitter := admission.Admitter{Catalog: admission.Builtin(), Policies: build.Policies(spec)}
+		for kind, names := range children {
+			outcome, err := admitter.Offline(build.New(kind).Annotate(api.AnnotationQueue, "small").Annotate(api.AnnotationGang, "true").Workload())
+			if err != nil || refuses(outcome.Findings) {
+				t.Fatalf("%s under %s: %v, %v", kind, provider, outcome.Findings, err)
+			}
+			for _, name := range names {
+				if findings := admitter.ValidateChild(growth(t, outcome.Workload, name)); len(findings) > 0 {
+					t.Errorf("%s of a %s under %s: %v", name, kind, provider, findings)
+				}
+			}
+		}
+	}
+}
+
+// growth returns the edit that gives one more pod to a child that has already got one more.
+func growth(t *testing.T, parent *workload.Workload, name string) admission.ChildEdit {
+	t.Helper()
+	old := childOf(t, parent, name, size{1, 1})
+	place := parent.PlaceOf(old)
+	old.Template, old.Pods, old.Meta.Labels = place.Role.Template, place.Pods+1, parent.Run.Labels
+	grown := *old
+	grown.Pods++
+	return admission.ChildEdit{Parent: parent, Child: &grown, Old: old}
+}
+
+func refuses(findings []validation.Finding) bool {
+	return slices.ContainsFunc(findings, func(f validation.Finding) bool { return f.Severity == validation.Error })
 }
