@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -47,13 +48,18 @@ func TestAPolicysDeadlineEndsAJobSet(t *testing.T) {
 			e := newEditor(t)
 			putPolicy(t, e.ns, "deadline", test.policy)
 			object := e.apply(t, test.jobSet.String()).Must(t)
+			born, _, _ := unstructured.NestedMap(object.Object, "spec", "failurePolicy")
 			putPolicy(t, e.ns, "deadline", "{}")
 			for _, side := range []string{"--server-side=true", "--server-side=false"} {
 				e.kubectl("apply", side, "--filename", "-").WithInput(test.jobSet.String()).Must(t)
 			}
 			waitForStatus(t, object, "terminalState", func(state string) bool { return state == "Failed" })
-			if restarts, _, _ := unstructured.NestedInt64(object.Object, "status", "restarts"); restarts > 0 || object.GetGeneration() > 1 {
-				t.Errorf("it restarted %d times, and has the generation %d", restarts, object.GetGeneration())
+			if restarts, _, _ := unstructured.NestedInt64(object.Object, "status", "restarts"); restarts > 0 {
+				t.Errorf("it restarted %d times", restarts)
+			}
+			stored, _, _ := unstructured.NestedMap(object.Object, "spec", "failurePolicy")
+			if diff := cmp.Diff(born, stored); diff != "" {
+				t.Errorf("the re-applies changed the failure policy:\n%s", diff)
 			}
 		})
 	}
@@ -83,7 +89,7 @@ func TestAnEndedJobGivesUpItsPods(t *testing.T) {
 	const ending = "job: {activeDeadlineSeconds: 1}"
 	for _, test := range []struct {
 		name, kind, policy string
-		own bool
+		own                bool
 		left               int
 	}{
 		{"an MPIJob keeps its worker", "MPIJob", ending, false, 1},
