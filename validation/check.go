@@ -75,7 +75,7 @@ func checkRule(rule Rule, s *Subject, in Input) []Finding {
 		return nil
 	}
 	if severity == v1alpha1.SeverityError && in.OldPolicies != nil {
-		if was, wasIn := rule.severityUnder(*in.OldPolicies); was != severity || policy.Stricter(mode, wasIn) {
+		if was, wasIn := in.OldPolicies.Severity(rule.ID, rule.Severity); was != severity || policy.Stricter(mode, wasIn) {
 			return appendFindings(nil, rule.ID, severity, mode, rule.Check(s))
 		}
 	}
@@ -96,18 +96,9 @@ func (rules RuleSet) Report(id string, in Input, errs field.ErrorList) []Finding
 	return appendFindings(nil, id, severity, mode, errs)
 }
 
-func (rule Rule) severityUnder(policies policy.Selection) (v1alpha1.Severity, v1alpha1.Mode) {
-	if rule.Formerly != "" {
-		if own, _ := policies.Severity(rule.ID, ""); own == "" {
-			return policies.Severity(rule.Formerly, rule.Severity)
-		}
-	}
-	return policies.Severity(rule.ID, rule.Severity)
-}
-
 func severityOf(rule Rule, policies policy.Selection, ignored []string) (v1alpha1.Severity, v1alpha1.Mode) {
-	severity, mode := rule.severityUnder(policies)
-	if severity == v1alpha1.SeverityWarning && (slices.Contains(ignored, rule.ID) || rule.Formerly != "" && slices.Contains(ignored, rule.Formerly)) {
+	severity, mode := policies.Severity(rule.ID, rule.Severity)
+	if severity == v1alpha1.SeverityWarning && slices.Contains(ignored, rule.ID) {
 		return v1alpha1.SeverityOff, mode
 	}
 	return severity, mode

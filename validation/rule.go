@@ -33,8 +33,6 @@ const (
 type Rule struct {
 	// ID never changes.
 	ID string
-	// Formerly is the rule that used to find the same. Settings for that one hold for this, unless it has its own.
-	Formerly string
 	// Symptoms makes explain offer the findings as the likely cause of those.
 	Symptoms Symptoms
 	// Severity applies where no policy says otherwise.

@@ -15,7 +15,7 @@ import (
 )
 
 var hostDNSRule = validation.Rule{
-	ID: "host-dns", Formerly: "rendezvous", Severity: validation.Warning, Symptoms: validation.Hangs, Check: validation.EachTemplate(checkHostDNS),
+	ID: "host-dns", Severity: validation.Warning, Symptoms: validation.Hangs, Check: validation.EachTemplate(checkHostDNS),
 	Summary: "Pods call their peers or a Service by name, and use the node's resolver, which does not know those names.",
 	Remedy:  "Set `dnsPolicy` to `ClusterFirstWithHostNet`.",
 }

@@ -18,7 +18,7 @@ import (
 )
 
 var readinessDeadlockRule = validation.Rule{
-	ID: "readiness-deadlock", Formerly: "rendezvous", Severity: validation.Warning, Symptoms: validation.NotReady | validation.Crashes,
+	ID: "readiness-deadlock", Severity: validation.Warning, Symptoms: validation.NotReady | validation.Crashes,
 	Check:   validation.EachTemplate(checkReadinessDeadlock),
 	Summary: "Peers get a pod's address, or are created, only once it is Ready, and its probe may wait for those peers.",
 	Remedy:  "Set `publishNotReadyAddresses` where the Service is yours to set. Otherwise probe something that is up before the peers have met.",

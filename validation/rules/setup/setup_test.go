@@ -34,14 +34,12 @@ func staged(status, containers string) build.Builder {
 func TestHostDNS(t *testing.T) {
 	const host = "hostNetwork: true"
 	ruletest.RunCases(t, setup.Rules(), "host-dns", cases{
-		"each role":             {Of: pod(torch, host), Says: "[Worker].template.spec.dnsPolicy"},
-		"the node's resolver":   {Of: pod(torch, "dnsPolicy: Default"), Says: "use ClusterFirst"},
-		"its own name server":   {Of: pod(torch, host+", dnsConfig: {nameservers: [10.0.0.10]}")},
-		"one pod":               {Of: pod(lws.Pods(1), host)},
-		"a Service":             {Of: first(pod(job, host), "args: [--store=redis.lab.svc:6379]"), Says: "names of Services"},
-		"a public name":         {Of: first(pod(job, host), "args: [--store=a.svc.example.com]")},
-		"ignored by its old id": {Of: pod(torch, host).Annotate("muster.dev/ignore-warnings", "rendezvous")},
-		"off by its old id":     {Of: pod(torch, host), In: admission.Admitter{Policies: build.Policies(`rules: {rendezvous: "off"}`)}},
+		"each role":           {Of: pod(torch, host), Says: "[Worker].template.spec.dnsPolicy"},
+		"the node's resolver": {Of: pod(torch, "dnsPolicy: Default"), Says: "use ClusterFirst"},
+		"its own name server": {Of: pod(torch, host+", dnsConfig: {nameservers: [10.0.0.10]}")},
+		"one pod":             {Of: pod(lws.Pods(1), host)},
+		"a Service":           {Of: first(pod(job, host), "args: [--store=redis.lab.svc:6379]"), Says: "names of Services"},
+		"a public name":       {Of: first(pod(job, host), "args: [--store=a.svc.example.com]")},
 	})
 }
 
