@@ -37,5 +37,3 @@ func TestTheScriptIsReadToItsEnd(t *testing.T) {
 		t.Errorf("with too few pods, want launcher-nodes, got %q", findings)
 	}
 }
-
-
