@@ -44,7 +44,7 @@ func (c *Container) findMistakes() []Mistake {
 	seen := map[Mistake]bool{}
 	for _, found := range [][]Mistake{c.leftovers(), c.unexpandedEnv(), c.unexpandedArgs(), c.wholeLine(), c.splitScript()} {
 		for _, mistake := range found {
-			if !seen[mistake] {
+			if !seen[mistake] && !c.harmless(mistake) {
 				seen[mistake] = true
 				mistakes = append(mistakes, mistake)
 			}

@@ -41,6 +41,16 @@ func TestMistakes(t *testing.T) {
 		{"run", "TOKEN=${TOKEN}|PATH=$PATH:/x", "no shell env[1] PATH"},
 		{"run", "PASSWORD=pa$SWORD", ""},
 
+		{"run", "LD_LIBRARY_PATH=/x:$LD_LIBRARY_PATH|PYTHONPATH=$(PYTHONPATH):/x|CPATH=${CPATH}:/x", ""},
+		{"run", "PATH=$PATH:/x:/usr/bin/", ""},
+		{"run", "ROOT=/x|PYTHONPATH=$ROOT/lib:$PYTHONPATH", "no shell env[1] ROOT"},
+		{"run", "DATA_PATH=$DATA_PATH/train", "no shell env[0] DATA_PATH"},
+		{"mpirun|-x|GPUS|run", "GPUS=8|SIZE=2*$GPUS", ""},
+		{"mpirun|-x|SIZE|run", "GPUS=8|SIZE=2*$GPUS", "no shell env[1] GPUS"},
+		{"mpirun|-x|GPUS|run|$(SIZE)", "GPUS=8|SIZE=2*$GPUS", "no shell env[1] GPUS"},
+		{"mpirun|-x|GPUS|run", "GPUS=8|OMPI_MCA_a=$GPUS", "no shell env[1] GPUS"},
+		{"mpirun|run", "GPUS=8|SIZE=2*$GPUS", "no shell env[1] GPUS"},
+
 		{"python t.py --epochs 3", "", "line command[0]"},
 		{"/bin/bash -c|run", "", "line command[0]"},
 		{"/app/run --fast", "", "line command[0]"},

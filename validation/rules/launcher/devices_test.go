@@ -38,6 +38,8 @@ func TestProcesses(t *testing.T) {
 		{"shared GPUs", onePod.Select("cloud.google.com/gke-gpu-sharing-strategy", "mps"), eight},
 		{"a claim", onePod.Container(func(c *corev1.Container) { c.Resources.Claims = []corev1.ResourceClaim{{Name: "a"}} }), eight},
 		{"all of the node's", withEnv(onePod, "NVIDIA_VISIBLE_DEVICES=all"), eight},
+		{"the Multi-Process Service", onePod, "nvidia-cuda-mps-control -d; " + eight},
+		{"ranks that share through it", withEnv(mpi, "CUDA_MPS_PIPE_DIRECTORY=/mps"), "mpirun -np 4 t"},
 		{"oversubscribed", mpi, "mpirun --oversubscribe -np 8 t"},
 		{"a count that follows from the mapping", mpi, "mpirun --map-by ppr:1:socket t"},
 		{"torchrun under mpirun", mpi, "mpirun -N 1 torchrun t.py"},

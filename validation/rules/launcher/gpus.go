@@ -15,7 +15,7 @@ import (
 func wholeGPUs(pod *corev1.Pod, container *corev1.Container) (int64, bool) {
 	security := container.SecurityContext
 	if len(container.Resources.Claims) > 0 || security != nil && ptr.Deref(security.Privileged, false) ||
-		podspec.Literal(container, "NVIDIA_VISIBLE_DEVICES") != "" {
+		podspec.Literal(container, "NVIDIA_VISIBLE_DEVICES") != "" || usesMPS(container) {
 		return 0, false
 	}
 	for name := range container.Resources.Limits {
@@ -31,6 +31,12 @@ func wholeGPUs(pod *corev1.Pod, container *corev1.Container) (int64, bool) {
 		}
 	}
 	return podspec.GPUs(container), true
+}
+
+// usesMPS says that a container sets up NVIDIA's Multi-Process Service, which is for several processes on one GPU.
+func usesMPS(container *corev1.Container) bool {
+	return podspec.Mentions(container, "nvidia-cuda-mps") ||
+		slices.ContainsFunc(container.Env, func(v corev1.EnvVar) bool { return strings.HasPrefix(v.Name, "CUDA_MPS_") })
 }
 
 // podGPUs is wholeGPUs for all of a pod's containers.

@@ -91,8 +91,9 @@ func wantNone(t *testing.T, b build.Builder) {
 
 type failer interface{ Fatal(args ...any) }
 
-func findings(t failer, b build.Builder) []validation.Finding {
+func findings(t failer, b build.Builder, services ...*corev1.Service) []validation.Finding {
 	admitter := admission.Admitter{Catalog: admission.Catalog{Kinds: kinds.Builtin(), Rules: validation.NewRuleSet(launcher.Rules())}}
+	admitter.Given.Services = services
 	outcome, err := admitter.Offline(b.Set("metadata.namespace", `"lab"`).Workload())
 	if err != nil {
 		t.Fatal(err)

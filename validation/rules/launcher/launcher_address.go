@@ -77,6 +77,9 @@ func misaddressed(s *validation.Subject, from *predict.Container, host string, a
 		return ""
 	}
 	label, domain, _ := strings.Cut(name, ".")
+	if slices.ContainsFunc(s.GivenServices(), func(service *corev1.Service) bool { return service.Name == label }) && inNamespace(from.Pod, domain) {
+		return ""
+	}
 	var why string
 	if address.Found() {
 		why = wrongDomain(s, from, address.Pod, label, domain)

@@ -27,7 +27,7 @@ func checkProcesses(s *validation.Subject) field.ErrorList {
 }
 
 func checkLaunchProcesses(s *validation.Subject, l *runs.Launch) *field.Error {
-	if l.Launcher == launcher.VLLM || l.Launcher == launcher.SGLang || l.Oversubscribe.Is(true) {
+	if l.Launcher == launcher.VLLM || l.Launcher == launcher.SGLang || l.Oversubscribe.Is(true) || usesMPS(l.Template) {
 		return nil
 	}
 	if file := hostfileOf(s, l); file != nil {

@@ -163,3 +163,12 @@ func TestAddress(t *testing.T) {
 	wantNone(t, withEnv(mpiJob, "MASTER_ADDR=train-worker-0"))
 	wantNone(t, withEnv(pyTorchJob, "MASTER_ADDR=train-master-7")) // The operator's comes later, and wins.
 }
+
+func TestAddressMayBeAServiceNamedLikeAPod(t *testing.T) {
+	b := withEnv(indexedJob, "MASTER_ADDR=train-0")
+	for name, want := range map[string]int{"train-0": 0, "other": 1} {
+		if found := findings(t, b, build.FromFlow[corev1.Service]("metadata: {name: "+name+"}")); len(found) != want {
+			t.Errorf("beside the Service %s: want %d findings, got %q", name, want, found)
+		}
+	}
+}

@@ -28,7 +28,7 @@ var rdmaDevice = regexp.MustCompile(`(?i)rdma|infiniband|mlnx|mellanox|(^|[/_.-]
 func checkMemoryLock(_ *validation.Subject, role *workload.Role) (errs field.ErrorList) {
 	for i := range role.Template.Spec.Containers {
 		container := &role.Template.Spec.Containers[i]
-		if device := rdmaDeviceOf(container); device != "" && !mayLockMemory(container) && !setsLimits(role.Template) {
+		if device := rdmaDeviceOf(container); device != "" && !mayLockMemory(container) && !setsLimits(role.Template) && !selectsUnlimitedNodes(&role.Template.Spec) {
 			errs = append(errs, validation.Remark(role.TemplatePath.Field().Child("spec", "containers").Index(i).Child("securityContext"),
 				"%s needs locked memory, and fails unless the node lifts that limit; add the capability IPC_LOCK", device))
 		}
@@ -57,4 +57,19 @@ func mayLockMemory(container *corev1.Container) bool {
 // setsLimits says whether the pod asks containerd's plugin for limits of its own.
 func setsLimits(template *corev1.PodTemplateSpec) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(template.Annotations)), func(key string) bool { return strings.HasPrefix(key, "ulimits.nri.containerd.io/") })
+}
+
+// unlimitedNodes matches the node labels of CoreWeave, whose own RDMA jobs run without the capability.
+var unlimitedNodes = regexp.MustCompile(`(^|\.)coreweave\.(cloud|com)/|^gpu\.nvidia\.com/(class|model)$`)
+
+// selectsUnlimitedNodes finds the platforms that the device's name does not give away.
+func selectsUnlimitedNodes(spec *corev1.PodSpec) bool {
+	labels := slices.Collect(maps.Keys(spec.NodeSelector))
+	affinity := ptr.Deref(ptr.Deref(spec.Affinity, corev1.Affinity{}).NodeAffinity, corev1.NodeAffinity{})
+	for _, term := range ptr.Deref(affinity.RequiredDuringSchedulingIgnoredDuringExecution, corev1.NodeSelector{}).NodeSelectorTerms {
+		for _, requirement := range term.MatchExpressions {
+			labels = append(labels, requirement.Key)
+		}
+	}
+	return slices.ContainsFunc(labels, unlimitedNodes.MatchString)
 }

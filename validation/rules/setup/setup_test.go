@@ -75,10 +75,13 @@ func TestReadinessDeadlock(t *testing.T) {
 func TestMemoryLock(t *testing.T) {
 	rdma := job.Limit("rdma/ib", "1")
 	all := cases{
-		"the capability": {Of: first(rdma, "securityContext: {capabilities: {add: [IPC_LOCK]}}")},
-		"another":        {Of: first(rdma, "securityContext: {capabilities: {add: [NET_RAW]}}"), Says: "IPC_LOCK"},
-		"privileged":     {Of: first(rdma, "securityContext: {privileged: true}")},
-		"none of it":     {Of: job.Limit("rdma/ib", "0")},
+		"the capability":        {Of: first(rdma, "securityContext: {capabilities: {add: [IPC_LOCK]}}")},
+		"another":               {Of: first(rdma, "securityContext: {capabilities: {add: [NET_RAW]}}"), Says: "IPC_LOCK"},
+		"privileged":            {Of: first(rdma, "securityContext: {privileged: true}")},
+		"nodes without a limit": {Of: rdma.Select("ib.coreweave.cloud/speed", "400G")},
+		"the same by affinity":  {Of: pod(rdma, "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: gpu.nvidia.com/class, operator: Exists}]}]}}}")},
+		"other nodes":           {Of: rdma.Select("nvidia.com/gpu.product", "H100"), Says: "IPC_LOCK"},
+		"none of it":            {Of: job.Limit("rdma/ib", "0")},
 	}
 	for _, name := range []corev1.ResourceName{"nvidia.com/mlnxnics", "nvidia.com/roce_gdr", "example.com/sriov_rdma", "mellanox.com/cx6"} {
 		all[string(name)] = ruletest.Case{Of: job.Limit(name, "1"), Says: string(name)}
