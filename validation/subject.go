@@ -21,8 +21,10 @@ type Subject struct {
 	Old *Subject
 	// Scaled says that the update came through /scale, so no plan was refreshed.
 	Scaled bool
-	Owner  OwnerState
-	Rules  RuleSet
+	// Governed says that a policy applies to the workload.
+	Governed bool
+	Owner    OwnerState
+	Rules    RuleSet
 	// Cluster is nil offline.
 	Cluster facts.Cluster
 	// NamespaceLabels is nil where they are not known.
@@ -47,7 +49,7 @@ type Subject struct {
 
 func (rules RuleSet) newSubject(w *workload.Workload, in Input) *Subject {
 	s := &Subject{Workload: predict.In(w, in.Cluster, in.Given), Scaled: in.Scaled, Owner: in.Owner, Rules: rules, Cluster: in.Cluster, given: in.Given}
-	s.NamespaceLabels = in.NamespaceLabels
+	s.NamespaceLabels, s.Governed = in.NamespaceLabels, in.Policies.Governs()
 	s.Demands = sync.OnceValue(func() *constraint.Set { return s.Constraints(in.Accepted) })
 	s.Launches = sync.OnceValue(func() []*runs.Launch { return runs.Of(s.Workload) })
 	s.Fit = sync.OnceValue(func() *fit.Result { return fit.Of(s.Workload, s.Cluster) })

@@ -51,6 +51,11 @@ func (s Selection) Mode() v1alpha1.Mode {
 	return cmp.Or(s.mode, v1alpha1.ModeEnforce)
 }
 
+// Governs says whether any policy has a say.
+func (s Selection) Governs() bool {
+	return len(s.policies) > 0
+}
+
 // Audits says whether any of the policies is only being tried out.
 func (s Selection) Audits() bool {
 	return slices.ContainsFunc(s.matched, audits)

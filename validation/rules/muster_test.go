@@ -135,7 +135,7 @@ func musterRuleCases() []neighbours {
 		{"tpu-host-list", "metadata.name", of(largest.Name(strings.Repeat("a", 19))), of(largest.Name(strings.Repeat("a", 18)))},
 		{"resize", "spec.jaxReplicaSpecs[Worker].replicas", from(framework, framework.Pods(3), ""), from(suspended, suspended.Pods(3), "")},
 		{"resize", "spec.jaxReplicaSpecs[Worker].replicas", admitted{workload: suspended.Pods(3), old: &suspended, scaled: true}, admitted{workload: torch.Pods(3), old: &torch, scaled: true}},
-		{"kept-accelerators", "spec.runPolicy.cleanPodPolicy", of(mpi.Limit("nvidia.com/gpu", "1")), of(mpi)},
+		{"kept-accelerators", "spec.runPolicy.cleanPodPolicy", under(pods, mpi.Limit("nvidia.com/gpu", "1")), under(pods, mpi)},
 		{"limit-pods", "spec.parallelism", under(pods, job.Pods(5)), under(pods, job.Pods(4))},
 		{"limit-pods", "spec.replicas", from(lws.Groups(4), lws.Groups(5), pods), from(lws.Groups(4), lws.Groups(3), pods)},
 		{"limit-resources", "spec.leaderWorkerTemplate.size", under(resources, gpus.Pods(5)), under(resources, gpus.Groups(2))},

@@ -98,10 +98,14 @@ func TestAPolicysDeadlineStopsAKubeflowJobsPods(t *testing.T) {
 
 func TestKeptAccelerators(t *testing.T) {
 	const field, cleans = "spec.runPolicy.cleanPodPolicy", "job: {cleanPodPolicy: Running}"
+	ungoverned := under("{}")
+	ungoverned.Policies = build.Policies()
 	for _, kind := range []string{"MPIJob", "MPIJobV1"} {
 		b := build.New(kind).Limit(gpu, "8")
 		want(t, "unset", create(t, under("{}"), b), "kept-accelerators", field)
 		want(t, "claimed", create(t, under("{}"), claiming(build.New(kind), ownClaim)), "kept-accelerators", field)
+		want(t, "no policy", create(t, ungoverned, b), "kept-accelerators")
+		want(t, "its own deadline", create(t, ungoverned, b.Set("spec.runPolicy.activeDeadlineSeconds", "60")), "kept-accelerators", field)
 		want(t, "set", create(t, under("{}"), b.Set(field, `"All"`)), "kept-accelerators")
 		want(t, "the policy's", create(t, under(cleans), b), "kept-accelerators")
 		want(t, "the user's wins", create(t, under(cleans), b.Set(field, `"None"`)), "kept-accelerators", field)
