@@ -57,6 +57,9 @@ func (m manager) is(other manager) bool {
 
 // release gives up a field, and says whether the manager had it.
 func (m manager) release(path []string) bool {
+	if !strings.Contains(m.entry.Raw, "f:"+path[len(path)-1]) { // Far quicker than the walk.
+		return false
+	}
 	steps := managedSteps(m.fields, path)
 	// A parent that is left empty would read as a claim to that parent.
 	for n := len(steps); n > 0 && (n == len(steps) || m.fields.Holds(steps[:n], emptyObject)); n-- {
