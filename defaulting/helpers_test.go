@@ -2,7 +2,6 @@ package defaulting_test
 
 import (
 	"cmp"
-	"github.com/muster-dev/muster/workload/kinds"
 	"os"
 	"strings"
 	"testing"
@@ -16,6 +15,7 @@ import (
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/testing/build"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 func TestMain(m *testing.M) { os.Exit(build.RunSeeded(m)) }

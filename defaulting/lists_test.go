@@ -1,7 +1,6 @@
 package defaulting_test
 
 import (
-	"github.com/muster-dev/muster/validation/rules"
 	"strings"
 	"testing"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/internal/testing/build"
 	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/validation/rules"
 	"github.com/muster-dev/muster/workload"
 )
 

@@ -2,7 +2,6 @@ package defaulting_test
 
 import (
 	"fmt"
-	"github.com/muster-dev/muster/workload/kinds"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +15,7 @@ import (
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/testing/build"
 	"github.com/muster-dev/muster/internal/tpu"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 func plainPods(t *testing.T, b build.Builder) []*corev1.Pod {

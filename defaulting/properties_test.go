@@ -1,9 +1,6 @@
 package defaulting_test
 
 import (
-	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/validation/rules"
-	"github.com/muster-dev/muster/workload/kinds"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -11,11 +8,14 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/defaulting"
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/kube/apiserver"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/internal/testing/build"
 	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/validation/rules"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 func merged(t *rapid.T, b build.Builder, policies []*v1alpha1.WorkloadPolicy) *v1alpha1.Defaults {

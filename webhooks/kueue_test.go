@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"github.com/muster-dev/muster/internal/admission"
 	"strings"
 	"testing"
 
@@ -13,6 +12,7 @@ import (
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/testing/build"
 )

@@ -3,7 +3,6 @@ package webhooks
 import (
 	"context"
 	"errors"
-	"github.com/muster-dev/muster/internal/admission"
 	"strings"
 	"testing"
 
@@ -18,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/testing/build"
 )
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"github.com/muster-dev/muster/internal/admission"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -21,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/cli/explain"
 	"github.com/muster-dev/muster/internal/diagnosis"
 )

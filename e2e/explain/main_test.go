@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"github.com/muster-dev/muster/internal/admission"
 	"os"
 	"strings"
 	"testing"
@@ -17,6 +16,7 @@ import (
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/cli/explain"
 	"github.com/muster-dev/muster/internal/diagnosis"
 )

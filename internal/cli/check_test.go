@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"github.com/muster-dev/muster/internal/admission"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/cli/report"
 )
 

@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"fmt"
-	"github.com/muster-dev/muster/validation/rules"
 	"runtime"
 	"slices"
 	"testing"
@@ -17,6 +16,7 @@ import (
 	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/facts/nodes"
 	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/validation/rules"
 	"github.com/muster-dev/muster/workload"
 	"github.com/muster-dev/muster/workload/kinds"
 )

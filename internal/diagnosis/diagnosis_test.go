@@ -2,8 +2,6 @@ package diagnosis
 
 import (
 	"fmt"
-	"github.com/muster-dev/muster/internal/facts"
-	"github.com/muster-dev/muster/internal/gang"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
 
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/kube/kueue"
 	"github.com/muster-dev/muster/workload"
 )

@@ -3,7 +3,6 @@ package diagnosis
 import (
 	"flag"
 	"fmt"
-	"github.com/muster-dev/muster/validation/rules"
 	"os"
 	"path"
 	"testing"
@@ -18,6 +17,7 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/yaml"
 
+	"github.com/muster-dev/muster/validation/rules"
 	"github.com/muster-dev/muster/workload"
 	"github.com/muster-dev/muster/workload/kinds"
 )

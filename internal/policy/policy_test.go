@@ -1,12 +1,12 @@
 package policy_test
 
 import (
-	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/internal/policy"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/internal/testing/build"
 )
 

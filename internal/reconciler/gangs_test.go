@@ -3,8 +3,6 @@ package reconciler
 import (
 	"encoding/json"
 	"fmt"
-	"github.com/muster-dev/muster/internal/facts"
-	"github.com/muster-dev/muster/internal/predict"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +18,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/predict"
 	"github.com/muster-dev/muster/workload"
 )
 

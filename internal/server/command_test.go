@@ -2,7 +2,6 @@ package server
 
 import (
 	"bytes"
-	"github.com/muster-dev/muster/internal/admission"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/spf13/pflag"
+
+	"github.com/muster-dev/muster/internal/admission"
 )
 
 func TestBadFlagsAreNamed(t *testing.T) {

@@ -2,11 +2,6 @@ package rules_test
 
 import (
 	"fmt"
-	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/validation/rules"
-	"github.com/muster-dev/muster/validation/rules/annotations"
-	"github.com/muster-dev/muster/validation/rules/gang"
-	"github.com/muster-dev/muster/validation/rules/limits"
 	"slices"
 	"strings"
 	"testing"
@@ -15,9 +10,14 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/defaulting"
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/internal/testing/build"
 	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/validation/rules"
+	"github.com/muster-dev/muster/validation/rules/annotations"
+	"github.com/muster-dev/muster/validation/rules/gang"
+	"github.com/muster-dev/muster/validation/rules/limits"
 	"github.com/muster-dev/muster/workload"
 )
 

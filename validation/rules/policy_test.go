@@ -1,9 +1,9 @@
 package rules_test
 
 import (
-	"github.com/muster-dev/muster/internal/admission"
 	"testing"
 
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/testing/build"
 )
 

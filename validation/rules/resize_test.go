@@ -1,7 +1,6 @@
 package rules_test
 
 import (
-	"github.com/muster-dev/muster/validation/rules"
 	"slices"
 	"testing"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/internal/testing/build"
 	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/validation/rules"
 	"github.com/muster-dev/muster/workload"
 )
 

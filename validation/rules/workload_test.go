@@ -1,8 +1,6 @@
 package rules_test
 
 import (
-	"github.com/muster-dev/muster/internal/testing/ruletest"
-	"github.com/muster-dev/muster/validation/rules"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -10,8 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/muster-dev/muster/internal/testing/ruletest"
 	"github.com/muster-dev/muster/internal/testing/sample"
 	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/validation/rules"
 	"github.com/muster-dev/muster/workload/kinds"
 )
 

@@ -2,13 +2,14 @@ package explain
 
 import (
 	"errors"
-	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/internal/cluster"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"k8s.io/cli-runtime/pkg/genericclioptions"
+
+	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/cluster"
 )
 
 func TestParseTarget(t *testing.T) {

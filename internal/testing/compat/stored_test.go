@@ -1,8 +1,6 @@
 package compat
 
 import (
-	"github.com/muster-dev/muster/internal/admission"
-	"github.com/muster-dev/muster/validation/rules"
 	"maps"
 	"os"
 	"path/filepath"
@@ -19,9 +17,11 @@ import (
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/defaulting"
+	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/validation/rules"
 	"github.com/muster-dev/muster/workload/kinds"
 )
 

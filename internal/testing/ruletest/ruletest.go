@@ -3,8 +3,6 @@ package ruletest
 
 import (
 	"cmp"
-	"github.com/muster-dev/muster/validation/rules/spec"
-	"github.com/muster-dev/muster/validation/rules/tpu"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +10,8 @@ import (
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/testing/sample"
 	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/validation/rules/spec"
+	"github.com/muster-dev/muster/validation/rules/tpu"
 	"github.com/muster-dev/muster/workload"
 )
 

@@ -2,11 +2,12 @@ package cluster_test
 
 import (
 	"fmt"
-	"github.com/muster-dev/muster/internal/testing/fakecluster"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/muster-dev/muster/internal/testing/fakecluster"
 )
 
 const wayOut = `; if its pods can run apart, set muster.dev/gang: "false"`

@@ -1,8 +1,9 @@
 package cluster_test
 
 import (
-	"github.com/muster-dev/muster/internal/testing/fakecluster"
 	"testing"
+
+	"github.com/muster-dev/muster/internal/testing/fakecluster"
 )
 
 func TestNodeSelector(t *testing.T) {

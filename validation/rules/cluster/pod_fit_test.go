@@ -1,10 +1,11 @@
 package cluster_test
 
 import (
-	"github.com/muster-dev/muster/internal/testing/fakecluster"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/muster-dev/muster/internal/testing/fakecluster"
 )
 
 func TestPodFit(t *testing.T) {

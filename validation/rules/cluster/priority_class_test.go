@@ -1,11 +1,12 @@
 package cluster_test
 
 import (
-	"github.com/muster-dev/muster/internal/testing/build"
-	"github.com/muster-dev/muster/internal/testing/fakecluster"
 	"testing"
 
 	schedulingv1 "k8s.io/api/scheduling/v1"
+
+	"github.com/muster-dev/muster/internal/testing/build"
+	"github.com/muster-dev/muster/internal/testing/fakecluster"
 )
 
 func TestPriorityClass(t *testing.T) {

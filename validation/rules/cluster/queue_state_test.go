@@ -1,10 +1,10 @@
 package cluster_test
 
 import (
-	"github.com/muster-dev/muster/internal/testing/fakecluster"
 	"testing"
 
 	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/testing/fakecluster"
 )
 
 func TestQueueState(t *testing.T) {

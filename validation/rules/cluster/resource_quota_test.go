@@ -1,12 +1,13 @@
 package cluster_test
 
 import (
-	"github.com/muster-dev/muster/internal/testing/build"
-	"github.com/muster-dev/muster/internal/testing/fakecluster"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
+
+	"github.com/muster-dev/muster/internal/testing/build"
+	"github.com/muster-dev/muster/internal/testing/fakecluster"
 )
 
 func quotaOf(spec string) fakecluster.Cluster {

@@ -1,9 +1,10 @@
 package cluster_test
 
 import (
-	"github.com/muster-dev/muster/internal/testing/fakecluster"
 	"strings"
 	"testing"
+
+	"github.com/muster-dev/muster/internal/testing/fakecluster"
 )
 
 func TestTopologyLabel(t *testing.T) {

@@ -1,9 +1,10 @@
 package spec_test
 
 import (
+	"testing"
+
 	"github.com/muster-dev/muster/internal/testing/ruletest"
 	"github.com/muster-dev/muster/internal/testing/sample"
-	"testing"
 )
 
 func TestBlockedStage(t *testing.T) {

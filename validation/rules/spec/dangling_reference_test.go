@@ -1,9 +1,9 @@
 package spec_test
 
 import (
-	"github.com/muster-dev/muster/internal/testing/ruletest"
 	"testing"
 
+	"github.com/muster-dev/muster/internal/testing/ruletest"
 	"github.com/muster-dev/muster/internal/testing/sample"
 )
 

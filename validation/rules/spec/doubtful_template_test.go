@@ -1,8 +1,6 @@
 package spec_test
 
 import (
-	"github.com/muster-dev/muster/internal/testing/fakecluster"
-	"github.com/muster-dev/muster/internal/testing/ruletest"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +10,8 @@ import (
 	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/testing/build"
+	"github.com/muster-dev/muster/internal/testing/fakecluster"
+	"github.com/muster-dev/muster/internal/testing/ruletest"
 	"github.com/muster-dev/muster/internal/testing/sample"
 )
 

@@ -2,9 +2,9 @@ package spec_test
 
 import (
 	"fmt"
-	"github.com/muster-dev/muster/internal/testing/ruletest"
 	"testing"
 
+	"github.com/muster-dev/muster/internal/testing/ruletest"
 	"github.com/muster-dev/muster/internal/testing/sample"
 )
 

@@ -2,10 +2,10 @@ package spec_test
 
 import (
 	"fmt"
-	"github.com/muster-dev/muster/internal/testing/ruletest"
 	"strings"
 	"testing"
 
+	"github.com/muster-dev/muster/internal/testing/ruletest"
 	"github.com/muster-dev/muster/internal/testing/sample"
 )
 
