@@ -2,6 +2,7 @@ package facts_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -70,7 +71,7 @@ func TestTheNamespaceRefusesPodsExactlyWhereMusterWarned(t *testing.T) {
 				pod := fmt.Sprintf("{apiVersion: v1, kind: Pod, metadata: {name: probe}, spec: {containers: [{name: main, image: a, %s}], %s}}", test.bad[0], test.bad[1])
 				refused := c.Create(t, s.name, s.document(pod), cluster.DryRun).Err
 				if refused == nil || !strings.Contains(refused.Error(), test.refusal) || !s.warnsOf(bad, test.rule) {
-					return fmt.Errorf("the API server says %v", refused)
+					return errors.Join(errors.New("the API server or Muster has yet to object"), refused)
 				}
 				return nil
 			})

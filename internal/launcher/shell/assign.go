@@ -82,7 +82,7 @@ func (sh *shell) declare(clause *syntax.DeclClause) outcome {
 			if !option.Known() || !strings.HasPrefix(option.Text, "-") {
 				return sh.unknownCode()
 			}
-			options += option.Text
+			options += option.Text //nolint:modernize // There is seldom more than one.
 		case arg.Naked:
 			names, values = append(names, arg.Name.Value), append(values, variable{})
 		default:

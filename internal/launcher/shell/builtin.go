@@ -47,7 +47,8 @@ func (sh *shell) builtin(args []word.Word) (outcome, bool) {
 	case "[", "test":
 		return sh.answer(sh.test(args)), true
 	case "break", "continue":
-		return sh.jump(args), true
+		sh.jump(args)
+		return outcome{}, true
 	case "return":
 		return sh.returnFrom(args), true
 	case "exit":

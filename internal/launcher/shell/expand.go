@@ -168,7 +168,7 @@ func (e *expansion) literal(text string, quoted, operand bool) {
 			return
 		}
 		switch {
-		case rest == "" || quoted && !strings.Contains("$`\"\\\n", rest[:1]):
+		case rest == "" || quoted && !strings.ContainsAny(rest[:1], "$`\"\\\n"):
 			e.writeQuoted(`\`)
 			text = rest
 		case rest[0] == '\n':

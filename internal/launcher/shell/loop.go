@@ -102,14 +102,14 @@ func (sh *shell) forUnknown(advance func(), body []*syntax.Stmt) outcome {
 }
 
 // jump is break and continue.
-func (sh *shell) jump(args []word.Word) outcome {
+func (sh *shell) jump(args []word.Word) {
 	levels := 1
 	if len(args) > 1 {
 		levels = int(decimal(args[1].Text).value)
 	}
 	if levels < 1 || len(sh.loops) == 0 {
 		sh.giveUp()
-		return outcome{}
+		return
 	}
 	if l := sh.loops[max(len(sh.loops)-levels, 0)]; args[0].Text == "break" {
 		l.left = sh.merge(l.left, sh.vars)
@@ -117,7 +117,6 @@ func (sh *shell) jump(args []word.Word) outcome {
 		l.continued = sh.merge(l.continued, sh.vars)
 	}
 	sh.diverted = sh.diverted || args[0].Text == "continue" && sh.guards > 0
-	return outcome{}
 }
 
 func allKnown(words []word.Word) bool {

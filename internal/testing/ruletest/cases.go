@@ -33,11 +33,11 @@ func RunCases(t *testing.T, rules []validation.Rule, id string, cases map[string
 			if err != nil {
 				t.Fatal(err)
 			}
-			var said string
+			var lines []string
 			for _, finding := range outcome.Findings {
-				said += finding.String() + "\n"
+				lines = append(lines, finding.String()+"\n")
 			}
-			if !strings.Contains(said, c.Says) || c.Says == "" && said != "" {
+			if said := strings.Join(lines, ""); !strings.Contains(said, c.Says) || c.Says == "" && said != "" {
 				t.Errorf("want %q, got %q", c.Says, said)
 			}
 		})

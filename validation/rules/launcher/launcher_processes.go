@@ -80,7 +80,7 @@ func checkRemoteProcesses(s *validation.Subject, l *runs.Launch, file *workload.
 	case file.Slots.Count > gpus && fillsSlots(l):
 		return tooManyProcesses(file.Slots, worker, gpus)
 	}
-	return nil
+	return nil //nolint:nilerr // launcher-slots reports that one.
 }
 
 // fillsSlots says that a launcher is given no count, and no mapping that implies one.

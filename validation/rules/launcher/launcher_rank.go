@@ -33,8 +33,8 @@ func checkRank(s *validation.Subject, l *runs.Launch) *field.Error {
 	beyond := rank.Value >= nodes.Value
 	repeated := nodes.Value > 1 && slices.ContainsFunc(l.EarlierPeers(), func(peer *runs.Launch) bool { return peer.NodeRank.Is(rank.Value) })
 	switch {
-	case !beyond && !repeated, checkNodes(s, l) != nil: // A wrong count explains either.
-		return nil
+	case !beyond && !repeated, checkNodes(s, l) != nil:
+		return nil //nolint:nilerr // A wrong count explains either, and launcher-nodes reports it.
 	case beyond:
 		return remark(l, rank, "%s in one pod, but %s, so ranks end at %d; count the ranks from 0, or raise the node count",
 			stated(rank), stated(nodes), nodes.Value-1)

@@ -55,12 +55,13 @@ func update(t *testing.T, a admission.Admitter, old *workload.Workload, b build.
 // want expects each of the mentions among a rule's findings or, without mentions, no finding of it.
 func want(t *testing.T, what string, outcome admission.Outcome, rule string, mentions ...string) {
 	t.Helper()
-	var found string
+	var lines []string
 	for _, finding := range outcome.Findings {
 		if finding.Rule == rule {
-			found += finding.String() + "\n"
+			lines = append(lines, finding.String()+"\n")
 		}
 	}
+	found := strings.Join(lines, "")
 	if len(mentions) == 0 && found != "" {
 		t.Errorf("%s: want nothing, got %s", what, found)
 	}

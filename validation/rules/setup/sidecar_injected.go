@@ -32,7 +32,7 @@ func checkInjectedSidecars(s *validation.Subject, role *workload.Role) (errs fie
 	return errs
 }
 
-var podLabels, podAnnotations = field.NewPath("labels"), field.NewPath("annotations")
+var podAnnotations = field.NewPath("annotations")
 
 // istio says nothing on a namespace's label alone: since Istio 1.27, the proxy is native unless the pod says otherwise.
 func istio(pod *corev1.PodTemplateSpec, namespace map[string]string) (*field.Path, string) {
