@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
@@ -70,9 +71,21 @@ func (r route) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request) {
 	_, _ = w.Write(jsondoc.Marshal(admissionv1.AdmissionReview{TypeMeta: reviewType, Response: response})) // Only the caller could be told.
 }
 
+var bodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// release keeps a buffer for the next request, unless a rare large one has grown it.
+func release(body *bytes.Buffer) {
+	const largestKept = 64 << 10
+	if body.Reset(); body.Cap() <= largestKept {
+		bodies.Put(body)
+	}
+}
+
 // readRequest returns an empty request beside an error.
 func readRequest(w http.ResponseWriter, r *http.Request) (request, error) {
-	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), maxReviewBytes)+bytes.MinRead))
+	body := bodies.Get().(*bytes.Buffer)
+	body.Grow(int(min(max(r.ContentLength, 0), maxReviewBytes)) + bytes.MinRead)
+	defer release(body) // Decoding copies all that it keeps.
 	var review admissionv1.AdmissionReview
 	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, maxReviewBytes))
 	if err == nil {
