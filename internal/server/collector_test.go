@@ -1,0 +1,32 @@
+package server
+
+import (
+	"testing"
+	"time"
+)
+
+func TestOnlyABurstOnASmallHeapSlowsTheCollector(t *testing.T) {
+	var p pace
+	var allocated uint64
+	for _, step := range []struct {
+		what                string
+		second              int64
+		garbageMiB, liveMiB uint64
+		percent             int
+		over                bool
+	}{
+		{"idle", 0, 1, 8, 100, false},
+		{"a steady trickle", 1, 20, 8, 100, false},
+		{"a burst", 2, 200, 8, 400, false},
+		{"a burst before anything was collected", 3, 200, 0, 800, false},
+		{"a burst on a large heap", 4, 200, 64, 100, false},
+		{"a pause", 13, 0, 16, 200, false},
+		{"the end", 14, 0, 8, 100, true},
+		{"idle again", 15, 0, 8, 100, false},
+	} {
+		allocated += step.garbageMiB << 20
+		if percent, over := p.next(time.Unix(step.second, 0), allocated, step.liveMiB<<20); percent != step.percent || over != step.over {
+			t.Errorf("%s: got %d, %t; want %d, %t", step.what, percent, over, step.percent, step.over)
+		}
+	}
+}
