@@ -35,6 +35,7 @@ down: ## Stop the local cluster
 
 test: lint check-generated test-race test-e2e ## Run everything that CI runs
 
+test-full: export MUSTER_TEST_FULL := 1
 test-full: test test-generated stress ## The same, and all that does not fit CI's time
 
 lint: ## Run go vet and golangci-lint
