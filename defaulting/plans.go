@@ -42,7 +42,7 @@ func (p *planner) writePlans() {
 // planGroup returns what the plans of a group's roles have in common.
 func (p *planner) planGroup(group *workload.Group) plan.Plan {
 	kind := p.w.Kind
-	common := plan.Plan{Version: p.version, APIVersion: kind.GroupVersion().String(), Kind: kind.Kind}
+	common := plan.Plan{Version: p.version, APIVersion: kind.GroupVersion().String(), Kind: kind.DisplayName()}
 	if !peers.PlacedByOthers(group) {
 		common.SameTopology, common.ExclusiveTopology = p.intent.SameTopology, p.intent.ExclusiveTopology
 	}

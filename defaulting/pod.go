@@ -77,7 +77,7 @@ type podAdmission struct {
 }
 
 func (a *podAdmission) addLabels() {
-	a.setLabel(api.LabelKind, a.kind.Kind)
+	a.setLabel(api.LabelKind, names.LabelValue(a.plan.Kind))
 	a.setLabel(api.LabelWorkload, names.LabelValue(a.member.Workload))
 	a.setLabel(api.LabelRole, names.LabelValue(a.member.Role))
 	a.setLabel(api.LabelGroup, a.group)

@@ -40,20 +40,29 @@ func (rules RuleSet) checkPolicyForm(p *v1alpha1.WorkloadPolicy, kinds *workload
 }
 
 func checkPolicyMatch(path *field.Path, match *v1alpha1.Match, registry *workload.Registry) field.ErrorList {
-	var kinds []string
-	for _, kind := range registry.All() {
-		kinds = append(kinds, kind.Kind)
-	}
 	var errs field.ErrorList
 	for i, kind := range match.Kinds {
-		if !slices.Contains(kinds, kind) {
-			errs = append(errs, field.Invalid(path.Child("kinds").Index(i), kind, fmt.Sprintf("Muster has no such kind; did you mean %s?", names.Nearest(kind, kinds))))
+		if problem := kindNameProblem(kind, registry); problem != "" {
+			errs = append(errs, field.Invalid(path.Child("kinds").Index(i), kind, problem))
 		}
 	}
 	var options metavalidation.LabelSelectorValidationOptions
 	return slices.Concat(errs,
 		metavalidation.ValidateLabelSelector(match.NamespaceSelector, options, path.Child("namespaceSelector")),
 		metavalidation.ValidateLabelSelector(match.WorkloadSelector, options, path.Child("workloadSelector")))
+}
+
+func kindNameProblem(name string, registry *workload.Registry) string {
+	var known []string
+	for _, kind := range registry.All() {
+		switch known = append(known, kind.DisplayName()); name {
+		case kind.DisplayName():
+			return ""
+		case kind.GroupKind().String():
+			return "write this kind as " + kind.DisplayName()
+		}
+	}
+	return fmt.Sprintf("Muster has no such kind; did you mean %s?", names.Nearest(name, known))
 }
 
 func checkPolicyLimits(path *field.Path, limits *v1alpha1.Limits) field.ErrorList {

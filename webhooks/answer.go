@@ -47,10 +47,10 @@ func (a answer) lenient() answer {
 	return a
 }
 
-func (a answer) response(req request) *admissionv1.AdmissionResponse {
+func (a answer) response(req request, kind string) *admissionv1.AdmissionResponse {
 	resp := &admissionv1.AdmissionResponse{UID: req.UID, Allowed: !a.denies(), Warnings: a.warnings(), AuditAnnotations: a.auditAnnotations()}
 	if !resp.Allowed {
-		resp.Result = a.refusal(req)
+		resp.Result = a.refusal(req, kind)
 	} else if len(a.patch) > 0 {
 		resp.Patch, resp.PatchType = jsondoc.MarshalPatch(a.patch), new(admissionv1.PatchTypeJSONPatch)
 	}
@@ -58,8 +58,8 @@ func (a answer) response(req request) *admissionv1.AdmissionResponse {
 }
 
 // refusal has the shape of the API server's own, which kubectl prints as one fault a line.
-func (a answer) refusal(req request) *metav1.Status {
-	details := &metav1.StatusDetails{Group: req.Kind.Group, Kind: req.Kind.Kind, Name: req.Name}
+func (a answer) refusal(req request, kind string) *metav1.Status {
+	details := &metav1.StatusDetails{Group: req.Kind.Group, Kind: kind, Name: req.Name}
 	errs := slices.DeleteFunc(slices.Clone(a.findings), func(f validation.Finding) bool { return f.Severity != v1alpha1.SeverityError })
 	var faults []string
 	for _, f := range errs[:min(len(errs), maxCauses)] {
@@ -74,7 +74,7 @@ func (a answer) refusal(req request) *metav1.Status {
 	}
 	return &metav1.Status{
 		Status: metav1.StatusFailure, Code: http.StatusUnprocessableEntity, Reason: metav1.StatusReasonInvalid, Details: details,
-		Message: fmt.Sprintf("%s %q is invalid: %s", req.Kind.Kind, req.Name, strings.Join(faults, "; ")),
+		Message: fmt.Sprintf("%s %q is invalid: %s", kind, req.Name, strings.Join(faults, "; ")),
 	}
 }
 

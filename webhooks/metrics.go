@@ -58,10 +58,10 @@ func kindLabel(kinds *workload.Registry, req request) string {
 		return req.Kind.Kind
 	}
 	if kind := kindOf(kinds, req); kind != nil {
-		return kind.Kind
+		return kind.DisplayName()
 	}
 	if kind := kinds.ChildKind(schema.GroupVersionResource(req.Resource)); kind != nil {
-		return kind.Kind
+		return kind.DisplayName()
 	}
 	return "other"
 }

@@ -12,6 +12,7 @@ import (
 
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
@@ -59,7 +60,7 @@ func (r route) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request) {
 		a, err = r.decide(httpRequest.Context(), req)
 	}
 	observe(r.name, kindLabel(r.kinds, req), a, err, time.Since(start))
-	response := a.response(req)
+	response := a.response(req, r.kinds.DisplayName(schema.GroupVersionKind(req.Kind)))
 	if bad, isBad := errors.AsType[badRequestError](err); isBad {
 		response = &admissionv1.AdmissionResponse{UID: req.UID, Result: &metav1.Status{Code: bad.statusCode(), Message: err.Error()}}
 	} else if err != nil {

@@ -17,6 +17,8 @@ type Kind struct {
 	schema.GroupVersionKind
 	// Resource is the plural name in the API.
 	Resource string
+	// Qualified says that another group has a kind of this name, which came first.
+	Qualified bool
 	// Builtin says that the API server fills in pod defaults before admission.
 	Builtin bool
 	// Scales says that the kind has a /scale subresource.
@@ -62,6 +64,15 @@ type Adapter interface {
 	Hostname(m Member, role string, replica, index int64) string
 }
 
+// DisplayName is the kind's name in policies, labels, metrics, plans and messages. Only its versions share it.
+// It is KIND or else KIND.GROUP, and kubectl takes both.
+func (k *Kind) DisplayName() string {
+	if k.Qualified {
+		return k.GroupKind().String()
+	}
+	return k.Kind
+}
+
 // GroupVersionResource returns the kind's place in the API.
 func (k *Kind) GroupVersionResource() schema.GroupVersionResource {
 	return k.GroupVersion().WithResource(k.Resource)
@@ -71,7 +82,7 @@ func (k *Kind) GroupVersionResource() schema.GroupVersionResource {
 func (k *Kind) Decode(data []byte) (*Workload, error) {
 	object := k.NewObject()
 	if err := jsondoc.Decode(data, object); err != nil {
-		return nil, fmt.Errorf("decode %s: %w", k.Kind, err)
+		return nil, fmt.Errorf("decode %s: %w", k.DisplayName(), err)
 	}
 	return k.Wrap(object, data), nil
 }

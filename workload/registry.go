@@ -30,3 +30,11 @@ func (r *Registry) Get(gvk schema.GroupVersionKind) *Kind {
 	}
 	return nil
 }
+
+// DisplayName returns the name of a kind that may not be in the set.
+func (r *Registry) DisplayName(gvk schema.GroupVersionKind) string {
+	if kind := r.Get(gvk); kind != nil {
+		return kind.DisplayName()
+	}
+	return gvk.Kind
+}

@@ -73,7 +73,7 @@ func (a Admitter) Predict(w *workload.Workload) *predict.Workload {
 // Match returns the policies that match a workload as it is now. Defaults can change which do.
 func (a Admitter) Match(w *workload.Workload) policy.Selection {
 	return a.Policies.Select(policy.Target{
-		Kind: w.Kind.Kind, Labels: w.Labels(), NamespaceLabels: a.NamespaceLabels,
+		Kind: w.Kind.DisplayName(), Labels: w.Labels(), NamespaceLabels: a.NamespaceLabels,
 		UsesAccelerators: sync.OnceValue(func() bool { return a.Predict(w).UsesAccelerators() }),
 	})
 }

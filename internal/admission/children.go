@@ -70,7 +70,7 @@ func (a Admitter) ValidateLimits(updated, old *workload.Workload) []validation.F
 	a.Rules = slices.DeleteFunc(slices.Clone(a.Rules), func(rule validation.Rule) bool { return rule.Limit == nil })
 	findings := a.Validate(validation.Input{Workload: updated, Old: old, Accepted: true})
 	for i := range findings {
-		findings[i].Message += fmt.Sprintf(" (for %s %q, with its children as they are)", updated.Kind.Kind, updated.Meta.Name)
+		findings[i].Message += fmt.Sprintf(" (for %s %q, with its children as they are)", updated.Kind.DisplayName(), updated.Meta.Name)
 	}
 	return findings
 }

@@ -30,20 +30,26 @@ func (c candidate) judge() (report.Result, admission.Outcome) {
 	object := c.kind.NewObject()
 	faults := c.Decode(object)
 	if len(faults.Malformed) > 0 {
-		return resultOf(c.Document, c.namespace, malformed(faults.Malformed)), admission.Outcome{}
+		return c.result(malformed(faults.Malformed)), admission.Outcome{}
 	}
 	w := c.kind.Wrap(object, c.asSent())
 	w.Meta.Namespace = c.namespace
 	outcome, err := c.admit(w)
 	if err != nil {
-		return resultOf(c.Document, c.namespace, malformed(field.ErrorList{field.InternalError(field.NewPath("spec"), err)})), outcome
+		return c.result(malformed(field.ErrorList{field.InternalError(field.NewPath("spec"), err)})), outcome
 	}
 	// The form comes first: a misspelled field is often the cause of another finding at the same place.
-	return resultOf(c.Document, c.namespace, slices.Concat(
+	return c.result(slices.Concat(
 		c.admitter.Report(validation.RuleUnknownField, outcome.Workload, faults.Unknown),
 		c.admitter.Report(validation.RuleDuplicateField, outcome.Workload, faults.Duplicate),
 		outcome.Findings,
 	)), outcome
+}
+
+func (c candidate) result(findings []validation.Finding) report.Result {
+	result := resultOf(c.Document, c.namespace, findings)
+	result.Kind = c.kind.DisplayName()
+	return result
 }
 
 func (c candidate) admit(w *workload.Workload) (admission.Outcome, error) {

@@ -24,10 +24,10 @@ func GetWorkload(ctx context.Context, reader client.Reader, kind *workload.Kind,
 
 func decodeWorkload(kind *workload.Kind, name string, object *unstructured.Unstructured, err error) (w *workload.Workload, _ error) {
 	if err != nil {
-		return nil, fmt.Errorf("read %s %q: %w", kind.Kind, name, err)
+		return nil, fmt.Errorf("read %s %q: %w", kind.DisplayName(), name, err)
 	}
 	if w, err = kind.Decode(jsondoc.Marshal(object)); err != nil {
-		return nil, fmt.Errorf("read %s %q: %w: %w", kind.Kind, name, ErrUnreadable, err)
+		return nil, fmt.Errorf("read %s %q: %w: %w", kind.DisplayName(), name, ErrUnreadable, err)
 	}
 	return w, nil
 }

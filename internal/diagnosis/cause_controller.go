@@ -16,11 +16,11 @@ func findSilentController(s *subject) []Cause {
 		return nil
 	}
 	if !s.w.Status.Observed && len(s.family) == 1 && s.overdue(s.w.Meta.CreationTimestamp) {
-		return []Cause{silentController(s, s.w.Kind.Kind, s.w.Status.ManagedBy)}
+		return []Cause{silentController(s, s.w.Kind.DisplayName(), s.w.Status.ManagedBy)}
 	}
 	for _, set := range s.short() {
 		if set.job != nil && !set.job.Status.Observed && s.overdue(set.job.Meta.CreationTimestamp) {
-			return []Cause{silentController(s, set.job.Kind.Kind, "")}
+			return []Cause{silentController(s, set.job.Kind.DisplayName(), "")}
 		}
 	}
 	return nil

@@ -43,11 +43,11 @@ func Diagnose(snapshot *Snapshot) *Report {
 	w := snapshot.Workload
 	report := &Report{
 		APIVersion: w.Kind.GroupVersion().String(), Kind: w.Kind.Kind, Namespace: w.Meta.Namespace, Name: w.Meta.Name,
-		Created: w.Meta.CreationTimestamp, State: s.state, Summary: s.summary(),
+		DisplayKind: w.Kind.DisplayName(), Created: w.Meta.CreationTimestamp, State: s.state, Summary: s.summary(),
 		Causes: causes, Notes: s.notes(), Pods: s.counts(), Groups: s.groups(),
 	}
 	if snapshot.Run != nil {
-		report.Run = snapshot.Run.Kind.Kind + "/" + snapshot.Run.Meta.Name
+		report.Run = snapshot.Run.Kind.DisplayName() + "/" + snapshot.Run.Meta.Name
 	}
 	return report
 }

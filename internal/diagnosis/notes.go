@@ -14,7 +14,7 @@ func (s *subject) notes() []string {
 		notes = append(notes, fmt.Sprintf("It is part of %s/%s.", owner.Kind, owner.Name))
 	}
 	if s.Run != nil && s.Workload.Status.Suspended {
-		notes = append(notes, "The "+s.Workload.Kind.Kind+" is suspended, and starts no more runs.")
+		notes = append(notes, "The "+s.Workload.Kind.DisplayName()+" is suspended, and starts no more runs.")
 	}
 	if s.state == StateRunning {
 		notes = append(notes, s.setbacks()...)

@@ -10,6 +10,8 @@ type Report struct {
 	Namespace  string      `json:"namespace"`
 	Name       string      `json:"name"`
 	Created    metav1.Time `json:"created"`
+	// DisplayKind tells the kind from those of other groups, for a reader who is not shown APIVersion.
+	DisplayKind string `json:"-"`
 	// Run is the latest run, as KIND/NAME, of a kind that makes runs. The rest of the report is about it.
 	Run     string `json:"run,omitempty"`
 	State   State  `json:"state"`

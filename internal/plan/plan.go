@@ -28,7 +28,8 @@ var ErrMissing = errors.New("no " + api.AnnotationPlan + " annotation")
 type Plan struct {
 	Version    int    `json:"v"`
 	APIVersion string `json:"apiVersion"`
-	Kind       string `json:"kind"`
+	// Kind is the display name, so that no two kinds share a label or a hash.
+	Kind string `json:"kind"`
 	// Role is the role's name in lower case.
 	Role string `json:"role"`
 	// RankOffset is a pod's rank less its index.
@@ -185,13 +186,13 @@ func (p *Plan) String() string {
 
 // Locate returns the kind that the plan was made for, and the place of a pod that carries it.
 func (p *Plan) Locate(kinds *workload.Registry, pod *corev1.Pod) (*workload.Kind, workload.Member, error) {
-	kind := kinds.Get(schema.FromAPIVersionAndKind(p.APIVersion, p.Kind))
+	kind := kinds.Get(schema.FromAPIVersionAndKind(p.APIVersion, schema.ParseGroupKind(p.Kind).Kind))
 	if kind == nil {
 		return nil, workload.Member{}, fmt.Errorf("read %s: a kind that this release does not know", api.AnnotationPlan)
 	}
 	member, found := kind.Locate(pod)
 	if !found {
-		return nil, member, fmt.Errorf("the pod has the plan of a %s, but no such controller made it", kind.Kind)
+		return nil, member, fmt.Errorf("the pod has the plan of a %s, but no such controller made it", kind.DisplayName())
 	}
 	return kind, member, nil
 }

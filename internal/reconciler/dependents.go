@@ -113,7 +113,7 @@ func (id objectID) build(o *owner, want desired) *unstructured.Unstructured {
 // labels returns those that the workload's objects share with its pods.
 func (o *owner) labels() map[string]string {
 	r := o.roles[0]
-	return map[string]string{api.LabelManaged: "true", api.LabelKind: r.plan.Kind, api.LabelWorkload: names.LabelValue(r.first.Workload)}
+	return map[string]string{api.LabelManaged: "true", api.LabelKind: names.LabelValue(r.plan.Kind), api.LabelWorkload: names.LabelValue(r.first.Workload)}
 }
 
 // serviceSpec publishes pods that are not Ready, since they become so only after they have met.

@@ -85,7 +85,7 @@ func Setup(mgr manager.Manager, options Options) error {
 			if k == nil {
 				return log
 			}
-			return log.WithValues("kind", k.kind.Kind, "namespace", k.namespace, "name", k.name)
+			return log.WithValues("kind", k.kind.DisplayName(), "namespace", k.namespace, "name", k.name)
 		},
 	})
 	if err != nil {

@@ -79,7 +79,7 @@ func (jobAdapter) Complete(w *workload.Workload, at workload.Position, pod *core
 
 func (jobAdapter) Locate(pod *corev1.Pod) (workload.Member, bool) {
 	owner := metav1.GetControllerOfNoCopy(pod)
-	if owner == nil || owner.Kind != jobGVK.Kind {
+	if owner == nil || !jobKind.Is(*owner) {
 		return workload.Member{}, false
 	}
 	return workload.Member{

@@ -45,7 +45,7 @@ func (o *options) resolve(mapper meta.RESTMapper, text string) (*workload.Kind, 
 	}
 	for _, kind := range o.catalog.Kinds.All() {
 		if name := withoutVersion.Resource; (name == kind.Resource || strings.EqualFold(name, kind.Kind)) && strings.HasPrefix(kind.Group, withoutVersion.Group) {
-			return nil, fmt.Errorf("this cluster does not have the kind %s; install its controller first", kind.Kind)
+			return nil, fmt.Errorf("this cluster does not have the kind %s; install its controller first", kind.DisplayName())
 		}
 	}
 	if meant := names.Meant(typed, o.kindNames()); meant != "" {
@@ -56,7 +56,7 @@ func (o *options) resolve(mapper meta.RESTMapper, text string) (*workload.Kind, 
 
 func (o *options) kindNames() (kinds []string) {
 	for _, kind := range o.catalog.Kinds.All() {
-		if name := strings.ToLower(kind.Kind); !slices.Contains(kinds, name) {
+		if name := strings.ToLower(kind.DisplayName()); !slices.Contains(kinds, name) {
 			kinds = append(kinds, name)
 		}
 	}
@@ -73,7 +73,7 @@ func getWorkload(ctx context.Context, c *cluster.Reader, kind *workload.Kind, na
 	if !apierrors.IsNotFound(err) {
 		return w, err
 	}
-	message := fmt.Sprintf("no %s %q in the namespace %q", kind.Kind, name, c.Namespace)
+	message := fmt.Sprintf("no %s %q in the namespace %q", kind.DisplayName(), name, c.Namespace)
 	if meant := names.Meant(name, c.Names(ctx, kind)); meant != "" {
 		message += "; did you mean " + meant + "?"
 	}

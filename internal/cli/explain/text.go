@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -64,7 +65,7 @@ func text(r *diagnosis.Report, s style) string {
 }
 
 func (p *page) headline(r *diagnosis.Report) {
-	name := r.Kind + "/" + r.Name
+	name := cmp.Or(r.DisplayKind, r.Kind) + "/" + r.Name
 	if r.Run != "" {
 		name += ": its latest run, " + r.Run + ","
 	}

@@ -43,7 +43,7 @@ func (m Manifest) String() string {
 	if m.Kind.Kind == "MPIJob" {
 		return m.Kind.Kind + " " + m.Kind.Version
 	}
-	return m.Kind.Kind
+	return m.Kind.DisplayName()
 }
 
 func start(apiVersion, kind, container, role, job, template string) Manifest {

@@ -27,7 +27,7 @@ func checkAnnotations(s *validation.Subject) field.ErrorList {
 	}
 	for _, key := range []string{api.AnnotationRestart, api.AnnotationMaxRestarts} {
 		if _, path, found := s.Annotation(key); found {
-			errs = append(errs, field.Forbidden(path.Field(), "the controller of a "+s.Kind.Kind+" cannot recreate a whole group; remove this annotation"))
+			errs = append(errs, field.Forbidden(path.Field(), "the controller of a "+s.Kind.DisplayName()+" cannot recreate a whole group; remove this annotation"))
 		}
 	}
 	return errs

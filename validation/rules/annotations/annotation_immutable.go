@@ -23,7 +23,7 @@ func checkImmutableAnnotations(s *validation.Subject) field.ErrorList {
 	var errs field.ErrorList
 	for _, key := range changedAnnotations(s) {
 		errs = append(errs, field.Forbidden(s.AnnotationPath(key).Field(),
-			"this shaped the pod template, which is immutable in a "+s.Kind.Kind+"; delete the workload and create it again"))
+			"this shaped the pod template, which is immutable in a "+s.Kind.DisplayName()+"; delete the workload and create it again"))
 	}
 	return errs
 }

@@ -66,7 +66,7 @@ func idleMaxRestarts(s *validation.Subject) string {
 	switch {
 	case s.Intent.MaxRestarts == nil:
 	case limit == nil && len(s.Fields.RestartGroup) > 0:
-		return "a " + s.Kind.Kind + " recreates its groups without limit"
+		return "a " + s.Kind.DisplayName() + " recreates its groups without limit"
 	case limit != nil && (limit.Value == nil && *s.Intent.MaxRestarts != 0 || limit.Value != nil && *limit.Value != int64(*s.Intent.MaxRestarts)):
 		return limit.Path.String() + " is set"
 	}
