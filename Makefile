@@ -13,11 +13,14 @@ checksums = find . -type f ! -path './.git/*' ! -path './.cluster/*' ! -path './
 E2E_FLAGS := -vet=off -count=1 -p 2 -parallel 8 -timeout 30m
 E2E ?= ./e2e/...
 SEED ?= 2
+BACKENDS := scheduler-plugins volcano kai native
+# The packages whose clusters run the back end that MUSTER_TEST_BACKEND names.
+SUITE ?= ./e2e/gang ./e2e/goodjobs ./e2e/explain ./e2e/defaulting
 unit_packages = $$(go list ./... | grep -v /e2e/)
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo up down test test-full lint check-generated test-unit test-race test-e2e test-generated test-frameworks stress bench generate image dist
+.PHONY: help demo up down test test-full lint check-generated test-unit test-race test-e2e test-backends test-generated test-frameworks stress bench generate image dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -26,9 +29,9 @@ demo: ## Show Muster at work, on a local cluster that starts and stops by itself
 	@echo 'Compiling. The first run builds Kubernetes from source, which takes some minutes.'
 	@go run ./e2e/cmd/localcluster demo
 
-up: ## Start the local cluster and leave it running; MUSTER_FLAGS go to "muster serve"
+up: ## Start the local cluster and leave it running; BACKEND picks a gang scheduler, and MUSTER_FLAGS go to "muster serve"
 	@echo 'Compiling. The first run builds Kubernetes from source, which takes some minutes.'
-	@go run ./e2e/cmd/localcluster up $(MUSTER_FLAGS)
+	@MUSTER_TEST_BACKEND=$(BACKEND) go run ./e2e/cmd/localcluster up $(MUSTER_FLAGS)
 
 down: ## Stop the local cluster
 	@go run ./e2e/cmd/localcluster down
@@ -60,6 +63,13 @@ test-race: ## The same under the race detector, if there is the C compiler that 
 test-e2e: ## Run the end-to-end tests; E2E=./e2e/gang picks a package
 	@$(call tool) >/dev/null
 	go test $(E2E_FLAGS) $(E2E)
+
+test-backends: ## Run the gang tests on each real scheduler; BACKEND=kai picks one, and SUITE=./e2e/gang a package
+	@failed=; for backend in $(or $(BACKEND),$(BACKENDS)); do \
+		echo "Back end $$backend"; \
+		MUSTER_TEST_FULL=1 MUSTER_TEST_BACKEND=$$backend go test $(E2E_FLAGS) $(SUITE) || failed="$$failed $$backend"; \
+	done; \
+	if [ -n "$$failed" ]; then echo "Failed on:$$failed"; exit 1; fi
 
 test-generated: ## Run large samples of workloads and re-applies; SEED=7 draws others
 	go test $(E2E_FLAGS) -v ./e2e/differential -workloads 2100 -seed $(SEED)

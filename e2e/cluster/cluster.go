@@ -27,6 +27,8 @@ import (
 // Options choose what runs beside etcd and the API server.
 type Options struct {
 	Components []Component
+	// Backend is the gang scheduler to run, and to name to Muster. It needs the Scheduler component.
+	Backend *Backend
 	// Nodes need the Scheduler component.
 	Nodes []Node
 	// CRDs are more files, or folders of files, with CustomResourceDefinitions.
@@ -75,6 +77,9 @@ type Cluster struct {
 func New(options Options) *Cluster {
 	if options.Progress == nil {
 		options.Progress = os.Stderr
+	}
+	if options.Backend != nil {
+		options = options.Backend.with(options)
 	}
 	return &Cluster{options: options, running: map[string][]*Process{}, webhookAddresses: map[string]netip.AddrPort{}}
 }
@@ -140,7 +145,9 @@ func (c *Cluster) Start(ctx context.Context) (err error) {
 func (c *Cluster) Build(ctx context.Context) error {
 	needed := []tools.Tool{tools.Etcd, tools.APIServer}
 	for _, component := range c.options.Components {
-		needed = append(needed, component.programs...)
+		if !component.crdsOnly {
+			needed = append(needed, component.programs...)
+		}
 	}
 	for _, tool := range needed {
 		if _, err := tool.Path(ctx, c.options.Progress); err != nil {

@@ -10,7 +10,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/e2e/tools"
@@ -25,10 +24,14 @@ type Component struct {
 	crds   []string
 	// role is upstream's ClusterRole. Without one, the component runs as an administrator.
 	role string
+	// roleName picks it from a file that has several.
+	roleName string
 	// missingRights are those that the controller needs, and upstream's role lacks.
 	missingRights []rbacv1.PolicyRule
 	// webhooks are upstream's webhook configurations.
 	webhooks string
+	// ownWebhooks is a file of config/ that stands in for those, where upstream ships none.
+	ownWebhooks string
 	// podLabel narrows the pod webhooks, as upstream's kustomize patches do.
 	podLabel string
 	// converts is set if the webhook server also converts between versions of the CRDs.
@@ -152,10 +155,15 @@ func (c *Cluster) identity(ctx context.Context, component Component) (kubeconfig
 	if err != nil {
 		return "", err
 	}
-	role, namespace := &rbacv1.ClusterRole{}, component.name+"-system"
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(objects[0].Object, role); err != nil {
+	roles, err := ofKind[rbacv1.ClusterRole](objects, "ClusterRole")
+	if err != nil {
 		return "", err
 	}
+	i := slices.IndexFunc(roles, func(r *rbacv1.ClusterRole) bool { return component.roleName == "" || r.Name == component.roleName })
+	if i < 0 {
+		return "", fmt.Errorf("%s lacks the ClusterRole of %s", paths[0], component.name)
+	}
+	role, namespace := roles[i], component.name+"-system"
 	role.Name, role.Rules = component.name, append(role.Rules, component.missingRights...)
 	if err := c.ensure(ctx, []client.Object{
 		&corev1.Namespace{ObjectMeta: named("", namespace)},
@@ -182,15 +190,15 @@ type launch struct {
 
 // main starts the component's first program, and waits for its webhooks if it has any.
 func (l *launch) main(ctx context.Context, args ...string) (*Process, error) {
-	process, err := l.spawn(ctx, l.component.name, l.component.programs[0], append(args, l.component.flags...))
+	process, err := l.spawn(ctx, l.component.name, l.component.programs[0], slices.Concat(args, l.flagsOf(l.component), l.component.flags))
 	if err != nil || l.component.webhooks == "" {
 		return process, err
 	}
 	return process, process.await(ctx, l.servesTLS(l.webhook))
 }
 
-func (l *launch) spawn(ctx context.Context, name string, tool tools.Tool, args []string) (*Process, error) {
-	process, err := l.startTool(ctx, name, tool, args, "KUBECONFIG="+l.kubeconfig)
+func (l *launch) spawn(ctx context.Context, name string, tool tools.Tool, args []string, env ...string) (*Process, error) {
+	process, err := l.startTool(ctx, name, tool, args, append(env, "KUBECONFIG="+l.kubeconfig)...)
 	if err != nil {
 		return nil, err
 	}

@@ -6,9 +6,9 @@
 // namespace of its own:
 //
 //	var c = cluster.New(cluster.Options{
-//		Components:  []cluster.Component{cluster.Controllers, cluster.Scheduler, cluster.JobSet},
-//		Nodes:       []cluster.Node{{Name: "node-0"}},
-//		MusterFlags: []string{"--gang-backend=scheduler-plugins"},
+//		Components: []cluster.Component{cluster.Controllers, cluster.Scheduler, cluster.JobSet},
+//		Backend:    cluster.ChosenBackend(), // Or always the same, such as cluster.Volcano.
+//		Nodes:      []cluster.Node{{Name: "node-0"}},
 //	})
 //
 //	func TestMain(m *testing.M) { os.Exit(c.Run(m)) }

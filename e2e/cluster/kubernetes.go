@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/e2e/tools"
@@ -52,6 +53,15 @@ func (l *launch) writeConfig(name string) (path string, err error) {
 	return l.dir.write(name, []byte(filled))
 }
 
+// readConfig returns the objects in a file of config/.
+func readConfig(name string) ([]*unstructured.Unstructured, error) {
+	content, err := configs.ReadFile("config/" + name)
+	if err != nil {
+		return nil, err
+	}
+	return ParseManifest(content)
+}
+
 func startControllers(ctx context.Context, l *launch) error {
 	process, err := l.main(ctx,
 		"--kubeconfig="+l.kubeconfig,
@@ -79,7 +89,11 @@ func startControllers(ctx context.Context, l *launch) error {
 }
 
 func startScheduler(ctx context.Context, l *launch) error {
-	config, err := l.writeConfig("scheduler.yaml")
+	name := "scheduler.yaml"
+	if l.options.Backend == Native {
+		name = "native-scheduler.yaml"
+	}
+	config, err := l.writeConfig(name)
 	if err != nil {
 		return err
 	}

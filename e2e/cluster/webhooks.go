@@ -3,49 +3,51 @@ package cluster
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/util/cert"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Mutating configurations run in the order of their names, so these are upstream's own.
-func (component Component) mutatingName() string {
-	return component.name + "-mutating-webhook-configuration"
-}
-
-func (component Component) validatingName() string {
-	return component.name + "-validating-webhook-configuration"
-}
-
 // installWebhooks installs a component's webhook configurations, pointed at its process.
 func (c *Cluster) installWebhooks(ctx context.Context, component Component) error {
-	if component.webhooks == "" {
-		return nil
-	}
-	paths, err := component.paths(ctx, component.webhooks)
+	configurations, err := c.webhookConfigurations(ctx, component)
 	if err != nil {
 		return err
 	}
-	objects, err := ReadManifests(paths...)
+	return c.ensure(ctx, configurations...)
+}
+
+func (c *Cluster) removeWebhooks(ctx context.Context, component Component) error {
+	configurations, err := c.webhookConfigurations(ctx, component)
+	for _, configuration := range configurations {
+		err = errors.Join(err, client.IgnoreNotFound(c.Client.Delete(ctx, configuration)))
+	}
+	return err
+}
+
+func (c *Cluster) webhookConfigurations(ctx context.Context, component Component) (configurations []client.Object, err error) {
+	objects, err := component.webhookManifests(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	mutating, err := ofKind[admissionv1.MutatingWebhookConfiguration](objects, "MutatingWebhookConfiguration")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	validating, err := ofKind[admissionv1.ValidatingWebhookConfiguration](objects, "ValidatingWebhookConfiguration")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var configurations []client.Object
 	for _, configuration := range mutating {
-		configuration.Name = component.mutatingName()
+		configuration.Name = component.installedName(configuration.Name)
 		for i := range configuration.Webhooks {
 			hook := &configuration.Webhooks[i]
 			hook.ClientConfig, hook.ObjectSelector = c.localClientConfig(component, hook.ClientConfig), component.selector(hook.Rules)
@@ -53,26 +55,37 @@ func (c *Cluster) installWebhooks(ctx context.Context, component Component) erro
 		configurations = append(configurations, configuration)
 	}
 	for _, configuration := range validating {
-		configuration.Name = component.validatingName()
+		configuration.Name = component.installedName(configuration.Name)
 		for i := range configuration.Webhooks {
 			hook := &configuration.Webhooks[i]
 			hook.ClientConfig, hook.ObjectSelector = c.localClientConfig(component, hook.ClientConfig), component.selector(hook.Rules)
 		}
 		configurations = append(configurations, configuration)
 	}
-	return c.ensure(ctx, configurations...)
+	return configurations, nil
 }
 
-func (c *Cluster) removeWebhooks(ctx context.Context, component Component) error {
-	for _, configuration := range []client.Object{
-		&admissionv1.MutatingWebhookConfiguration{ObjectMeta: named("", component.mutatingName())},
-		&admissionv1.ValidatingWebhookConfiguration{ObjectMeta: named("", component.validatingName())},
-	} {
-		if err := client.IgnoreNotFound(c.Client.Delete(ctx, configuration)); err != nil {
-			return err
-		}
+func (component Component) webhookManifests(ctx context.Context) ([]*unstructured.Unstructured, error) {
+	if component.ownWebhooks != "" {
+		return readConfig(component.ownWebhooks)
 	}
-	return nil
+	if component.webhooks == "" {
+		return nil, nil
+	}
+	paths, err := component.paths(ctx, component.webhooks)
+	if err != nil {
+		return nil, err
+	}
+	return ReadManifests(paths...)
+}
+
+// installedName gives a generated name the prefix that upstream's kustomize does. Mutating configurations
+// run in the order of their names.
+func (component Component) installedName(name string) string {
+	if strings.HasSuffix(name, "-webhook-configuration") {
+		return component.name + "-" + name
+	}
+	return name
 }
 
 func (c *Cluster) localClientConfig(component Component, shipped admissionv1.WebhookClientConfig) admissionv1.WebhookClientConfig {

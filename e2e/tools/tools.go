@@ -52,6 +52,22 @@ var (
 	}
 )
 
+// The gang schedulers that only the full tests run. [All] leaves them out.
+var (
+	VolcanoScheduler   = Tool{Name: "vc-scheduler", pins: "volcano", main: "volcano.sh/volcano/cmd/scheduler"}
+	VolcanoControllers = Tool{Name: "vc-controller-manager", pins: "volcano", main: "volcano.sh/volcano/cmd/controller-manager"}
+	VolcanoWebhooks    = Tool{Name: "vc-webhook-manager", pins: "volcano", main: "volcano.sh/volcano/cmd/webhook-manager"}
+	KAIScheduler       = Tool{Name: "kai-scheduler", pins: "kai", main: "github.com/kai-scheduler/KAI-scheduler/cmd/scheduler"}
+	KAIBinder          = Tool{Name: "kai-binder", pins: "kai", main: "github.com/kai-scheduler/KAI-scheduler/cmd/binder"}
+	KAIPodGrouper      = Tool{Name: "kai-podgrouper", pins: "kai", main: "github.com/kai-scheduler/KAI-scheduler/cmd/podgrouper"}
+	KAIWebhooks        = Tool{Name: "kai-webhooks", pins: "kai", main: "./webhooks"}
+)
+
+// Optional lists the programs that are built only when a cluster asks for them.
+func Optional() []Tool {
+	return []Tool{VolcanoScheduler, VolcanoControllers, VolcanoWebhooks, KAIScheduler, KAIBinder, KAIPodGrouper, KAIWebhooks}
+}
+
 // Pinned describes a program that [All] leaves out, such as a peer in a benchmark. dir is the folder
 // of the module that pins it, from the top of the checkout.
 func Pinned(name, dir, main string) Tool {

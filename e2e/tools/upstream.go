@@ -10,14 +10,14 @@ import (
 
 // VolcanoCRDs returns the files of Volcano's PodGroup and Queue.
 func VolcanoCRDs(ctx context.Context) ([]string, error) {
-	dir, err := pinnedSource(ctx, "crds", "volcano.sh/volcano")
+	dir, err := pinnedSource(ctx, "volcano", "volcano.sh/volcano")
 	prefix := filepath.Join(dir, "config/crd/volcano/bases/scheduling.volcano.sh_")
 	return []string{prefix + "podgroups.yaml", prefix + "queues.yaml"}, err
 }
 
 // KAICRDs returns the file of KAI's PodGroup.
 func KAICRDs(ctx context.Context) ([]string, error) {
-	dir, err := pinnedSource(ctx, "crds", "github.com/kai-scheduler/KAI-scheduler")
+	dir, err := pinnedSource(ctx, "kai", "github.com/kai-scheduler/KAI-scheduler")
 	return []string{filepath.Join(dir, "deployments/kai-scheduler/crds/scheduling.run.ai_podgroups.yaml")}, err
 }
 

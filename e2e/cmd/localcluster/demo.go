@@ -34,9 +34,9 @@ type show struct {
 func demo(ctx context.Context, out io.Writer) error {
 	nodes := gpuNodes(gangSize)
 	c := cluster.New(cluster.Options{
-		Components:  []cluster.Component{cluster.Controllers, cluster.Scheduler, cluster.JobSet},
-		Nodes:       nodes[:gangSize-1],
-		MusterFlags: []string{gangBackend},
+		Components: []cluster.Component{cluster.Controllers, cluster.Scheduler, cluster.JobSet},
+		Nodes:      nodes[:gangSize-1],
+		Backend:    cluster.Coscheduling,
 	})
 	if _, err := tools.Kubectl.Path(ctx, os.Stderr); err != nil {
 		return err

@@ -14,8 +14,6 @@ import (
 	"github.com/muster-dev/muster/e2e/tools"
 )
 
-const gangBackend = "--gang-backend=scheduler-plugins"
-
 var errUsage = errors.New("usage: localcluster demo | up [FLAGS OF MUSTER SERVE] | down")
 
 func main() {

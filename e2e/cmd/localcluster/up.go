@@ -39,8 +39,9 @@ Muster is enabled in the namespace "default". Logs are in ` + logDir + `. "make 
 func standardCluster(musterFlags []string) *cluster.Cluster {
 	return cluster.New(cluster.Options{
 		Components:  cluster.Standard(),
+		Backend:     cluster.ChosenBackend(),
 		Nodes:       gpuNodes(16),
-		MusterFlags: append([]string{gangBackend}, musterFlags...),
+		MusterFlags: musterFlags,
 	})
 }
 

@@ -24,7 +24,7 @@ func main() {
 	}
 }
 
-// run takes every program when no name is given.
+// run takes the programs of "make test" when no name is given.
 func run(names []string, prefix bool) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -48,10 +48,10 @@ func run(names []string, prefix bool) error {
 }
 
 func byName(names []string) ([]tools.Tool, error) {
-	all := tools.All()
 	if len(names) == 0 {
-		return all, nil
+		return tools.All(), nil
 	}
+	all := slices.Concat(tools.All(), tools.Optional())
 	var found []tools.Tool
 	for _, name := range names {
 		i := slices.IndexFunc(all, func(t tools.Tool) bool { return t.Name == name })
