@@ -144,8 +144,8 @@ func (b *Backend) with(options Options) Options {
 
 // flagsOf returns the flags that the cluster's back end adds to a component's.
 func (c *Cluster) flagsOf(component Component) []string {
-	if c.options.Backend == nil {
+	if c.Backend == nil {
 		return nil
 	}
-	return c.options.Backend.flags[component.name]
+	return c.Backend.flags[component.name]
 }

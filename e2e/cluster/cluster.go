@@ -49,6 +49,8 @@ type Cluster struct {
 	Client     client.WithWatch
 	Clientset  kubernetes.Interface
 	Kubeconfig string
+	// Backend is that of the options, and is set from the start.
+	Backend *Backend
 	// Muster is the replica that Start ran, or nil.
 	Muster *Muster
 
@@ -81,7 +83,7 @@ func New(options Options) *Cluster {
 	if options.Backend != nil {
 		options = options.Backend.with(options)
 	}
-	return &Cluster{options: options, running: map[string][]*Process{}, webhookAddresses: map[string]netip.AddrPort{}}
+	return &Cluster{Backend: options.Backend, options: options, running: map[string][]*Process{}, webhookAddresses: map[string]netip.AddrPort{}}
 }
 
 // Run starts the cluster, runs the tests, stops the cluster and returns the exit code. It keeps the

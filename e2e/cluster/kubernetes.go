@@ -90,7 +90,7 @@ func startControllers(ctx context.Context, l *launch) error {
 
 func startScheduler(ctx context.Context, l *launch) error {
 	name := "scheduler.yaml"
-	if l.options.Backend == Native {
+	if l.Backend == Native {
 		name = "native-scheduler.yaml"
 	}
 	config, err := l.writeConfig(name)

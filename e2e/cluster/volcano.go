@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -115,7 +116,7 @@ func (c *Cluster) writeVolcanoConfig(content []byte) error {
 // configuration has none. There the test runs alone, and has the action "preempt" for its duration.
 func (c *Cluster) ParallelWithPreemption(t *testing.T) {
 	t.Helper()
-	if c.options.Backend != Volcano {
+	if c.Backend != Volcano {
 		t.Parallel()
 		return
 	}
@@ -123,4 +124,13 @@ func (c *Cluster) ParallelWithPreemption(t *testing.T) {
 	must(t, err)
 	must(t, c.writeVolcanoConfig(bytes.Replace(stock, []byte("allocate,"), []byte("allocate, preempt,"), 1)))
 	t.Cleanup(func() { must(t, c.writeVolcanoConfig(stock)) })
+}
+
+// MakeRoomInQueue lets a gang preempt on a full cluster. Volcano tries no gang that its queue has no room
+// for, and a queue is as large as the cluster. So it gets a node that no pod can use.
+func (c *Cluster) MakeRoomInQueue(t testing.TB, capacity map[corev1.ResourceName]string) {
+	t.Helper()
+	if c.Backend == Volcano {
+		c.AddNode(t, Node{Capacity: capacity, Taints: []corev1.Taint{{Key: "e2e.test/unusable", Effect: corev1.TaintEffectNoSchedule}}})
+	}
 }

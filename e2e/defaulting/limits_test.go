@@ -33,6 +33,7 @@ func refused(t *testing.T, what string, err error, mentions ...string) {
 }
 
 func TestLimitsOnCreateAndUpdate(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	torch := build.New("PyTorchJob").Set("spec.runPolicy.suspend", "true")
 	deadline := func(seconds string) build.Builder { return torch.Set("spec.runPolicy.activeDeadlineSeconds", seconds) }
@@ -64,6 +65,7 @@ func TestLimitsOnCreateAndUpdate(t *testing.T) {
 }
 
 func TestLimitsOnScale(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	for _, limit := range []string{"maxPods: 4", "maxResources: {cpu: 4}"} {
 		// The counts that make four pods.
@@ -85,6 +87,7 @@ func TestLimitsOnScale(t *testing.T) {
 }
 
 func TestOnlyASuspendedWorkloadWithRanksIsResized(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns, b := c.Namespace(t), build.New("JAXJob").Annotate(api.AnnotationFramework, "jax")
 	start(t, ns, b)

@@ -23,9 +23,9 @@ import (
 )
 
 var c = cluster.New(cluster.Options{
-	Components:  cluster.Standard(),
-	Nodes:       []cluster.Node{{Name: "plain"}},
-	MusterFlags: []string{"--gang-backend=scheduler-plugins"},
+	Components: cluster.Standard(),
+	Nodes:      []cluster.Node{{Name: "plain"}},
+	Backend:    cluster.ChosenBackend(),
 })
 
 func TestMain(m *testing.M) {

@@ -61,7 +61,10 @@ func withOwnValues(kind string) build.Builder {
 	})
 }
 
-func TestDefaultsReachPods(t *testing.T) { eachKind(t, checkDefaultsReachPods) }
+func TestDefaultsReachPods(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
+	eachKind(t, checkDefaultsReachPods)
+}
 
 func checkDefaultsReachPods(t *testing.T, kind string) {
 	ns, b := c.Namespace(t), withOwnValues(kind)
@@ -114,6 +117,7 @@ func storedSpec(t *testing.T, ns string, b build.Builder) string {
 }
 
 func TestTheServersOwnDefaultsGiveWayOnlyIfUnwritten(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.Namespace(t)
 	putPolicy(t, ns, "{job: {backoffLimit: 0}, pod: {restartPolicy: Never}, container: {imagePullPolicy: Always}}")
@@ -130,6 +134,7 @@ func TestTheServersOwnDefaultsGiveWayOnlyIfUnwritten(t *testing.T) {
 }
 
 func TestAJobRightAfterItsNamespaceGetsItsPolicy(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	const name = "brand-new"
 	putPolicy(t, name, "job: {backoffLimit: 0}")
@@ -139,6 +144,7 @@ func TestAJobRightAfterItsNamespaceGetsItsPolicy(t *testing.T) {
 }
 
 func TestAuditChangesAndRefusesNothing(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.Namespace(t)
 	putPolicy(t, ns, "{mode: Audit, job: {backoffLimit: 0}, limits: {maxPods: 1}}")
@@ -156,6 +162,7 @@ func TestAuditChangesAndRefusesNothing(t *testing.T) {
 }
 
 func TestABadPolicyIsRefusedWithItsField(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	for spec, want := range map[string]string{
 		"mode: audit": "spec.mode",
@@ -171,6 +178,7 @@ func TestABadPolicyIsRefusedWithItsField(t *testing.T) {
 
 // This test takes the policy webhook away for a moment, so it does not run in parallel.
 func TestABadPolicyThatGotInIsLeftOut(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	var configurations admissionregistrationv1.ValidatingWebhookConfigurationList
 	must(t, c.Client.List(t.Context(), &configurations))
 	guardsPolicies := func(hook admissionregistrationv1.ValidatingWebhook) bool {
@@ -201,6 +209,7 @@ func TestABadPolicyThatGotInIsLeftOut(t *testing.T) {
 }
 
 func TestThePolicyExamplesWork(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	for name, test := range map[string]struct {
 		workload   build.Builder

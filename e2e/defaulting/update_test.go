@@ -35,6 +35,7 @@ func kubectl(t *testing.T, ns, command string, b build.Builder) string {
 
 // One kind of each sort of schema: built in, with roles in a list, and with roles in a map.
 func TestASelectorThatAPolicyAddsToSurvivesTheMoveToServerSideApply(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	for _, kind := range []string{"Job", "JobSet", "PyTorchJob"} {
 		t.Run(kind, func(t *testing.T) {
@@ -55,6 +56,7 @@ func TestASelectorThatAPolicyAddsToSurvivesTheMoveToServerSideApply(t *testing.T
 }
 
 func TestAJobThatSpellsOutAServerDefaultCanBeAppliedAfterACreate(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.Namespace(t)
 	putPolicy(t, ns, "container: {imagePullPolicy: Always}")
@@ -64,6 +66,7 @@ func TestAJobThatSpellsOutAServerDefaultCanBeAppliedAfterACreate(t *testing.T) {
 }
 
 func TestARequestFollowsTheLimitOfASuspendedJob(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	lower := func(ns string) (*batchv1.Job, error) {
 		job := &batchv1.Job{}

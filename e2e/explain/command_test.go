@@ -26,6 +26,7 @@ import (
 )
 
 func TestBadInputGetsOneLineAndExitCode2(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.PlainNamespace(t)
 	c.Create(t, ns, job(shape{spec: "suspend: true"})).Must(t)
@@ -51,6 +52,7 @@ func TestBadInputGetsOneLineAndExitCode2(t *testing.T) {
 }
 
 func TestCompletion(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.PlainNamespace(t)
 	c.Create(t, ns, job(shape{spec: "suspend: true"})).Must(t)
@@ -60,6 +62,7 @@ func TestCompletion(t *testing.T) {
 }
 
 func TestUserWhoMayNotReadEverything(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.PlainNamespace(t)
 	c.Create(t, ns, jobSet(shape{container: gpus(16)})).Must(t)
@@ -87,6 +90,7 @@ func (w writerFunc) Write(p []byte) (int, error) {
 }
 
 func TestWatchEndsWhenTheJobRuns(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.PlainNamespace(t)
 	c.Apply(t, ns, job(shape{spec: "suspend: true"})).Must(t)
@@ -111,6 +115,7 @@ func TestWatchEndsWhenTheJobRuns(t *testing.T) {
 
 // This one runs alone: while the controllers create its pods, they keep every other test waiting.
 func TestThousandPodsTakeOneScreenAndNoMoreCalls(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	// The namespace stays, because deleting the pods would cost more than all else here.
 	const large = "thousand"
 	c.Create(t, large, "{apiVersion: v1, kind: Namespace, metadata: {name: "+large+"}}\n---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: trainer}}").Must(t)

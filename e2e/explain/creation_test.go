@@ -20,6 +20,7 @@ import (
 )
 
 func TestHandedToAnAbsentController(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.PlainNamespace(t)
 	c.Create(t, ns, jobSet(shape{spec: "managedBy: example.com/dispatcher"})).Must(t)
@@ -27,6 +28,7 @@ func TestHandedToAnAbsentController(t *testing.T) {
 }
 
 func TestSpecThatOnlyAChildRefuses(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	for _, kind := range []string{"jobset", "lws", "pytorchjob"} {
 		t.Run(kind, func(t *testing.T) {
@@ -39,6 +41,7 @@ func TestSpecThatOnlyAChildRefuses(t *testing.T) {
 }
 
 func TestPodsCannotBeCreated(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	for name, test := range map[string]struct {
 		prepare func(t *testing.T, ns string)
@@ -84,6 +87,7 @@ func TestPodsCannotBeCreated(t *testing.T) {
 }
 
 func TestRefusalThatWasOvercomeIsNoCause(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.PlainNamespace(t)
 	c.Create(t, ns, job(shape{pod: "serviceAccountName: trainer"})).Must(t)
@@ -94,6 +98,7 @@ func TestRefusalThatWasOvercomeIsNoCause(t *testing.T) {
 }
 
 func TestFollowersThatWaitForTheirLeaderAreNotRefused(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.PlainNamespace(t)
 	c.Create(t, ns, jobSet(shape{

@@ -62,6 +62,7 @@ func failed(cause string, says ...string) answer {
 }
 
 func TestContainersDoNotRun(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	const mount = "volumeMounts: [{name: data, mountPath: /data}]"
 	for name, test := range map[string]struct {
@@ -115,6 +116,7 @@ func TestContainersDoNotRun(t *testing.T) {
 }
 
 func TestMountFails(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.Namespace(t)
 	c.Create(t, ns, job(shape{pods: 1, podMeta: manual, container: "volumeMounts: [{name: data, mountPath: /data}]", pod: "volumes: [{name: data, nfs: {server: nfs.example.com, path: /}}]"})).Must(t)
@@ -132,6 +134,7 @@ func TestMountFails(t *testing.T) {
 }
 
 func TestRankThatFailedFirstIsNamed(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	for kind, test := range map[string]struct {
 		shape shape
@@ -162,6 +165,7 @@ func TestRankThatFailedFirstIsNamed(t *testing.T) {
 }
 
 func TestEvictionByTheKubelet(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.Namespace(t)
 	c.Create(t, ns, job(shape{pods: 1, podMeta: manual, spec: "backoffLimit: 0"})).Must(t)
@@ -172,6 +176,7 @@ func TestEvictionByTheKubelet(t *testing.T) {
 }
 
 func TestEvictionByADrain(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.PlainNamespace(t)
 	c.Create(t, ns, job(shape{pods: 1, spec: "backoffLimit: 0", podMeta: slowToStop})).Must(t)
@@ -183,6 +188,7 @@ func TestEvictionByADrain(t *testing.T) {
 }
 
 func TestDeadlinePasses(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	for kind, spec := range map[string]string{"job": "activeDeadlineSeconds: 1", "pytorchjob": "runPolicy: {activeDeadlineSeconds: 1}"} {
 		t.Run(kind, func(t *testing.T) {
@@ -200,6 +206,7 @@ func TestDeadlinePasses(t *testing.T) {
 
 // With this restart policy the controller deletes the pods when it gives up, and the limit is all that is left.
 func TestBackoffLimitIsReached(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.Namespace(t)
 	c.Create(t, ns, job(shape{pods: 1, podMeta: manual, pod: "restartPolicy: OnFailure", spec: "backoffLimit: 2"})).Must(t)
@@ -208,6 +215,7 @@ func TestBackoffLimitIsReached(t *testing.T) {
 }
 
 func TestGroupIsRecreated(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	ns := c.Namespace(t)
 	c.Create(t, ns, leaderWorkerSet(shape{podMeta: manual})).Must(t)

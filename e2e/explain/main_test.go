@@ -28,7 +28,7 @@ var c = cluster.New(cluster.Options{
 		gpuNode("gpu-a0", "a"), gpuNode("gpu-a1", "a"), gpuNode("gpu-b0", "b"),
 		{Name: "reserved-0", Labels: map[string]string{"pool": "reserved"}, Taints: []corev1.Taint{{Key: "team", Value: "vision", Effect: corev1.TaintEffectNoSchedule}}},
 	},
-	MusterFlags: []string{"--gang-backend=scheduler-plugins"},
+	Backend: cluster.ChosenBackend(),
 })
 
 // gpuNode returns a node whose GPUs no test ever gets to keep.

@@ -8,10 +8,23 @@ import (
 
 	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/internal/diagnosis"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 )
 
+// inGang joins the PodGroup "crew" by hand.
 func inGang(pods int) shape {
-	return shape{pods: pods, podMeta: "labels: {scheduling.x-k8s.io/pod-group: crew}", pod: "schedulerName: " + cluster.GangScheduler}
+	s := shape{pods: pods, pod: "schedulerName: " + c.Backend.SchedulerName}
+	switch c.Backend {
+	case cluster.Coscheduling:
+		s.podMeta = "labels: {scheduling.x-k8s.io/pod-group: crew}"
+	case cluster.Volcano:
+		s.podMeta = "annotations: {scheduling.k8s.io/group-name: crew}"
+	case cluster.KAI:
+		s.podMeta = `annotations: {pod-group-name: crew, kai.scheduler/skip-podgrouper: "true"}`
+	case cluster.Native:
+		s.pod += ", schedulingGroup: {podGroupName: crew}"
+	}
+	return s
 }
 
 func claiming(name string) shape {
@@ -30,8 +43,8 @@ func TestPodsHaveNoNode(t *testing.T) {
 			want:  pending("gated", "example.com/budget", "controller of example.com", "--"),
 		},
 		"scheduler that does not run": {
-			shape: shape{pod: "schedulerName: volcano"},
-			want:  pending("no-scheduler", `"volcano"`),
+			shape: shape{pod: "schedulerName: absent"},
+			want:  pending("no-scheduler", `"absent"`),
 		},
 		"selector": {
 			shape: shape{pod: "nodeSelector: {pool: gpus}"},
@@ -55,7 +68,7 @@ func TestPodsHaveNoNode(t *testing.T) {
 			want:   pending("claim-unbound", `storageclass.storage.k8s.io "fast" not found`),
 		},
 		"gang short of members": {
-			others: "{apiVersion: scheduling.x-k8s.io/v1alpha1, kind: PodGroup, metadata: {name: crew}, spec: {minMember: 4}}",
+			others: string(jsondoc.Marshal(c.Backend.NewPodGroup("", "crew", 4))),
 			shape:  inGang(3),
 			want:   pending("gang-short", "needs 4 pods, and has 3"),
 		},
@@ -101,13 +114,17 @@ func TestNodeIsCordoned(t *testing.T) {
 // The cases take turns, since a gang holds its nodes while it waits for its last member.
 func TestGangsThatDoNotFit(t *testing.T) {
 	t.Parallel()
+	lacking := "nvidia.com/gpu"
+	if c.Backend == cluster.Coscheduling {
+		lacking = "resource gap: nvidia.com/gpu."
+	}
 	for name, test := range map[string]struct {
 		shape shape
 		want  answer
 	}{
 		"too few nodes": {
 			shape{groups: 2, container: gpus(8)},
-			pending("gang-no-room", "needs 4 pods at once", "resource gap: nvidia.com/gpu.", "would hold only 3"),
+			pending("gang-no-room", "needs 4 pods at once", lacking, "would hold only 3"),
 		},
 		"no domain is large enough": {
 			shape{pods: 3, container: gpus(8), meta: "annotations: {muster.dev/same-topology: example.com/rack}"},

@@ -5,9 +5,13 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/e2e/cluster"
 )
@@ -29,39 +33,77 @@ func TestGangOfFourWaitsForItsFourthNode(t *testing.T) {
 }
 
 func TestUrgentGangPreempts(t *testing.T) {
-	t.Parallel()
+	standard.ParallelWithPreemption(t)
 	s := &site{standard, t, standard.Namespace(t)}
 	s.addNodes(2, 1)
-	s.submit("filler", header("batch/v1", "Job", "")+"spec: {"+jobSpec(2, 2)+"}")
+	s.MakeRoomInQueue(t, map[corev1.ResourceName]string{s.slot(): "2"})
+	// Volcano and KAI preempt only their own pods.
+	s.submitWith("schedulerName: "+backend.SchedulerName, "filler", header("batch/v1", "Job", "")+"spec: {"+jobSpec(2, 2)+"}")
 	s.WaitForReadyPods(t, s.namespace, 2)
 
-	s.Create(t, "", "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: "+s.namespace+"}, value: 1000}").Must(t)
-	s.Create(t, s.namespace, strings.Replace(s.fill("urgent", job(2, 2)), "restartPolicy:", "priorityClassName: "+s.namespace+", restartPolicy:", 1)).Must(t)
+	s.submitWith("priorityClassName: "+s.urgentClass(), "urgent", job(2, 2))
 	s.WaitForReadyPods(t, s.namespace, 2, of("urgent"))
 }
 
-func TestTwoGangsTakeTurns(t *testing.T) {
-	forEachKind(t, func(t *testing.T, c *cluster.Cluster, k kind) {
-		s := &site{c, t, c.Namespace(t)}
-		s.addNodes(4, 1)
-		workloads := map[string]*unstructured.Unstructured{"a": s.submit("a", k.manifest), "b": s.submit("b", k.manifest)}
+// submitWith creates a workload whose pods have one more field in their spec.
+func (s *site) submitWith(field, name, manifest string) {
+	s.t.Helper()
+	s.Create(s.t, s.namespace, strings.ReplaceAll(s.fill(name, manifest), "containers:", field+", containers:")).Must(s.t)
+}
 
-		running := s.waitForRunning(3)
-		first, waiting := "a", "b"
-		if running[0].Labels["app"] == "b" {
-			first, waiting = "b", "a"
+// urgentClass creates a PriorityClass. On KAI a pod without one has 50, and from 100 on a gang needs a quota.
+func (s *site) urgentClass() string {
+	s.t.Helper()
+	return s.Create(s.t, "", "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: "+s.namespace+"}, value: 90}").Must(s.t).GetName()
+}
+
+func TestTwoGangsTakeTurns(t *testing.T) { forEachKind(t, takeTurns) }
+
+// takeTurns submits two gangs that each need three of the four nodes.
+func takeTurns(t *testing.T, c *cluster.Cluster, k kind) {
+	s := &site{c, t, c.Namespace(t)}
+	s.addNodes(4, 1)
+	holders := s.watchHolders()
+	workloads := map[string]*unstructured.Unstructured{"a": s.submit("a", k.manifest), "b": s.submit("b", k.manifest)}
+
+	running := s.waitForRunning(3)
+	first, waiting := "a", "b"
+	if running[0].Labels["app"] == "b" {
+		first, waiting = "b", "a"
+	}
+	s.WaitForReadyPods(t, s.namespace, 3, of(first))
+	s.waitForRefusal(3, of(waiting))
+	must(t, expect("workloads that have had a node", holders(), first))
+
+	s.remove(workloads[first])
+	s.WaitForReadyPods(t, s.namespace, 3, of(waiting))
+	s.remove(workloads[waiting])
+	s.waitForNothingLeft()
+}
+
+// watchHolders notes each workload of which a pod gets a node, even for a moment. The result ends the watch and names them.
+func (s *site) watchHolders() func() string {
+	s.t.Helper()
+	watcher, err := s.Client.Watch(s.t.Context(), &corev1.PodList{}, client.InNamespace(s.namespace))
+	must(s.t, err)
+	holders := sets.New[string]()
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		for event := range watcher.ResultChan() {
+			if pod, ok := event.Object.(*corev1.Pod); ok && pod.Spec.NodeName != "" {
+				holders.Insert(pod.Labels["app"])
+			}
 		}
-		s.WaitForReadyPods(t, s.namespace, 3, of(first))
-		s.waitForRefusal(3, of(waiting))
-
-		s.remove(workloads[first])
-		s.WaitForReadyPods(t, s.namespace, 3, of(waiting))
-		s.remove(workloads[waiting])
-		s.waitForNothingLeft()
 	})
+	return func() string {
+		watcher.Stop()
+		watching.Wait()
+		return strings.Join(sets.List(holders), " and ")
+	}
 }
 
 func TestTwoGangsSplitTheNodesWithoutMuster(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	forEachKind(t, func(t *testing.T, c *cluster.Cluster, k kind) {
 		s := &site{c, t, c.PlainNamespace(t)}
 		s.addNodes(4, 1)

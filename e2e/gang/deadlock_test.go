@@ -75,10 +75,18 @@ func TestReplacementStartsAfterItsPeersHaveSucceeded(t *testing.T) {
 	s.succeed(pods[1])
 	s.kill(&pods[2])
 	s.waitForRunning(2, pods[2])
-	s.waitForGangs(2)
+	s.waitForGangs(2 + s.stillCounted(1))
 
 	s.finish()
 	s.waitForNothingLeft()
+}
+
+// stillCounted returns how many of the pods that have succeeded the scheduler goes on counting.
+func (s *site) stillCounted(succeeded int64) int64 {
+	if s.Backend.CountsSucceeded {
+		return succeeded
+	}
+	return 0
 }
 
 func TestStageAfterOneThatHasCompleted(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 func TestFailedWriteIsAnEventAndIsRetried(t *testing.T) {
 	t.Parallel()
 	s := roomySite(t, standard)
-	const podGroupCount = "count/podgroups.scheduling.x-k8s.io"
+	podGroupCount := corev1.ResourceName("count/podgroups." + backend.PodGroup.Group)
 	quota := &corev1.ResourceQuota{
 		ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: "no-pod-groups"},
 		Spec:       corev1.ResourceQuotaSpec{Hard: corev1.ResourceList{podGroupCount: resource.MustParse("0")}},
@@ -47,10 +47,10 @@ metadata:
     training.kubeflow.org/replica-index: "1"
   annotations:
     muster.dev/plan: '{"v":1,"apiVersion":"kubeflow.org/v1","kind":"PyTorchJob","role":"worker","rankOffset":1,"gate":true,"address":"service",
-      "gang":{"backend":"scheduler-plugins","scheduler":"scheduler-plugins-scheduler","stage":%[4]q,"minAvailable":1,"budget":true}}'
+      "gang":{"backend":%[5]q,"scheduler":%[6]q,"stage":%[4]q,"minAvailable":1,"budget":true}}'
   ownerReferences: [{apiVersion: kubeflow.org/v1, kind: PyTorchJob, name: %[2]s, uid: %[3]s, controller: true}]
 spec:
-  schedulerName: scheduler-plugins-scheduler
+  schedulerName: %[6]s
   containers: [{name: main, image: example.com/train:1}]`
 
 func TestForgedPodsChangeNothing(t *testing.T) {
@@ -66,7 +66,7 @@ func TestForgedPodsChangeNothing(t *testing.T) {
 	for i, stage := range []string{"", "invented"} {
 		for _, victim := range []client.Object{withGang, without} {
 			name := fmt.Sprintf("forged-%s-%d", victim.GetName(), i)
-			pod := s.Create(t, s.namespace, fmt.Sprintf(forgedPod, name, victim.GetName(), victim.GetUID(), stage)).Must(t)
+			pod := s.Create(t, s.namespace, fmt.Sprintf(forgedPod, name, victim.GetName(), victim.GetUID(), stage, backend.Name, backend.SchedulerName)).Must(t)
 			must(t, expect("admission has put the forged pod into a gang", pod.GetLabels()[podGroupLabel] != "", true))
 			forged = append(forged, client.ObjectKeyFromObject(pod))
 		}

@@ -98,7 +98,7 @@ spec:
 	for _, pod := range s.WaitForReadyPods(t, s.namespace, 2) {
 		must(t, expect("scheduler under audit", pod.Spec.SchedulerName, corev1.DefaultSchedulerName))
 	}
-	report := s.CLI("check", "--cluster", "--gang-backend=scheduler-plugins", "-").WithInput(s.Kubectl("get", "jobs", "-n", s.namespace, "-o", "yaml").Must(t)).Must(t)
+	report := s.CLI("check", "--cluster", "--gang-backend="+backend.Name, "-").WithInput(s.Kubectl("get", "jobs", "-n", s.namespace, "-o", "yaml").Must(t)).Must(t)
 	must(t, expect("check tells of the queue", strings.Contains(report, `would be set to "research"`), true))
 
 	s.patch(policy, `{"spec":{"mode":null}}`)

@@ -85,7 +85,7 @@ func (s *site) finish() {
 		for _, pod := range slices.Backward(running) {
 			err = cmp.Or(err, client.IgnoreNotFound(s.Client.Status().Patch(ctx, &pod, succeeded)))
 		}
-		podGroups, listErr := s.list(ctx, podGroupKind)
+		podGroups, listErr := s.list(ctx, s.Backend.PodGroup)
 		return cmp.Or(err, listErr, expect("PodGroups", len(podGroups), 0))
 	})
 }
@@ -94,7 +94,7 @@ func (s *site) finish() {
 func (s *site) waitForGangOf(workload *unstructured.Unstructured, former unstructured.Unstructured) {
 	s.t.Helper()
 	s.waitFor("the workload has a new PodGroup", func(ctx context.Context) error {
-		podGroups, err := s.list(ctx, podGroupKind)
+		podGroups, err := s.list(ctx, s.Backend.PodGroup)
 		if err := cmp.Or(err, expect("PodGroups", len(podGroups), 1)); err != nil {
 			return err
 		}
@@ -230,8 +230,8 @@ func TestMusterRestartsInTheMiddle(t *testing.T) {
 	pods := s.waitForRunning(6)
 	podGroupOf := func(pod corev1.Pod) *unstructured.Unstructured {
 		podGroup := &unstructured.Unstructured{}
-		podGroup.SetGroupVersionKind(podGroupKind)
-		must(t, s.Client.Get(t.Context(), client.ObjectKey{Namespace: s.namespace, Name: pod.Labels[podGroupLabel]}, podGroup))
+		podGroup.SetGroupVersionKind(s.Backend.PodGroup)
+		must(t, s.Client.Get(t.Context(), client.ObjectKey{Namespace: s.namespace, Name: s.Backend.GroupOf(&pod)}, podGroup))
 		return podGroup
 	}
 	settled := podGroupOf(pods[2])
@@ -246,7 +246,7 @@ func TestMusterRestartsInTheMiddle(t *testing.T) {
 
 	s.waitFor("only the running Jobs have PodGroups and budgets", func(ctx context.Context) error {
 		var names []string
-		for _, kind := range []schema.GroupVersionKind{podGroupKind, budgetKind} {
+		for _, kind := range []schema.GroupVersionKind{s.Backend.PodGroup, budgetKind} {
 			objects, err := s.list(ctx, kind)
 			if err != nil {
 				return err

@@ -1,4 +1,4 @@
-// Package gang_test runs gangs on the real coscheduling scheduler, under each kind's real controller.
+// Package gang_test runs gangs on the real scheduler of the chosen back end, under each kind's real controller.
 package gang_test
 
 import (
@@ -12,19 +12,23 @@ import (
 )
 
 var (
-	musterFlags = []string{"--gang-backend=scheduler-plugins"}
+	backend = cluster.ChosenBackend()
+	// With this plugin, a namespace's annotation keeps its pods to some nodes.
+	apiServerFlags = []string{"--enable-admission-plugins=PodNodeSelector"}
 	// Emptying each test's namespace would cost the API server more than the test does.
 	controllers = cluster.Controllers.WithFlags("--concurrent-namespace-syncs=0")
 
 	standard = cluster.New(cluster.Options{
-		Components:  []cluster.Component{controllers, cluster.Scheduler, cluster.JobSet, cluster.LWS, cluster.MPIOperator, cluster.TrainingOperator},
-		MusterFlags: musterFlags,
+		Components:     []cluster.Component{controllers, cluster.Scheduler, cluster.JobSet, cluster.LWS, cluster.MPIOperator, cluster.TrainingOperator},
+		Backend:        backend,
+		APIServerFlags: apiServerFlags,
 	})
 	// second has what cannot share a cluster with the rest: the other MPIJob, and Kueue, whose webhooks
 	// would see every test's pods. It starts when a test first needs it.
 	second = cluster.New(cluster.Options{
-		Components:  []cluster.Component{controllers, cluster.Scheduler, cluster.JobSet, cluster.MPIJobV1, cluster.Kueue},
-		MusterFlags: musterFlags,
+		Components:     []cluster.Component{controllers, cluster.Scheduler, cluster.JobSet, cluster.MPIJobV1, cluster.Kueue},
+		Backend:        backend,
+		APIServerFlags: apiServerFlags,
 	})
 	startSecond = sync.OnceValue(func() error { return second.Start(context.Background()) })
 )

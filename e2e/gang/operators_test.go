@@ -8,6 +8,7 @@ import (
 
 // This test restarts the operators, so it runs alone.
 func TestOperatorWithItsOwnGangSwitch(t *testing.T) {
+	backend.Only(t, cluster.Coscheduling, cluster.Volcano) // The operators know no other.
 	for name, test := range map[string]struct {
 		operator       cluster.Component
 		flag, manifest string
@@ -21,13 +22,13 @@ func TestOperatorWithItsOwnGangSwitch(t *testing.T) {
 				standard.StopComponent(t, test.operator)
 				standard.Install(t, with)
 			}
-			restart(test.operator.WithFlags(test.flag + cluster.GangScheduler))
+			restart(test.operator.WithFlags(test.flag + backend.SchedulerName))
 			t.Cleanup(func() { restart(test.operator) })
 
 			s := roomySite(t, standard)
 			workload := s.submit("train", test.manifest)
 			for _, pod := range s.waitForRunning(3) {
-				must(t, expect("the pod's group", pod.Labels[podGroupLabel], "train"))
+				must(t, expect("the pod's group", backend.GroupOf(&pod), "train"))
 			}
 			// The reconciler has seen the first workload's pods by the time it has served a later one.
 			later := s.submit("later", job(2, 2))

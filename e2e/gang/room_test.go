@@ -9,7 +9,7 @@ import (
 	"github.com/muster-dev/muster/e2e/cluster"
 )
 
-// The scheduler's own retry comes long after a wait has given up. This test is not parallel, since any
+// Coscheduling's own retry comes long after a wait has given up. This test is not parallel, since any
 // other's pods and PodGroups would wake the scheduler too.
 func TestWaitingGangStartsWhenRoomFrees(t *testing.T) {
 	stranger := func(s *site) *corev1.Pod {
@@ -38,7 +38,11 @@ func TestWaitingGangStartsWhenRoomFrees(t *testing.T) {
 			free := withhold(s)
 			s.addNodes(1, 1)
 			s.submit("train", job(2, 2))
-			s.waitForRetry()
+			if s.Backend == cluster.Coscheduling {
+				s.waitForRetry()
+			} else {
+				s.waitForRefusal(2)
+			}
 			free()
 			s.WaitForReadyPods(t, s.namespace, 2)
 		})

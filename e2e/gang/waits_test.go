@@ -15,12 +15,12 @@ import (
 	"github.com/muster-dev/muster/e2e/cluster"
 )
 
-const podGroupLabel = "scheduling.x-k8s.io/pod-group"
+// podGroupLabel is Muster's own, and the same on every back end.
+const podGroupLabel = "muster.dev/pod-group"
 
 var (
-	podGroupKind = schema.GroupVersionKind{Group: "scheduling.x-k8s.io", Version: "v1alpha1", Kind: "PodGroup"}
-	budgetKind   = schema.GroupVersionKind{Group: "policy", Version: "v1", Kind: "PodDisruptionBudget"}
-	serviceKind  = corev1.SchemeGroupVersion.WithKind("Service")
+	budgetKind  = schema.GroupVersionKind{Group: "policy", Version: "v1", Kind: "PodDisruptionBudget"}
+	serviceKind = corev1.SchemeGroupVersion.WithKind("Service")
 )
 
 func of(workload string) client.ListOption { return client.MatchingLabels{"app": workload} }
@@ -32,25 +32,20 @@ func (s *site) list(ctx context.Context, kind schema.GroupVersionKind, options .
 	return list.Items, err
 }
 
-func minMember(podGroup *unstructured.Unstructured) int64 {
-	minimum, _, _ := unstructured.NestedInt64(podGroup.Object, "spec", "minMember")
-	return minimum
-}
-
 // waitForGangs waits until the namespace's PodGroups have exactly these minimums, in ascending order.
 func (s *site) waitForGangs(minimums ...int64) []unstructured.Unstructured {
 	s.t.Helper()
-	return s.waitForPodGroups(podGroupKind, minimums...)
+	return s.waitForPodGroups(s.Backend, minimums...)
 }
 
-func (s *site) waitForPodGroups(kind schema.GroupVersionKind, minimums ...int64) (podGroups []unstructured.Unstructured) {
+func (s *site) waitForPodGroups(backend *cluster.Backend, minimums ...int64) (podGroups []unstructured.Unstructured) {
 	s.t.Helper()
 	s.waitFor("the PodGroups have their minimums", func(ctx context.Context) (err error) {
-		podGroups, err = s.list(ctx, kind)
-		slices.SortFunc(podGroups, func(a, b unstructured.Unstructured) int { return cmp.Compare(minMember(&a), minMember(&b)) })
+		podGroups, err = s.list(ctx, backend.PodGroup)
+		slices.SortFunc(podGroups, func(a, b unstructured.Unstructured) int { return cmp.Compare(backend.Minimum(&a), backend.Minimum(&b)) })
 		var found []int64
 		for i := range podGroups {
-			found = append(found, minMember(&podGroups[i]))
+			found = append(found, backend.Minimum(&podGroups[i]))
 		}
 		return cmp.Or(err, expect("minimums", fmt.Sprint(found), fmt.Sprint(minimums)))
 	})
@@ -61,10 +56,10 @@ func (s *site) waitForPodGroups(kind schema.GroupVersionKind, minimums ...int64)
 func (s *site) waitForRunning(count int, former ...corev1.Pod) (running []corev1.Pod) {
 	s.t.Helper()
 	s.waitFor("the pods run", func(ctx context.Context) (err error) {
-		running, err = s.Pods(ctx, s.namespace, client.HasLabels{podGroupLabel})
+		running, err = s.Pods(ctx, s.namespace)
 		var others []string
 		running = slices.DeleteFunc(running, func(pod corev1.Pod) bool {
-			other := !cluster.IsReady(pod) || slices.ContainsFunc(former, func(f corev1.Pod) bool { return f.UID == pod.UID })
+			other := !cluster.IsReady(pod) || s.Backend.GroupOf(&pod) == "" || slices.ContainsFunc(former, func(f corev1.Pod) bool { return f.UID == pod.UID })
 			if other {
 				others = append(others, fmt.Sprintf("%s is %s %s", pod.Name, pod.Status.Phase, refusal(pod)))
 			}
@@ -89,9 +84,18 @@ func refusal(pod corev1.Pod) string {
 // does only when it sees their whole gang. None of them is bound then.
 func (s *site) waitForRefusal(count int, options ...client.ListOption) {
 	s.t.Helper()
+	reason := ""
+	if s.Backend == cluster.Coscheduling { // It alone also refuses pods whose gang it has yet to see.
+		reason = "resource gap"
+	}
+	s.waitForRefusalThatSays(reason, count, options...)
+}
+
+func (s *site) waitForRefusalThatSays(reason string, count int, options ...client.ListOption) {
+	s.t.Helper()
 	s.waitFor("the scheduler has refused the gang", func(ctx context.Context) error {
 		pods, err := s.Pods(ctx, s.namespace, options...)
-		refused := slices.DeleteFunc(pods, func(pod corev1.Pod) bool { return !strings.Contains(refusal(pod), "resource gap") })
+		refused := slices.DeleteFunc(pods, func(pod corev1.Pod) bool { return refusal(pod) == "" || !strings.Contains(refusal(pod), reason) })
 		return cmp.Or(err, expect("refused pods", len(refused), count))
 	})
 }
@@ -100,7 +104,7 @@ func (s *site) waitForRefusal(count int, options ...client.ListOption) {
 func (s *site) waitForRetry() {
 	s.t.Helper()
 	s.waitFor("Muster has touched the PodGroup", func(ctx context.Context) error {
-		podGroups, err := s.list(ctx, podGroupKind)
+		podGroups, err := s.list(ctx, s.Backend.PodGroup)
 		touched := len(podGroups) == 1 && podGroups[0].GetAnnotations()["muster.dev/retried-at"] != ""
 		return cmp.Or(err, expect("touched", touched, true))
 	})
@@ -125,7 +129,7 @@ func (s *site) succeed(pods ...corev1.Pod) {
 // waitForNothingLeft waits until all that Muster made is gone.
 func (s *site) waitForNothingLeft() {
 	s.t.Helper()
-	s.waitForNone(podGroupKind, budgetKind, serviceKind)
+	s.waitForNone(s.Backend.PodGroup, budgetKind, serviceKind)
 }
 
 func (s *site) waitForNone(kinds ...schema.GroupVersionKind) {

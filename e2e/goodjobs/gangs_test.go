@@ -11,15 +11,20 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/internal/testing/build"
 )
 
 func TestHighPriorityPreempts(t *testing.T) {
-	t.Parallel()
+	standard.ParallelWithPreemption(t)
+	if standard.Backend == cluster.Volcano {
+		withMPIJobV1.get(t).ParallelWithPreemption(t)
+	}
 	eachKind(t, build.Kinds(), func(s *site, b build.Builder) {
 		s.addPool(2, nil)
+		s.MakeRoomInQueue(s.t, map[corev1.ResourceName]string{s.slot(): "2"})
 		s.fill(2)
-		s.create("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: " + s.namespace + "}, value: 1000}")
+		s.create("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: " + s.namespace + "}, value: 90}")
 		s.submit(s.onSlots(b).Annotate(api.AnnotationGang, "true").Template(func(t *corev1.PodTemplateSpec) { t.Spec.PriorityClassName = s.namespace }))
 		s.running(2, notFillers)
 	})

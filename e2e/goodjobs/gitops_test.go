@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/testing/build"
 	"github.com/muster-dev/muster/workload"
@@ -39,6 +40,7 @@ func (s *site) mountingData(b build.Builder) build.Builder {
 }
 
 func TestArgoCDFindsListsInSync(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	eachKind(t, build.Kinds(), func(s *site, b build.Builder) {
 		s.usePolicy(listPolicy)
@@ -56,6 +58,7 @@ func TestArgoCDFindsListsInSync(t *testing.T) {
 }
 
 func TestAVolumeOfTheUsersTakesOverFromThePolicys(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	eachKind(t, []string{"LeaderWorkerSet"}, func(s *site, b build.Builder) {
 		s.usePolicy(listPolicy)
@@ -101,6 +104,7 @@ func holdsAll(live, file gjson.Result) bool {
 }
 
 func TestAHelmReleaseGetsItsTTL(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	labelled := func(kind, name string) build.Builder {
 		return build.New(kind).Name(name).Label("app.kubernetes.io/instance", "train").Label("app.kubernetes.io/managed-by", "Helm")

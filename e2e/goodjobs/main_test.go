@@ -31,12 +31,12 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-// newCluster has a gang back end, and one node with room for all that asks for no slot.
+// newCluster has the chosen gang back end, and one node with room for all that asks for no slot.
 func newCluster(operators ...cluster.Component) *cluster.Cluster {
 	return cluster.New(cluster.Options{
-		Components:  append([]cluster.Component{controllers, cluster.Scheduler}, operators...),
-		Nodes:       []cluster.Node{{Name: "plain"}},
-		MusterFlags: []string{"--gang-backend=scheduler-plugins"},
+		Components: append([]cluster.Component{controllers, cluster.Scheduler}, operators...),
+		Nodes:      []cluster.Node{{Name: "plain"}},
+		Backend:    cluster.ChosenBackend(),
 	})
 }
 

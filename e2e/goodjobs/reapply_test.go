@@ -32,6 +32,7 @@ const walk = "srsasras"
 var allKinds = flag.Bool("all-kinds", false, "send every sequence for all kinds, which takes as long as the other cases together")
 
 func TestEverySequenceOfCreateReplaceAndApply(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	kinds := []string{"Job", "JobSet", "PyTorchJob"} // Built in; roles in a list; roles in a map.
 	if *allKinds {
@@ -74,6 +75,7 @@ container: {imagePullPolicy: Always}`)
 }
 
 func TestServerSideApplyRemovesASelectorAfterAReplace(t *testing.T) {
+	cluster.OneBackendIsEnough(t)
 	t.Parallel()
 	eachKind(t, []string{"CronJob", "LeaderWorkerSet"}, func(s *site, b build.Builder) {
 		s.usePolicy("pod: {nodeSelector: {kubernetes.io/arch: amd64}}")

@@ -56,15 +56,20 @@ func (s *site) addSlice(accelerator, topology string, hosts int) {
 	s.addPool(hosts, map[string]string{acceleratorLabel: accelerator, topologyLabel: topology})
 }
 
-// fill takes so many slots with bare pods of no priority, and returns those once they run.
+// fill takes so many slots with bare pods of no priority, and returns those once they run. They go to the
+// scheduler that the side's gangs will, since Volcano and KAI preempt only their own pods.
 func (s *site) fill(slots int) []corev1.Pod {
 	s.t.Helper()
+	scheduler := corev1.DefaultSchedulerName
+	if s.muster && s.Backend.Is(cluster.Volcano, cluster.KAI) {
+		scheduler = s.Backend.SchedulerName
+	}
 	for range slots {
 		s.create(fmt.Sprintf(`
 apiVersion: v1
 kind: Pod
 metadata: {generateName: filler-, labels: {%s: "true"}}
-spec: {restartPolicy: Never, containers: [{name: main, image: filler, resources: {limits: {%s: 1}}}]}`, fillerLabel, s.slot()))
+spec: {schedulerName: %s, restartPolicy: Never, containers: [{name: main, image: filler, resources: {limits: {%s: 1}}}]}`, fillerLabel, scheduler, s.slot()))
 	}
 	return s.WaitForReadyPods(s.t, s.namespace, slots, client.HasLabels{fillerLabel})
 }
