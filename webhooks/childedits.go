@@ -84,7 +84,8 @@ func (h *handler) readChild(ctx context.Context, kind *workload.Kind, req reques
 			return nil, nil, err
 		}
 		scaled := *old
-		scaled.Pods = int64(scale.Spec.Replicas)
+		scaled.Parts = slices.Clone(old.Parts)
+		scaled.Parts[0].Pods = int64(scale.Spec.Replicas)
 		return &scaled, old, nil
 	}
 	if child, err = kind.DecodeChild(req.Object.Raw); err == nil && req.Operation == admissionv1.Update {
@@ -106,7 +107,7 @@ func (h *handler) validateWithChildren(ctx context.Context, admitter admission.A
 		return nil, err
 	}
 	// The controller writes the workload's own values over those of the leaders' child.
-	outgrown = slices.DeleteFunc(outgrown, func(c *workload.ChildObject) bool { return old.PlaceOf(c).Leads })
+	outgrown = slices.DeleteFunc(outgrown, func(c *workload.ChildObject) bool { return c.Leads(old) })
 	if len(outgrown) == 0 {
 		return nil, nil
 	}

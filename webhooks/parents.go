@@ -54,13 +54,18 @@ func (h *handler) parentPlacing(ctx context.Context, w *workload.Workload) (*wor
 	return parent, err
 }
 
-// isNewChild says whether a request creates an object that was admitted as part of its parent.
-func (h *handler) isNewChild(ctx context.Context, r review) (bool, error) {
-	if r.old != nil {
+// isChild says whether a request is about an object that was admitted as part of its parent. An edit of one
+// that mirrors its parent is left to validateChild: an autoscaler makes those.
+func (h *handler) isChild(ctx context.Context, r review) (bool, error) {
+	if r.old == nil {
+		parent, err := h.parentPlacing(ctx, r.workload)
+		return parent != nil, err
+	}
+	if !h.catalog.Kinds.IsMirror(r.old.Kind, r.old.Meta) || admission.AdmittedAlone(r.old) {
 		return false, nil
 	}
-	parent, err := h.parentPlacing(ctx, r.workload)
-	return parent != nil, err
+	parent, err := h.parentOf(ctx, r.workload.Meta.Namespace, r.old.AsChild())
+	return parent != nil && parent.Has(r.workload.AsChild()), err
 }
 
 // fromController says whether an update of a child comes from someone with the right of its parent's controller,

@@ -105,7 +105,7 @@ func (h *handler) mutate(ctx context.Context, req request) (answer, error) {
 	if err != nil {
 		return answer{}, nil //nolint:nilerr // The schema has not been checked yet, and will name the field.
 	}
-	if child, err := h.isNewChild(ctx, r); child || err != nil {
+	if child, err := h.isChild(ctx, r); child || err != nil {
 		return answer{}, err
 	}
 	request := defaulting.Request{Workload: r.workload, Served: true}
@@ -139,7 +139,7 @@ func (h *handler) validate(ctx context.Context, req request) (answer, error) {
 	} else if err != nil {
 		return malformed(err), nil
 	}
-	if child, err := h.isNewChild(ctx, r); child || err != nil {
+	if child, err := h.isChild(ctx, r); child || err != nil {
 		return answer{}, err
 	}
 	input := validation.Input{Workload: r.workload, Old: r.old}

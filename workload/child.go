@@ -19,8 +19,11 @@ const ControllerRight = "finalizers"
 type Child struct {
 	// Kind has no adapter, unless the child is a workload too. Such a child is not admitted a second time.
 	*Kind
-	// Place returns what a workload asks of the child with a name. It is nil for runs.
+	// Place returns what a workload asks of the child with a name, where that has one template. It is nil for runs.
 	Place func(w *Workload, name string) Place
+	// Mirrors is set instead where the child has the workload's own roles, under the same names. It says whether
+	// the controller would make one with that name.
+	Mirrors func(w *Workload, name string) bool
 	// Run says that each child is a whole run of the parent's template, with pods and gangs of its own.
 	Run bool
 	// UnderLeader says that the child with a group's other pods belongs to the leader's pod.
@@ -33,6 +36,13 @@ type Child struct {
 // Child returns the child of a kind that a reference is to, or nil.
 func (k *Kind) Child(ref metav1.OwnerReference) *Child {
 	if i := slices.IndexFunc(k.Children, func(child Child) bool { return child.Is(ref) }); i >= 0 {
+		return &k.Children[i]
+	}
+	return nil
+}
+
+func (k *Kind) childOf(kind *Kind) *Child {
+	if i := slices.IndexFunc(k.Children, func(child Child) bool { return child.GroupKind() == kind.GroupKind() }); i >= 0 {
 		return &k.Children[i]
 	}
 	return nil
@@ -74,9 +84,15 @@ func (r *Registry) IsChild(kind *Kind, meta *metav1.ObjectMeta) bool {
 	return found && !manual
 }
 
+// IsMirror says whether an object presents itself as a child that has its parent's roles.
+func (r *Registry) IsMirror(kind *Kind, meta *metav1.ObjectMeta) bool {
+	parent, found := r.parentOf(kind, meta)
+	return found && parent.Kind.childOf(kind).Mirrors != nil
+}
+
 // RunOf returns the parent of which an object claims to be one run.
 func (r *Registry) RunOf(kind *Kind, meta *metav1.ObjectMeta) (Parent, bool) {
 	parent, found := r.parentOf(kind, meta)
 	// Nothing has validated the reference yet, and its name is going into a URL.
-	return parent, found && parent.Kind.RunKind() == kind && len(validation.IsDNS1123Subdomain(parent.Reference.Name)) == 0
+	return parent, found && parent.Kind.childOf(kind).Run && len(validation.IsDNS1123Subdomain(parent.Reference.Name)) == 0
 }

@@ -16,12 +16,9 @@ import (
 
 // ChildObject is one object of a kind that can be a child, as far as it decides what pods there are.
 type ChildObject struct {
-	Kind     *Kind
-	Meta     *metav1.ObjectMeta
-	Template *corev1.PodTemplateSpec
-	// Pods is how many it has at once, and CountPath the field that sets that.
-	Pods      int64
-	CountPath *Path
+	Kind  *Kind
+	Meta  *metav1.ObjectMeta
+	Parts []Part
 	// Deadline is empty where the kind has none.
 	Deadline  []Field
 	Suspended bool
@@ -29,9 +26,19 @@ type ChildObject struct {
 	selector *metav1.LabelSelector
 }
 
-// Place is what a workload asks of one child.
+// Part is one of a child's pod templates.
+type Part struct {
+	// Role is its name in the child.
+	Role     string
+	Template *corev1.PodTemplateSpec
+	// Pods is how many it can have at once, and CountPath the field that sets that.
+	Pods      int64
+	CountPath *Path
+}
+
+// Place is what a workload asks of one part of a child.
 type Place struct {
-	// Role is nil for a child that the controller would not make.
+	// Role is nil for a part that the controller would not make.
 	Role *Role
 	Pods int64
 	// Leads says that the controller builds a group around each of the child's pods.
@@ -63,18 +70,19 @@ func (k *Kind) DecodeChild(data []byte) (*ChildObject, error) {
 	if err := jsondoc.Decode(data, &set); err != nil {
 		return nil, fmt.Errorf("decode %s: %w", k.Kind, err)
 	}
-	return &ChildObject{
-		Kind: k, Meta: &set.ObjectMeta, Template: &set.Spec.Template, selector: set.Spec.Selector,
-		Pods: int64(ptr.Deref(set.Spec.Replicas, 1)), CountPath: NewPath("spec", "replicas"),
-	}, nil
+	part := Part{Template: &set.Spec.Template, Pods: int64(ptr.Deref(set.Spec.Replicas, 1)), CountPath: NewPath("spec", "replicas")}
+	return &ChildObject{Kind: k, Meta: &set.ObjectMeta, Parts: []Part{part}, selector: set.Spec.Selector}, nil
 }
 
-// AsChild is for a workload whose kind can be a child. Those have one role.
+// AsChild is for a workload whose kind can be a child.
 func (w *Workload) AsChild() *ChildObject {
-	role := w.Roles[0]
-	c := &ChildObject{Kind: w.Kind, Meta: w.Meta, Template: role.Template, CountPath: role.CountPath, Deadline: w.Fields.Deadline, Suspended: w.Status.Suspended}
-	if !w.Status.Finished() {
-		c.Pods = role.Pods
+	c := &ChildObject{Kind: w.Kind, Meta: w.Meta, Deadline: w.Fields.Deadline, Suspended: w.Status.Suspended, selector: w.Selector}
+	for _, role := range w.Roles {
+		part := Part{Role: role.Name, Template: role.Template, CountPath: role.CountPath}
+		if !w.Status.Finished() {
+			part.Pods = role.Most()
+		}
+		c.Parts = append(c.Parts, part)
 	}
 	return c
 }
@@ -102,13 +110,6 @@ func (c *ChildObject) parentName(parent *Kind) string {
 	return ""
 }
 
-func (k *Kind) childOf(kind *Kind) *Child {
-	if i := slices.IndexFunc(k.Children, func(child Child) bool { return child.Kind == kind }); i >= 0 {
-		return &k.Children[i]
-	}
-	return nil
-}
-
 // Has says whether an object is one of this very workload's children.
 func (w *Workload) Has(c *ChildObject) bool {
 	return c.parentName(w.Kind) == w.Meta.Name &&
@@ -120,18 +121,30 @@ func (w *Workload) HasRun(c *ChildObject) bool {
 	return w.Kind.childOf(c.Kind).Run
 }
 
-// PlaceOf returns what the workload asks of one of its children.
-func (w *Workload) PlaceOf(c *ChildObject) Place {
-	if w.HasRun(c) {
+// PlaceOf returns what the workload asks of a part of one of its children.
+func (w *Workload) PlaceOf(c *ChildObject, part Part) Place {
+	switch child := w.Kind.childOf(c.Kind); {
+	case child.Run:
 		return Place{Role: w.Roles[0], Pods: w.Roles[0].Pods}
+	case child.Place != nil:
+		return child.Place(w, c.Meta.Name)
+	case child.Mirrors(w, c.Meta.Name) && w.Role(part.Role) != nil:
+		return Place{Role: w.Role(part.Role), Pods: w.Role(part.Role).Most()}
 	}
-	return w.Kind.childOf(c.Kind).Place(w, c.Meta.Name)
+	return Place{}
 }
 
 // Outgrows says whether a child has more pods, or larger ones, than its workload asks of it.
 func (c *ChildObject) Outgrows(w *Workload) bool {
-	place := w.PlaceOf(c)
-	return c.Pods > place.Pods || c.Pods > 0 && larger(c.Template, place.Role.Template)
+	return slices.ContainsFunc(c.Parts, func(part Part) bool {
+		place := w.PlaceOf(c, part)
+		return part.Pods > place.Pods || part.Pods > 0 && larger(part.Template, place.Role.Template)
+	})
+}
+
+// Leads says whether the controller builds a group around each of a child's pods.
+func (c *ChildObject) Leads(w *Workload) bool {
+	return slices.ContainsFunc(c.Parts, func(part Part) bool { return w.PlaceOf(c, part).Leads })
 }
 
 // Outgrows says whether a workload may have more pods, or larger ones, than an earlier version of it.

@@ -13,42 +13,55 @@ import (
 func (w *Workload) WithChildren(children ...*ChildObject) *Workload {
 	counted := *w
 	counted.Roles, counted.Groups = nil, nil
-	places := make([]Place, len(children))
-	for i, child := range children {
-		places[i] = w.PlaceOf(child)
-	}
+	parts := w.place(children)
 	copies := map[*Role]*Role{}
 	for _, group := range w.Groups {
 		replicas := group.Count + group.Surge
-		for i, place := range places {
-			if place.Leads && place.Role.Group == group {
-				replicas = max(replicas, children[i].Pods)
-				places[i].Pods = replicas
+		for i, part := range parts {
+			if part.place.Leads && part.place.Role.Group == group {
+				replicas = max(replicas, part.Pods)
+				parts[i].place.Pods = replicas
 			}
 		}
 		merged := *group
 		merged.Count, merged.Surge, merged.Roles = 1, 0, nil
 		counted.Groups = append(counted.Groups, &merged)
 		for _, role := range group.Roles {
-			copies[role] = counted.addLike(role, &merged, role.Template, role.Pods*replicas)
+			copies[role] = counted.addLike(role, &merged, role.Template, max(role.Most(), role.Pods*replicas))
 		}
 	}
-	for i, child := range children {
-		role := copies[places[i].Role]
+	for _, part := range parts {
+		role := copies[part.place.Role]
 		switch {
 		case len(counted.Roles) == 0:
 		case role == nil:
 			last := counted.Roles[len(counted.Roles)-1]
-			counted.addLike(last, last.Group, child.Template, child.Pods)
-		case w.HasRun(child):
-			role.Template, role.Pods = withoutMounts(child.Template), max(child.Pods, role.Pods)
-			counted.Run = Metadata{ObjectMeta: child.Meta, Path: metadataPath}
+			counted.addLike(last, last.Group, part.Template, part.Pods)
+		case w.HasRun(part.child):
+			role.Template, role.Pods = withoutMounts(part.Template), max(part.Pods, role.Pods)
+			counted.Run = Metadata{ObjectMeta: part.child.Meta, Path: metadataPath}
 		default:
-			role.Pods = max(role.Pods-places[i].Pods, 0)
-			counted.addLike(role, role.Group, child.Template, max(child.Pods, places[i].Pods))
+			role.Pods = max(role.Pods-part.place.Pods, 0)
+			counted.addLike(role, role.Group, part.Template, max(part.Pods, part.place.Pods))
 		}
 	}
 	return &counted
+}
+
+// placedPart is a part of a child, beside what its workload asks of it.
+type placedPart struct {
+	Part
+	child *ChildObject
+	place Place
+}
+
+func (w *Workload) place(children []*ChildObject) (parts []placedPart) {
+	for _, child := range children {
+		for _, part := range child.Parts {
+			parts = append(parts, placedPart{part, child, w.PlaceOf(child, part)})
+		}
+	}
+	return parts
 }
 
 func (w *Workload) addLike(model *Role, group *Group, template *corev1.PodTemplateSpec, pods int64) *Role {

@@ -23,7 +23,7 @@ type parent struct {
 	Kind     string `json:"kind"`
 	Group    string `json:"group"`
 	Resource string `json:"resource"`
-	// Child is the resource of its children.
+	// Child is the group and resource of its children, with a slash between them.
 	Child string `json:"child"`
 	// Label, unless empty, names the parent in the selector of a child. Otherwise the owner reference does.
 	Label string `json:"label"`
@@ -66,7 +66,7 @@ func withKind(groups []group, kind *workload.Kind) []group {
 }
 
 func parentOf(kind *workload.Kind, child workload.Child) parent {
-	p := parent{Kind: kind.Kind, Group: kind.Group, Resource: kind.Resource, Child: child.Resource, Right: workload.ControllerRight, Controller: "installed"}
+	p := parent{Kind: kind.Kind, Group: kind.Group, Resource: kind.Resource, Child: child.Group + "/" + child.Resource, Right: workload.ControllerRight, Controller: "installed"}
 	if child.UnderLeader {
 		p.Label = kind.NameLabel
 	}

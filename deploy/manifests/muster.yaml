@@ -394,8 +394,8 @@ webhooks:
       - name: not-from-the-clusters-controller
         expression: >-
           !request.userInfo.username.startsWith('system:') || 'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
-          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
           request.kind.kind == 'Scale' ?
@@ -405,8 +405,8 @@ webhooks:
       - name: not-from-the-namespaces-controller
         expression: >-
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
-          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
           request.kind.kind == 'Scale' ?
@@ -480,8 +480,8 @@ webhooks:
       - name: not-from-the-clusters-controller
         expression: >-
           !request.userInfo.username.startsWith('system:') || 'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
-          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
           request.kind.kind == 'Scale' ?
@@ -491,8 +491,8 @@ webhooks:
       - name: not-from-the-namespaces-controller
         expression: >-
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
-          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
           request.kind.kind == 'Scale' ?
@@ -666,8 +666,8 @@ webhooks:
       - name: not-from-the-clusters-controller
         expression: >-
           !request.userInfo.username.startsWith('system:') || 'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
-          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
           request.kind.kind == 'Scale' ?
@@ -677,8 +677,8 @@ webhooks:
       - name: not-from-the-namespaces-controller
         expression: >-
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
-          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
           request.kind.kind == 'Scale' ?
@@ -723,8 +723,8 @@ webhooks:
         expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
       - name: a-child
         expression: >-
-          [{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
-          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          [{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
           request.kind.kind == 'Scale' ?
@@ -734,7 +734,7 @@ webhooks:
         expression: >-
           request.operation != 'UPDATE' || (request.kind.kind == 'Scale' ?
           object.?spec.?replicas.orValue(0) > oldObject.?spec.?replicas.orValue(0) :
-          object.spec != oldObject.spec || request.kind.kind == 'Job' &&
+          object.spec != oldObject.spec || request.kind.kind != 'StatefulSet' &&
           (object.metadata.?labels.orValue({}) != oldObject.metadata.?labels.orValue({}) ||
           object.metadata.?ownerReferences.orValue([]).exists(now, now.?controller.orValue(false) &&
           !oldObject.metadata.?ownerReferences.orValue([]).exists(was, was.?controller.orValue(false) &&
@@ -742,8 +742,8 @@ webhooks:
       - name: not-from-the-clusters-controller
         expression: >-
           !request.userInfo.username.startsWith('system:') || 'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
-          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
           request.kind.kind == 'Scale' ?
@@ -753,8 +753,8 @@ webhooks:
       - name: not-from-the-namespaces-controller
         expression: >-
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
-          .filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
           request.kind.kind == 'Scale' ?

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
 )
@@ -22,9 +23,19 @@ type ChildEdit struct {
 // TakesItsPlace says whether an object is one that the parent's controller would make. It was admitted as part
 // of the parent, whoever sends it. Runs have no names to go by, and are compared whole: see isRun.
 func TakesItsPlace(parent *workload.Workload, child *workload.ChildObject) bool {
-	role := parent.PlaceOf(child).Role
-	return role != nil && !parent.HasRun(child) && !child.Outgrows(parent) &&
-		child.Template.Annotations[api.AnnotationPlan] == role.Template.Annotations[api.AnnotationPlan]
+	return len(child.Parts) > 0 && !parent.HasRun(child) && !child.Outgrows(parent) && !slices.ContainsFunc(child.Parts, func(part workload.Part) bool {
+		role := parent.PlaceOf(child, part).Role
+		return role == nil || part.Template.Annotations[api.AnnotationPlan] != role.Template.Annotations[api.AnnotationPlan]
+	})
+}
+
+// AdmittedAlone says whether a stored object was planned as a workload of its own, whatever owner it names.
+// A child has its parent's plans, and its controller may have copied the parent's record too.
+func AdmittedAlone(w *workload.Workload) bool {
+	return slices.ContainsFunc(w.Roles, func(role *workload.Role) bool {
+		p, err := plan.Read(role.Template.Annotations)
+		return err == nil && p.Kind == w.Kind.DisplayName()
+	})
 }
 
 // HasLimits says whether any policy limits a workload.
@@ -45,7 +56,9 @@ func (a Admitter) ValidateChild(edit ChildEdit) []validation.Finding {
 		old.Fields.Deadline, updated.Fields.Deadline = edit.deadlineBefore(), child.Deadline
 	}
 	for _, role := range updated.Roles {
-		role.CountPath = child.CountPath
+		if i := slices.IndexFunc(child.Parts, func(part workload.Part) bool { return len(child.Parts) == 1 || part.Role == role.Name }); i >= 0 {
+			role.CountPath = child.Parts[i].CountPath
+		}
 	}
 	return a.ValidateLimits(updated, old)
 }
@@ -55,7 +68,7 @@ func (edit ChildEdit) deadlineBefore() []workload.Field {
 	if edit.Old != nil {
 		return edit.Old.Deadline
 	}
-	role, path := edit.Parent.PlaceOf(edit.Child).Role, edit.Child.Deadline[0].Path
+	role, path := edit.Parent.PlaceOf(edit.Child, edit.Child.Parts[0]).Role, edit.Child.Deadline[0].Path
 	switch whole := edit.Parent.Fields.Deadline; {
 	case role != nil && role.Job != nil:
 		return []workload.Field{{Path: path, Value: role.Job.ActiveDeadlineSeconds}}

@@ -97,10 +97,12 @@ func TestAChildThatStaysInItsQueuePasses(t *testing.T) {
 func growth(t *testing.T, parent *workload.Workload, name string) admission.ChildEdit {
 	t.Helper()
 	old := childOf(t, parent, name, size{1, 1})
-	place := parent.PlaceOf(old)
-	old.Template, old.Pods, old.Meta.Labels = place.Role.Template, place.Pods+1, parent.Run.Labels
+	part := &old.Parts[0]
+	place := parent.PlaceOf(old, *part)
+	part.Template, part.Pods, old.Meta.Labels = place.Role.Template, place.Pods+1, parent.Run.Labels
 	grown := *old
-	grown.Pods++
+	grown.Parts = slices.Clone(old.Parts)
+	grown.Parts[0].Pods++
 	return admission.ChildEdit{Parent: parent, Child: &grown, Old: old}
 }
 

@@ -56,28 +56,28 @@ owners:
 - tfjobs.kubeflow.org
 - xgboostjobs.kubeflow.org
 parents:
-- child: jobs
+- child: batch/jobs
   controller: builtin
   group: batch
   kind: CronJob
   label: ""
   resource: cronjobs
   right: finalizers
-- child: jobs
+- child: batch/jobs
   controller: installed
   group: jobset.x-k8s.io
   kind: JobSet
   label: ""
   resource: jobsets
   right: finalizers
-- child: statefulsets
+- child: apps/statefulsets
   controller: installed
   group: leaderworkerset.x-k8s.io
   kind: LeaderWorkerSet
   label: leaderworkerset.sigs.k8s.io/name
   resource: leaderworkersets
   right: finalizers
-- child: jobs
+- child: batch/jobs
   controller: installed
   group: kubeflow.org
   kind: MPIJob

@@ -104,7 +104,7 @@ has its object's selector, which no edit can change.
 */}}
 {{- define "muster.cel.parents" -}}
 {{ (.Files.Get "files/kinds.yaml" | fromYaml).parents | toJson }}
-.filter(parent, parent.child == request.resource.resource && (parent.label == '' ?
+.filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
 object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
 owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
 request.kind.kind == 'Scale' ?
@@ -145,7 +145,7 @@ These are two conditions because each can afford only two questions to the autho
   expression: >-
     request.operation != 'UPDATE' || (request.kind.kind == 'Scale' ?
     object.?spec.?replicas.orValue(0) > oldObject.?spec.?replicas.orValue(0) :
-    object.spec != oldObject.spec || request.kind.kind == 'Job' &&
+    object.spec != oldObject.spec || request.kind.kind != 'StatefulSet' &&
     (object.metadata.?labels.orValue({}) != oldObject.metadata.?labels.orValue({}) ||
     object.metadata.?ownerReferences.orValue([]).exists(now, now.?controller.orValue(false) &&
     !oldObject.metadata.?ownerReferences.orValue([]).exists(was, was.?controller.orValue(false) &&
