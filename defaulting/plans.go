@@ -1,6 +1,7 @@
 package defaulting
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,6 +29,9 @@ func (p *planner) writePlans() {
 			rolePlan.RankOffset = max(role.FirstRank-role.FirstIndex, 0)
 			rolePlan.TPU, rolePlan.Framework = tpus[role], frameworks[role]
 			rolePlan.Gang = p.joinGang(role, gang.PlanRole(shared, p.w, p.intent, role, common.Gate))
+			if gang.LeftToScheduler(shared, p.w, role) {
+				p.leaveToScheduler(role, shared)
+			}
 			rolePlan.Pod = p.planPodDefaults(role)
 			rolePlan.HeedEnvFrom = !p.firstFormat() && setsVariables(&rolePlan)
 
@@ -99,4 +103,19 @@ func (p *planner) joinGang(role *workload.Role, membership *plan.Gang) *plan.Gan
 		return nil
 	}
 	return membership
+}
+
+// leaveToScheduler names the scheduler in a template, and the queue where its own grouper reads it.
+func (p *planner) leaveToScheduler(role *workload.Role, shared *plan.Gang) {
+	if p.joinGang(role, shared) == nil || shared.Queue == "" {
+		return
+	}
+	keys, metadata := gang.BackendNamed(shared.Backend).Queues().ForPod(shared.Queue), role.TemplatePath.Child("metadata")
+	fill := func(path *workload.Path, entries map[string]string) {
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			p.fill(change{path: path.Key(key), value: jsondoc.Marshal(entries[key])})
+		}
+	}
+	fill(metadata.Child("labels"), keys.Labels)
+	fill(metadata.Child("annotations"), keys.Annotations)
 }

@@ -1,9 +1,7 @@
 package defaulting
 
 import (
-	"cmp"
 	"errors"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -56,10 +54,11 @@ func (e podEditor) carryOut(p *plan.Plan, kinds *workload.Registry) (PodResult, 
 	e.heedEnvFrom = p.HeedEnvFrom
 	a := podAdmission{podEditor: e, plan: p, kind: kind, member: member, rank: p.Rank(member), group: p.Group(e.pod.Namespace, member)}
 	a.addLabels()
-	a.joinGang()
+	backend := a.joinGang()
 	a.addGate()
 	a.addPlacement()
 	a.addDefaults(&p.Pod)
+	a.addTokenRequest(backend)
 	a.addHostname()
 	a.addTPU()
 	a.addRendezvous()
@@ -86,30 +85,10 @@ func (a *podAdmission) addLabels() {
 	}
 }
 
-// joinGang stands aside where an operator's own gang switch, or anyone else, has claimed the pod.
-func (a *podAdmission) joinGang() {
-	if a.plan.Gang == nil || gang.Claimed(&a.pod.ObjectMeta, &a.pod.Spec) {
-		return
-	}
-	backend := gang.BackendNamed(a.plan.Gang.Backend)
-	if backend == nil || cmp.Or(a.pod.Spec.SchedulerName, corev1.DefaultSchedulerName) != a.plan.Gang.Scheduler {
-		return
-	}
-	name := gang.Name(a.plan, a.member)
-	a.setLabel(api.LabelPodGroup, name)
-	keys := backend.Join(name, a.plan.Role)
-	for _, key := range slices.Sorted(maps.Keys(keys.Labels)) {
-		a.setLabel(key, keys.Labels[key])
-	}
-	for _, key := range slices.Sorted(maps.Keys(keys.Annotations)) {
-		a.setAnnotation(key, keys.Annotations[key])
-	}
-}
-
 func (a *podAdmission) addGate() {
 	gate, spec := corev1.PodSchedulingGate{Name: api.GateLeaderReady}, &a.pod.Spec
-	// The API server refuses a gate on a pod that has its node already.
-	if a.plan.Gate && a.rank > 0 && spec.NodeName == "" && !slices.Contains(spec.SchedulingGates, gate) {
+	// The API server refuses a gate on a pod that has its node already. The Job controller's gang would wait for the pod.
+	if a.plan.Gate && a.rank > 0 && spec.NodeName == "" && !gang.GroupedByController(a.pod) && !slices.Contains(spec.SchedulingGates, gate) {
 		push(&a.podEditor, a.spec.child("schedulingGates"), &spec.SchedulingGates, gate, "")
 	}
 }

@@ -69,7 +69,7 @@ func (p *planner) fillIdentity(role *workload.Role) {
 		p.skip(path, "pod.priorityClassName", "the pod sets its own priority or preemptionPolicy")
 		return
 	}
-	p.fill(change{path: path.Child("priorityClassName"), value: jsondoc.Marshal(pod.PriorityClassName), setting: "pod.priorityClassName"})
+	p.fill(change{path: path.Child("priorityClassName"), value: jsondoc.Marshal(pod.PriorityClassName), setting: "pod.priorityClassName", reshapes: true})
 }
 
 // fillTolerations serves Kueue, which chooses a flavor by the template's tolerations. Pods get them from

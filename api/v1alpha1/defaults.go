@@ -25,7 +25,7 @@ type Defaults struct {
 type GangDefaults struct {
 	// The gang scheduler. It overrides the server's --gang-backend.
 	// +optional
-	// +kubebuilder:validation:Enum=none;volcano;scheduler-plugins;kai
+	// +kubebuilder:validation:Enum=none;volcano;scheduler-plugins;kai;native
 	Backend string `json:"backend,omitempty"`
 	// The name that the scheduler runs under, if it is not the usual one.
 	// +optional

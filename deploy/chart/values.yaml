@@ -10,7 +10,7 @@ image:
   # Names of Secrets in the release's namespace.
   pullSecrets: []
 
-# Gang scheduler for workloads whose policies name none: none, scheduler-plugins, volcano or kai.
+# Gang scheduler for workloads whose policies name none: none, scheduler-plugins, volcano, kai or native.
 # Muster cannot tell which one you run, and pods sent to an absent scheduler never start.
 gangBackend: none
 

@@ -352,6 +352,7 @@ spec:
                     - volcano
                     - scheduler-plugins
                     - kai
+                    - native
                     type: string
                   disruptionBudget:
                     description: Gives each gang a PodDisruptionBudget, so that a

@@ -29,7 +29,7 @@ type gangState struct {
 func (s *subject) gangs() (gangs []*gangState) {
 	byName := map[[2]string]*gangState{}
 	for _, p := range s.pods {
-		backend, name := gang.Of(&p.ObjectMeta)
+		backend, name := gang.Of(&p.ObjectMeta, &p.Spec)
 		if backend == nil || !p.live() && (p.state != PodSucceeded || !backend.Traits().CountsSucceeded) {
 			continue
 		}

@@ -4,19 +4,23 @@ package gang
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/muster-dev/muster/workload"
 )
 
 // None is the name that turns gang scheduling off.
 const None = "none"
 
 // backends is the table of supported schedulers.
-var backends = []Backend{schedulerPlugins{}, volcano{}, kai{}}
+var backends = []Backend{schedulerPlugins{}, volcano{}, kai{}, nativeAlpha}
+
+// laterVersions holds the same back ends for clusters that serve another version of their API.
+var laterVersions = []Backend{nativeBeta}
 
 // Backend is one gang scheduler.
 type Backend interface {
@@ -28,21 +32,38 @@ type Backend interface {
 	// Queues describes the scheduler's queues. It is nil for one that has none.
 	Queues() *Queues
 
-	// Join returns the labels and annotations that put a pod of a role into a gang.
-	Join(gang, role string) metav1.ObjectMeta
+	// Join returns what puts a pod into a gang.
+	Join(Member) Keys
 	// GangOf returns the gang that a pod or a template names, if any.
-	GangOf(pod *metav1.ObjectMeta) string
+	GangOf(*metav1.ObjectMeta, *corev1.PodSpec) string
 
 	// PodGroupResource is the place of the scheduler's PodGroups in the API.
 	PodGroupResource() schema.GroupVersionResource
 	// EncodeSpec returns a PodGroup's spec, with as much of a gang as the scheduler has fields for.
 	EncodeSpec(Spec) json.RawMessage
-	// Extras returns what else a new PodGroup gets, given the labels and annotations of its workload and template.
-	Extras(written *metav1.ObjectMeta, replacedSlowly bool) Extras
+	// Asked returns what a role asks for in the scheduler's own words.
+	Asked(*workload.Workload, *workload.Role) Request
+	// Extras returns what else a new PodGroup gets, given the roles in its gang.
+	Extras(*workload.Workload, []*workload.Role) Extras
 	// ReadPodGroup returns the gang that a PodGroup describes.
 	ReadPodGroup(*unstructured.Unstructured) (Spec, error)
 	// ReadStatus returns what the scheduler says about a PodGroup.
 	ReadStatus(*unstructured.Unstructured) Status
+}
+
+// Member is a pod that joins a gang.
+type Member struct {
+	Gang, Role  string
+	Annotations map[string]string
+	// Particular says that a node which refuses another pod of the role may still take this one.
+	Particular bool
+}
+
+// Keys are what a pod gets to be in a gang.
+type Keys struct {
+	Labels, Annotations map[string]string
+	// SchedulingGroup is the name for the pod's field of that name, if any.
+	SchedulingGroup string
 }
 
 // Traits are the ways in which schedulers differ.
@@ -55,7 +76,24 @@ type Traits struct {
 	MissesRoom bool
 	// ResourcesBarPreemption says that a gang whose stated resources are not free is refused before it can preempt.
 	ResourcesBarPreemption bool
-	Wording                Wording
+	// OverlooksBestEffort says that a pod without requests counts as placed while it still waits.
+	OverlooksBestEffort bool
+	// RoleAnnotation is set where not every pod names its role there. A role has a minimum only if all of its pods do.
+	RoleAnnotation string
+	// AdmitsEarlyPodsWith is a resource that came with the first release to admit a pod before its PodGroup. It is
+	// empty where every release does.
+	AdmitsEarlyPodsWith schema.GroupVersionResource
+	// FixedMinimum says that a PodGroup has to be made anew to get another minimum.
+	FixedMinimum bool
+	// PriorityOfPods says that a PodGroup and all of its pods must have one priority, which cannot change.
+	PriorityOfPods bool
+	// ControlBarsResize says that a Job which is the controller of a PodGroup cannot change its parallelism.
+	ControlBarsResize bool
+	// Finalizer keeps a deleted PodGroup, and so its name, for as long as pods are in it.
+	Finalizer string
+	// Enabling says how a cluster comes to serve the PodGroups, if that is not by a CRD.
+	Enabling string
+	Wording  Wording
 }
 
 // Wording holds a regular expression for each thing that a scheduler writes on pods in words of its own.
@@ -68,25 +106,6 @@ type Wording struct {
 	Lacks string
 	// Queued, Short and NoGroup say that the gang was not tried: it waits its turn, lacks members, or has no PodGroup.
 	Queued, Short, NoGroup string
-}
-
-// Extras are the scheduler's own settings, which it reads from a workload only for the PodGroups that it makes
-// itself. But for the priority class, they are written once, so a CRD that is too old for one just drops it.
-type Extras struct {
-	Labels, Annotations map[string]string
-	// Spec holds fields that EncodeSpec never sets. It may be nil.
-	Spec          json.RawMessage
-	PriorityClass string
-}
-
-// withPrefix returns the entries whose keys start with one of the prefixes, or nil.
-func withPrefix(entries map[string]string, prefixes ...string) (found map[string]string) {
-	for key, value := range entries {
-		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) {
-			found = labels.Merge(found, labels.Set{key: value})
-		}
-	}
-	return found
 }
 
 // Status is a scheduler's word on a gang.
@@ -108,6 +127,27 @@ func BackendNamed(name string) Backend {
 		return backends[i]
 	}
 	return nil
+}
+
+// Versions returns a back end once for each version of its API.
+func Versions(backend Backend) []Backend {
+	return slices.DeleteFunc(slices.Concat(backends, laterVersions), func(b Backend) bool { return b.Name() != backend.Name() })
+}
+
+// Served returns a back end in the first version that a cluster does not lack. If it lacks all, that is the first.
+func Served(backend Backend, lacks func(schema.GroupVersionResource) bool) (version Backend, served bool) {
+	versions := Versions(backend)
+	i := slices.IndexFunc(versions, func(b Backend) bool { return !lacks(b.PodGroupResource()) })
+	return versions[max(i, 0)], i >= 0
+}
+
+// BackendRunAs returns the back end whose own scheduler usually has a name, or nil. The default scheduler is none's.
+func BackendRunAs(scheduler string) Backend {
+	i := slices.IndexFunc(backends, func(b Backend) bool { return b.SchedulerName() == scheduler })
+	if i < 0 || scheduler == corev1.DefaultSchedulerName {
+		return nil
+	}
+	return backends[i]
 }
 
 // BackendNames returns every name that a policy or a flag may give.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
@@ -22,6 +23,7 @@ func TestEncodeSpec(t *testing.T) {
 	for backend, want := range map[string]string{
 		"scheduler-plugins": `{"minMember":2,"minResources":{"cpu":"4"},"scheduleTimeoutSeconds":30}`,
 		"volcano":           `{"minMember":2,"minTaskMember":{"worker":2},"priorityClassName":"high","minResources":{"cpu":"4"}}`,
+		"native":            `{"schedulingPolicy":{"gang":{"minCount":2}},"priorityClassName":"high"}`,
 		"kai":               `{"minMember":2,"queue":"default-queue","priorityClassName":"high","subGroups":[{"name":"launcher","minMember":0},{"name":"worker","minMember":2}]}`,
 	} {
 		if got := string(gang.BackendNamed(backend).EncodeSpec(spec)); got != want {
@@ -32,13 +34,17 @@ func TestEncodeSpec(t *testing.T) {
 
 func TestOnlyItsOwnBackendReadsAPodsGang(t *testing.T) {
 	for _, joined := range gang.Backends() {
-		pod := joined.Join("train", "worker")
+		keys := joined.Join(gang.Member{Gang: "train", Role: "worker"})
+		pod, spec := metav1.ObjectMeta{Labels: keys.Labels, Annotations: keys.Annotations}, &corev1.PodSpec{}
+		if keys.SchedulingGroup != "" {
+			spec.SchedulingGroup = &corev1.PodSchedulingGroup{PodGroupName: &keys.SchedulingGroup}
+		}
 		for _, reader := range gang.Backends() {
-			if got := reader.GangOf(&pod); (got == "train") != (reader == joined) {
+			if got := reader.GangOf(&pod, spec); (got == "train") != (reader == joined) {
 				t.Errorf("%s reads %q from a pod of %s", reader.Name(), got, joined.Name())
 			}
 		}
-		if !gang.Claimed(&pod, &corev1.PodSpec{}) {
+		if !gang.Claimed(&pod, spec) {
 			t.Errorf("a pod of %s is free to join another gang", joined.Name())
 		}
 	}
@@ -46,7 +52,7 @@ func TestOnlyItsOwnBackendReadsAPodsGang(t *testing.T) {
 
 func TestSpecOfAnotherShapeIsAnError(t *testing.T) {
 	for _, backend := range gang.Backends() {
-		if _, err := backend.ReadPodGroup(podGroup("spec", `{"minMember":"many"}`)); err == nil {
+		if _, err := backend.ReadPodGroup(podGroup("spec", `{"minMember":"many","schedulingPolicy":{"gang":{"minCount":"many"}}}`)); err == nil {
 			t.Errorf("%s reads a minimum that is no number", backend.Name())
 		}
 	}
@@ -62,6 +68,8 @@ func TestReadStatus(t *testing.T) {
 		{"volcano", `{"phase":"Running",` + refused + `}`, gang.Status{}},
 		{"kai", `{"schedulingConditions":[{"message":"old"},{"reasons":[{"message":"over quota"}]}]}`, gang.Status{Message: "over quota"}},
 		{"kai", `{"schedulingConditions":[{"reasons":[{"reason":"OverLimit","message":"full"}]}]}`, gang.Status{Queued: true, Message: "full"}},
+		{"native", `{"conditions":[{"type":"PodGroupScheduled","status":"False","message":"no room"}]}`, gang.Status{Message: "no room"}},
+		{"native", `{"conditions":[{"type":"PodGroupScheduled","status":"True","message":"placed"}]}`, gang.Status{}},
 		{"scheduler-plugins", `{"phase":"Pending"}`, gang.Status{}},
 	} {
 		if got := gang.BackendNamed(test.backend).ReadStatus(podGroup("status", test.status)); got != test.want {

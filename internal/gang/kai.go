@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -25,9 +25,6 @@ const (
 	kaiProjectLabel   = "project"
 	kaiNodePoolLabel  = "kai.scheduler/node-pool"
 	kaiDefaultQueue   = "default-queue"
-	kaiPrefix         = "kai.scheduler/"
-	// kaiPatience outlasts the ten minutes for which the Job controller may hold back a replacement pod.
-	kaiPatience = 15 * time.Minute
 )
 
 // kai is the KAI scheduler.
@@ -44,20 +41,6 @@ type kaiSpec struct {
 type kaiSubGroup struct {
 	Name      string `json:"name"`
 	MinMember int32  `json:"minMember"`
-}
-
-// kaiExtras are the fields that KAI's own pod grouper fills from a workload's labels and annotations.
-type kaiExtras struct {
-	Preemptibility       string           `json:"preemptibility,omitempty"`
-	PreemptionDelay      *metav1.Duration `json:"preemptionDelay,omitempty"`
-	StalenessGracePeriod *metav1.Duration `json:"stalenessGracePeriod,omitempty"`
-	TopologyConstraint   kaiTopology      `json:"topologyConstraint,omitzero"`
-}
-
-type kaiTopology struct {
-	Topology  string `json:"topology,omitempty"`
-	Required  string `json:"requiredTopologyLevel,omitempty"`
-	Preferred string `json:"preferredTopologyLevel,omitempty"`
 }
 
 type kaiStatus struct {
@@ -88,6 +71,7 @@ func (kai) Queues() *Queues {
 		Open:     func(*unstructured.Unstructured) bool { return true }, // KAI cannot close a queue.
 		Named:    func(m workload.Metadata) Naming { return InLabel(m, kaiQueueLabel) },
 		OfPod:    kaiQueueOfPod,
+		ForPod:   func(queue string) Keys { return Keys{Labels: map[string]string{kaiQueueLabel: queue}} },
 		KeepsGroup: func(run, template *metav1.ObjectMeta) bool {
 			return run.Annotations[kaiSkipAnnotation] == "true" || template.Annotations[kaiSkipAnnotation] == "true"
 		},
@@ -104,14 +88,16 @@ func kaiQueueOfPod(run, template workload.Metadata) Naming {
 	return cmp.Or(InLabel(run, kaiQueueLabel), InLabel(template, kaiQueueLabel), project)
 }
 
-func (kai) Join(gang, role string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{
-		Labels:      map[string]string{kaiRoleLabel: role},
-		Annotations: map[string]string{kaiGroupAnnotation: gang, kaiSkipAnnotation: "true"},
+func (kai) Join(m Member) Keys {
+	return Keys{
+		Labels:      map[string]string{kaiRoleLabel: m.Role},
+		Annotations: map[string]string{kaiGroupAnnotation: m.Gang, kaiSkipAnnotation: "true"},
 	}
 }
 
-func (kai) GangOf(pod *metav1.ObjectMeta) string { return pod.Annotations[kaiGroupAnnotation] }
+func (kai) GangOf(pod *metav1.ObjectMeta, _ *corev1.PodSpec) string {
+	return pod.Annotations[kaiGroupAnnotation]
+}
 
 func (kai) PodGroupResource() schema.GroupVersionResource {
 	return schema.GroupVersionResource{Group: kaiAPIGroup, Version: "v2alpha2", Resource: "podgroups"}
@@ -125,32 +111,6 @@ func (kai) EncodeSpec(gang Spec) json.RawMessage {
 		spec.SubGroups = append(spec.SubGroups, kaiSubGroup{Name: role, MinMember: gang.Roles[role]})
 	}
 	return jsondoc.Marshal(spec)
-}
-
-// Extras carries the labels over because a scheduler shard sees only the PodGroups with its node pool's.
-func (kai) Extras(written *metav1.ObjectMeta, replacedSlowly bool) Extras {
-	annotation := func(name string) string { return written.Annotations[kaiPrefix+name] }
-	spec := kaiExtras{
-		PreemptionDelay:      kaiDuration(annotation("preemption-delay")),
-		StalenessGracePeriod: kaiDuration(annotation("staleness-grace-period")),
-		TopologyConstraint:   kaiTopology{annotation("topology"), annotation("topology-required-placement"), annotation("topology-preferred-placement")},
-	}
-	if replacedSlowly {
-		spec.StalenessGracePeriod = cmp.Or(spec.StalenessGracePeriod, &metav1.Duration{Duration: kaiPatience})
-	}
-	if value := written.Labels[kaiPrefix+"preemptibility"]; value == "preemptible" || value == "non-preemptible" {
-		spec.Preemptibility = value
-	}
-	return Extras{Labels: withPrefix(written.Labels, kaiPrefix), Spec: jsondoc.Marshal(spec), PriorityClass: written.Labels["priorityClassName"]}
-}
-
-// kaiDuration passes over a bad value, as KAI does.
-func kaiDuration(text string) *metav1.Duration {
-	duration, err := time.ParseDuration(text)
-	if err != nil {
-		return nil
-	}
-	return &metav1.Duration{Duration: duration}
 }
 
 func (kai) ReadPodGroup(podGroup *unstructured.Unstructured) (Spec, error) {

@@ -71,10 +71,22 @@ func Plan(w *workload.Workload, in intent.Intent, defaults *v1alpha1.Defaults) *
 			gang.Queue = cmp.Or(in.Queue, gang.Queue, defaults.Queue.Name)
 		}
 	}
+	if own := ownMinimum(backend, w); own > 0 && ptr.Deref(in.Gang, true) {
+		gang.MinAvailable = cmp.Or(in.MinAvailable, own)
+		return gang
+	}
 	if Wanted(w, in) {
 		return gang
 	}
 	return onlyQueued(*gang, in)
+}
+
+// ownMinimum returns the minimum that a workload states in a scheduler's own words, or zero.
+func ownMinimum(backend Backend, w *workload.Workload) int32 {
+	if len(w.Roles) == 0 {
+		return 0
+	}
+	return backend.Asked(w, w.Roles[0]).Minimum
 }
 
 // onlyQueued returns the settings for pods that are no gang, or nil if they have no queue. Only a PodGroup
@@ -90,18 +102,38 @@ func onlyQueued(gang plan.Gang, in intent.Intent) *plan.Gang {
 // PlanRole returns a role's part in the workload's gangs, or nil for a role that is in none.
 // Gated says that Muster holds the group's other pods until the leader is Ready.
 func PlanRole(shared *plan.Gang, w *workload.Workload, in intent.Intent, role *workload.Role, gated bool) *plan.Gang {
-	if shared == nil || role.Group.OwnGang || Claimed(&role.Template.ObjectMeta, &role.Template.Spec) {
+	if !free(shared, role) || LeftToScheduler(shared, w, role) {
 		return nil
 	}
 	gang := *shared
 	gang.Stage = role.Group.Stage
 	gang.LeaderFirst = role.Group.LeaderFirst || gated
 	gang.Uncounted = role.Late || slices.ContainsFunc(role.Template.Spec.SchedulingGates, mayWaitForPeers)
+	if BackendNamed(shared.Backend).Traits().PriorityOfPods && mixesPriorities(w, role) {
+		gang.Part = "priority:" + role.Template.Spec.PriorityClassName
+	}
 	if Shards(w, role.Group, in) {
 		gang.Stage += "+shards" // Apart from the gang that starts beside them.
 		return onlyQueued(gang, in)
 	}
 	return &gang
+}
+
+// free says whether there is a gang that a role could join.
+func free(shared *plan.Gang, role *workload.Role) bool {
+	return shared != nil && !role.Group.OwnGang && !Claimed(&role.Template.ObjectMeta, &role.Template.Spec)
+}
+
+// LeftToScheduler says whether a role's pods go to the back end's scheduler, which makes their PodGroup itself.
+func LeftToScheduler(shared *plan.Gang, w *workload.Workload, role *workload.Role) bool {
+	return free(shared, role) && BackendNamed(shared.Backend).Asked(w, role).OwnGroup
+}
+
+// mixesPriorities says whether a role starts together with one of another priority class.
+func mixesPriorities(w *workload.Workload, role *workload.Role) bool {
+	return slices.ContainsFunc(w.Roles, func(other *workload.Role) bool {
+		return !other.Ignored && other.Group.Stage == role.Group.Stage && other.Template.Spec.PriorityClassName != role.Template.Spec.PriorityClassName
+	})
 }
 
 // mayWaitForPeers says whether a gate may stay until other pods run. Kueue lifts its own without regard to them.
@@ -111,14 +143,14 @@ func mayWaitForPeers(gate corev1.PodSchedulingGate) bool {
 
 // Claimed says whether a pod or a template is already in a gang, or bypasses scheduling.
 func Claimed(meta *metav1.ObjectMeta, spec *corev1.PodSpec) bool {
-	backend, _ := Of(meta)
+	backend, _ := Of(meta, spec)
 	return spec.NodeName != "" || spec.SchedulingGroup != nil || backend != nil
 }
 
 // Of returns the gang that a pod or a template names, and its back end, or nil.
-func Of(meta *metav1.ObjectMeta) (Backend, string) {
+func Of(meta *metav1.ObjectMeta, spec *corev1.PodSpec) (Backend, string) {
 	for _, backend := range backends {
-		if name := backend.GangOf(meta); name != "" {
+		if name := backend.GangOf(meta, spec); name != "" {
 			return backend, name
 		}
 	}
@@ -136,5 +168,5 @@ func Name(p *plan.Plan, m workload.Member) string {
 	if Held(p, m) {
 		readable += "-followers"
 	}
-	return names.Unique(readable, p.Kind, m.GangScope, m.Attempt, p.Gang.Stage)
+	return names.Unique(readable, p.Kind, m.GangScope, m.Attempt, p.Gang.Stage+p.Gang.Part)
 }

@@ -21,6 +21,8 @@ type Queues struct {
 	Named func(workload.Metadata) Naming
 	// OfPod returns the queue of the PodGroup that the scheduler makes for a run's pod that is in none.
 	OfPod func(run, template workload.Metadata) Naming
+	// ForPod returns what puts such a pod into a queue.
+	ForPod func(queue string) Keys
 	// KeepsGroup says whether the scheduler leaves a pod in the PodGroup that its template names.
 	KeepsGroup func(run, template *metav1.ObjectMeta) bool
 	// GroupAnnotation is where it names that PodGroup.

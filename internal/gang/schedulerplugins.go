@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/workload"
 )
 
 const coschedulingGroupLabel = "scheduling.x-k8s.io/pod-group"
@@ -36,11 +37,11 @@ func (schedulerPlugins) Traits() Traits {
 	}}
 }
 
-func (schedulerPlugins) Join(gang, _ string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Labels: map[string]string{coschedulingGroupLabel: gang}}
+func (schedulerPlugins) Join(m Member) Keys {
+	return Keys{Labels: map[string]string{coschedulingGroupLabel: m.Gang}}
 }
 
-func (schedulerPlugins) GangOf(pod *metav1.ObjectMeta) string {
+func (schedulerPlugins) GangOf(pod *metav1.ObjectMeta, _ *corev1.PodSpec) string {
 	return pod.Labels[coschedulingGroupLabel]
 }
 
@@ -54,7 +55,8 @@ func (schedulerPlugins) EncodeSpec(gang Spec) json.RawMessage {
 	})
 }
 
-func (schedulerPlugins) Extras(*metav1.ObjectMeta, bool) Extras { return Extras{} }
+func (schedulerPlugins) Asked(*workload.Workload, *workload.Role) Request   { return Request{} }
+func (schedulerPlugins) Extras(*workload.Workload, []*workload.Role) Extras { return Extras{} }
 
 func (schedulerPlugins) ReadPodGroup(podGroup *unstructured.Unstructured) (Spec, error) {
 	spec, err := specOf[coschedulingSpec](podGroup)

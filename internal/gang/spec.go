@@ -2,6 +2,7 @@ package gang
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -22,6 +23,17 @@ type Spec struct {
 	Queue          string
 	PriorityClass  string
 	TimeoutSeconds int32
+	// Parts are in the order of their roles' names.
+	Parts []Part
+}
+
+// Part keeps each group of a role within a topology of its own.
+type Part struct {
+	Role string
+	// Pods is how many of one group must be placed at once.
+	Pods int32
+	// Topology is in the scheduler's own terms.
+	Topology json.RawMessage
 }
 
 // PodSet is some pods of one role in a gang.

@@ -68,6 +68,8 @@ type Gang struct {
 	Scheduler string `json:"scheduler"`
 	// Stage tells apart the gangs of one workload that start at different times.
 	Stage string `json:"stage,omitempty"`
+	// Part tells apart the gangs of one stage, where the scheduler takes no gang of several priorities.
+	Part string `json:"part,omitempty"`
 	// LeaderFirst puts rank 0 into one gang, and the pods that are held back for it into another.
 	LeaderFirst bool `json:"leaderFirst,omitempty"`
 	// Uncounted pods join the gang, but come too late to count toward its minimum.

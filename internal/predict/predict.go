@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/defaulting"
@@ -87,6 +88,11 @@ func (w *Workload) role(r *workload.Role) *role {
 // Plan returns the plan in a role's template, or nil.
 func (w *Workload) Plan(r *workload.Role) *plan.Plan {
 	return w.role(r).plan
+}
+
+// Lacks says that the workload's cluster is known, and certainly does not serve a resource.
+func (w *Workload) Lacks(resource schema.GroupVersionResource) bool {
+	return w.lookup.Cluster != nil && w.lookup.Cluster.Lacks(resource)
 }
 
 // AnnotationPath returns the place where one of the workload's annotations is, or would be.

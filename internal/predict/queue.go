@@ -113,7 +113,7 @@ func (w *Workload) queuesIn(backend gang.Backend, role *workload.Role) []Queue {
 		return nil
 	}
 	operators := w.operatorsQueue(backend)
-	if group := backend.GangOf(template.ObjectMeta); group != "" && queues.KeepsGroup(w.Run.ObjectMeta, template.ObjectMeta) {
+	if group := backend.GangOf(template.ObjectMeta, &role.Template.Spec); group != "" && queues.KeepsGroup(w.Run.ObjectMeta, template.ObjectMeta) {
 		return []Queue{w.queueOfPodGroup(backend, group, template.Path.Child("annotations").Key(queues.GroupAnnotation)), operators}
 	}
 	own := w.queue(queues.OfPod(w.Run, template), Named)
@@ -149,10 +149,8 @@ func (w *Workload) queueOfPodGroup(backend gang.Backend, name string, path *work
 
 // backendCalled returns the back end that runs under a scheduler name, or nil.
 func (w *Workload) backendCalled(scheduler string) gang.Backend {
-	for _, backend := range gang.Backends() {
-		if backend.SchedulerName() == scheduler {
-			return backend
-		}
+	if backend := gang.BackendRunAs(scheduler); backend != nil {
+		return backend
 	}
 	if defaults := w.gangDefaults(); scheduler != "" && scheduler == defaults.SchedulerName {
 		return gang.BackendNamed(defaults.Backend)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -38,10 +39,15 @@ func (p *pass) apply(ctx context.Context, wanted map[objectID]desired) error {
 		want, isDesired := wanted[id]
 		switch own := p.owner != nil && o.controller.UID == p.owner.UID; {
 		case o.terminating():
-		case own && isDesired:
-			if !bytes.Equal(o.spec, want.spec) {
-				attempt(id, updating, func() error { return p.update(ctx, id, o, want.spec) })
+			if slices.Contains(o.finalizers, id.dependent.traits.Finalizer) && (want.needed || !inUse.Has(id.name)) {
+				attempt(id, updating, func() error { return p.unprotect(ctx, id, o) })
 			}
+		case own && isDesired && bytes.Equal(o.spec, want.spec):
+		case own && isDesired && id.dependent.traits.FixedMinimum:
+			attempt(id, deleting, func() error { return p.delete(ctx, id, o) }) // A later pass creates it anew.
+		case own && isDesired:
+			attempt(id, updating, func() error { return p.update(ctx, id, o, want.spec) })
+		case own && p.awaitsLeaders && id.dependent != budgets: // A leader may come back at its old revision.
 		// What an earlier workload of the same name has left goes at once, and the next pass creates it anew.
 		case want.needed, !own && o.controller.UID != "", id.dependent == budgets, !inUse.Has(id.name):
 			attempt(id, deleting, func() error { return p.delete(ctx, id, o) })

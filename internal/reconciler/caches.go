@@ -55,6 +55,10 @@ type informer struct {
 
 func (c *caches) start(term context.Context, changed func(key)) {
 	c.term, c.changed, c.running = term, changed, map[place]*informer{}
+	c.ensureStanding()
+}
+
+func (c *caches) ensureStanding() {
 	for _, namespace := range c.watched() {
 		for _, spec := range standingInformers(c.kinds) {
 			c.ensure(spec, namespace)

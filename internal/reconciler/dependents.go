@@ -31,12 +31,14 @@ type dependent struct {
 	kind string
 	// read fills in those fields of a stored object's spec that the reconciler sets.
 	read func(*unstructured.Unstructured, *object) error
+	// traits are set for PodGroups.
+	traits gang.Traits
 }
 
 var (
 	services = newDependent("Service", corev1.SchemeGroupVersion.WithResource("services"), readService)
 	budgets  = newDependent("PodDisruptionBudget", policyv1.SchemeGroupVersion.WithResource("poddisruptionbudgets"), readBudget)
-	// podGroups goes by the name of the back end.
+	// podGroups has an entry for each version of a back end.
 	podGroups  = podGroupDependents()
 	dependents = slices.AppendSeq([]*dependent{services, budgets}, maps.Values(podGroups))
 )
@@ -49,14 +51,17 @@ func newDependent(kind string, resource schema.GroupVersionResource, read func(*
 	return d
 }
 
-func podGroupDependents() map[string]*dependent {
-	byBackend := map[string]*dependent{}
-	for _, backend := range gang.Backends() {
-		byBackend[backend.Name()] = newDependent("PodGroup", backend.PodGroupResource(), func(source *unstructured.Unstructured, o *object) (err error) {
-			o.gang, err = backend.ReadPodGroup(source)
-			o.spec = backend.EncodeSpec(o.gang)
-			return err
-		})
+func podGroupDependents() map[gang.Backend]*dependent {
+	byBackend := map[gang.Backend]*dependent{}
+	for _, named := range gang.Backends() {
+		for _, backend := range gang.Versions(named) {
+			d := newDependent("PodGroup", backend.PodGroupResource(), func(source *unstructured.Unstructured, o *object) (err error) {
+				o.gang, err = backend.ReadPodGroup(source)
+				o.spec = backend.EncodeSpec(o.gang)
+				return err
+			})
+			d.traits, byBackend[backend] = backend.Traits(), d
+		}
 	}
 	return byBackend
 }
@@ -77,11 +82,19 @@ type object struct {
 	spec json.RawMessage
 	// gang is set for a PodGroup.
 	gang gang.Spec
+	// finalizers is set while the object is being deleted.
+	finalizers []string
 }
 
 func (d *dependent) newObject(kinds *workload.Registry, source *unstructured.Unstructured) *object {
 	o := &object{entry: newEntry(source)}
 	o.key = parseKey(kinds, o.Namespace, source.GetAnnotations()[api.AnnotationMadeFor])
+	if owners := source.GetOwnerReferences(); d.traits.ControlBarsResize && len(owners) > 0 {
+		o.controller = owners[0]
+	}
+	if o.terminating() {
+		o.finalizers = source.GetFinalizers()
+	}
 	if err := d.read(source, o); err != nil {
 		o.spec = json.RawMessage("{}") // Every field is then written again.
 	}
@@ -93,6 +106,10 @@ func (id objectID) build(o *owner, want desired) *unstructured.Unstructured {
 	if want.extras.Spec != nil {
 		spec, _ = jsonpatch.MergePatch(want.extras.Spec, spec) // Both are objects that we encoded.
 	}
+	reference := o.reference()
+	if id.dependent.traits.ControlBarsResize {
+		reference.Controller = nil
+	}
 	built := &unstructured.Unstructured{}
 	utilruntime.Must(built.UnmarshalJSON(jsondoc.Marshal(struct {
 		metav1.TypeMeta
@@ -103,7 +120,7 @@ func (id objectID) build(o *owner, want desired) *unstructured.Unstructured {
 		Metadata: metav1.ObjectMeta{
 			Namespace: o.Namespace, Name: id.name, Labels: labels.Merge(want.extras.Labels, o.labels()),
 			Annotations:     labels.Merge(want.extras.Annotations, labels.Set{api.AnnotationMadeFor: o.key.reference()}),
-			OwnerReferences: []metav1.OwnerReference{o.reference()},
+			OwnerReferences: []metav1.OwnerReference{reference},
 		},
 		Spec: spec,
 	})))

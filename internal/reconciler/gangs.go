@@ -2,8 +2,10 @@ package reconciler
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/gang"
@@ -23,8 +25,16 @@ type plannedGang struct {
 	queue    string
 	extras   gang.Extras
 	// held says that the pods wait for their leaders, which are in another gang.
-	held    bool
-	podSets []gang.PodSet
+	held bool
+	// waits says that they are created only after those of an earlier stage.
+	waits bool
+	// groupSizes holds how many pods each role has in one group.
+	groupSizes map[string]int64
+	// anonymous holds the roles of which the scheduler is not told every pod.
+	anonymous sets.Set[string]
+	// livePriorityClass is that of a live pod, if there is one.
+	livePriorityClass *string
+	podSets           []gang.PodSet
 	// size is the most pods that the gang has at once, and left how many of them are still to finish.
 	size, left int64
 	// succeeded says that some pod has.
@@ -50,7 +60,10 @@ func (obs *observed) gangsOf(sc *scope) []*plannedGang {
 		name := gang.Name(r.plan, m)
 		i := slices.IndexFunc(gangs, func(g *plannedGang) bool { return g.name == name })
 		if i < 0 {
-			i, gangs = len(gangs), append(gangs, &plannedGang{name: name, settings: r.plan.Gang, extras: r.extras, held: gang.Held(r.plan, m), limit: r.enough, queue: obs.owner.queue})
+			i, gangs = len(gangs), append(gangs, &plannedGang{
+				name: name, settings: r.plan.Gang, extras: r.extras, held: gang.Held(r.plan, m), waits: r.waits, limit: r.enough, queue: obs.owner.queue,
+				groupSizes: map[string]int64{}, anonymous: sets.New[string](),
+			})
 		}
 		g, rank := gangs[i], r.plan.Rank(m)
 		// The workload may hold pods back that an older plan has put into their leader's gang.
@@ -58,6 +71,9 @@ func (obs *observed) gangsOf(sc *scope) []*plannedGang {
 			counted = 0
 		}
 		g.size, g.left, g.succeeded = g.size+size, g.left+left, g.succeeded || progress.succeeded(r)
+		if g.groupSizes[r.plan.Role] += size / r.groups; r.anonymous {
+			g.anonymous.Insert(r.plan.Role)
+		}
 		pod := obs.finalPod(r)
 		g.podSets = append(g.podSets, gang.PodSet{
 			Role: r.plan.Role, Pods: counted, Leads: rank == 0, Requests: lesser(podspec.FromNodes(pod.Requests, obs.fromDrivers), r.ceiling),
@@ -81,10 +97,26 @@ func (obs *observed) gangsOf(sc *scope) []*plannedGang {
 	// A webhook may give pods a priority that no template shows.
 	outranks := slices.ContainsFunc(sc.pods, func(p *pod) bool { return p.priority > lowest })
 	for _, g := range gangs {
+		g.observe(sc.pods)
 		g.mayPreempt = g.mayPreempt || outranks
 		g.whole, g.limit = len(gangs) == 1 && g.left == g.size, g.limitAmong(gangs)
 	}
 	return gangs
+}
+
+// observe notes what other webhooks have made of the gang's pods.
+func (g *plannedGang) observe(pods []*pod) {
+	for _, p := range pods {
+		if p.gang != g.name {
+			continue
+		}
+		if p.anonymous && p.UID != "" {
+			g.anonymous.Insert(p.plan.Role)
+		}
+		if p.live() && p.UID != "" {
+			g.livePriorityClass = &p.priorityClass
+		}
+	}
 }
 
 // finalPod returns a role's pod as the scheduler will see it.
@@ -103,13 +135,19 @@ func (r *role) followersAtOnce() int64 {
 	return r.pods - r.leads()
 }
 
-// limitAmong returns a gang's limit, less the pods of its stage that have started ahead.
+// limitAmong returns a gang's limit, less the pods of its stage that count first: those that start ahead, or else
+// those of an earlier part.
 func (g *plannedGang) limitAmong(all []*plannedGang) int64 {
-	ahead := slices.IndexFunc(all, func(other *plannedGang) bool { return !other.held && other.settings.Stage == g.settings.Stage })
-	if g.limit > 0 && g.held && ahead >= 0 {
-		return max(g.limit-all[ahead].size, 1)
+	if g.limit == 0 {
+		return 0
 	}
-	return g.limit
+	limit, own := g.limit, slices.Index(all, g)
+	for i, other := range all {
+		if other.settings.Stage == g.settings.Stage && (g.held && !other.held || g.held == other.held && i < own) {
+			limit -= other.size
+		}
+	}
+	return max(limit, 1)
 }
 
 // spec returns a gang's PodGroup. Current is the one that exists, or is zero.
@@ -119,7 +157,9 @@ func (obs *observed) spec(g *plannedGang, backend gang.Backend, current gang.Spe
 	case current.Min > 0 && current.Min < spec.Min && pods.bound > 0 && pods.bound < int64(spec.Min):
 		// A running gang grows only once its new pods are placed. Below its minimum it would get no
 		// replacements, or be evicted.
-		spec = gang.Size(within(g.podSets, current.Roles), int64(current.Min))
+		spec = gang.Size(within(g.podSets, current), int64(current.Min))
+	case backend.Traits().FixedMinimum && pods.waiting == 0 && spec.Min < current.Min:
+		return current // No pod needs the lower minimum yet, and it would take a new PodGroup.
 	case g.succeeded && !backend.Traits().EvictsBelowMinimum && pods.waiting == 0 && spec.Min > largeGang && spec.Min < current.Min && spec.Min > current.Min/2:
 		return current // No pod needs the lower minimum yet, and each step would cost a write.
 	case g.whole && len(own.MinResources) > 0 && (own.MinAvailable != nil || g.limit == 0 || g.limit >= g.size):
@@ -132,20 +172,57 @@ func (obs *observed) spec(g *plannedGang, backend gang.Backend, current gang.Spe
 	// A scheduler may fill in a queue of its own choice.
 	spec.Queue = cmp.Or(g.queue, current.Queue, own.Queue)
 	spec.PriorityClass = cmp.Or(own.PriorityClass, g.extras.PriorityClass, spec.PriorityClass)
+	if backend.Traits().PriorityOfPods {
+		spec.PriorityClass = g.priorityClassOfPods(current)
+	}
+	// Where a new PodGroup has lost its parts, its CRD has no such field.
+	if current.Min == 0 || len(current.Parts) > 0 {
+		spec.Parts = g.parts(spec, pods)
+	}
+	maps.DeleteFunc(spec.Roles, func(role string, _ int32) bool { return g.anonymous.Has(role) })
 	spec.TimeoutSeconds = cmp.Or(max(ptr.Deref(own.TimeoutSeconds, 0), 0), g.settings.TimeoutSeconds)
 	return spec
 }
 
-// within caps the pod sets at each role's minimum. A scheduler that has none gives no minimums.
-func within(podSets []gang.PodSet, minimums map[string]int32) []gang.PodSet {
-	if len(minimums) == 0 {
-		return podSets
+// priorityClassOfPods keeps what a PodGroup has: the API server fills it in or drops it, and it cannot change.
+func (g *plannedGang) priorityClassOfPods(current gang.Spec) string {
+	if current.Min > 0 {
+		return current.PriorityClass
+	}
+	return ptr.Deref(g.livePriorityClass, "")
+}
+
+// parts has a group placed at once until the gang has started. Later, a pod may have to come alone.
+func (g *plannedGang) parts(spec gang.Spec, pods gangPodCounts) (parts []gang.Part) {
+	for _, role := range slices.Sorted(maps.Keys(g.extras.Topologies)) {
+		size, joins := g.groupSizes[role]
+		if pods.bound > 0 || g.left < g.size {
+			size = 1
+		}
+		if joins {
+			parts = append(parts, gang.Part{Role: role, Pods: int32(max(min(size, int64(spec.Roles[role])), 1)), Topology: g.extras.Topologies[role]})
+		}
+	}
+	return parts
+}
+
+// within caps the pod sets at the minimums of a PodGroup's roles. Where those do not add up to the whole, the
+// roles without one share the rest.
+func within(podSets []gang.PodSet, current gang.Spec) []gang.PodSet {
+	rest := int64(current.Min)
+	for _, minimum := range current.Roles {
+		rest -= int64(minimum)
 	}
 	capped, taken := slices.Clone(podSets), map[string]int64{}
 	for i := range capped {
 		podSet := &capped[i]
-		podSet.Pods = min(podSet.Pods, int64(minimums[podSet.Role])-taken[podSet.Role])
-		taken[podSet.Role] += podSet.Pods
+		if minimum, stated := current.Roles[podSet.Role]; stated {
+			podSet.Pods = min(podSet.Pods, int64(minimum)-taken[podSet.Role])
+			taken[podSet.Role] += podSet.Pods
+		} else if len(current.Roles) > 0 {
+			podSet.Pods = max(min(podSet.Pods, rest), 0)
+			rest -= podSet.Pods
+		}
 	}
 	return capped
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/muster-dev/muster/internal/facts"
@@ -24,6 +25,8 @@ type observed struct {
 	owner *owner
 	// members are the workload's own pods, in the order of their indexes.
 	members []*pod
+	// expected holds the leaders that cannot be created before their PodGroups.
+	expected []*pod
 	// jobs holds what knows the progress of the groups: the workload itself, or its children.
 	jobs     []*owner
 	existing map[objectID]*object
@@ -31,6 +34,10 @@ type observed struct {
 	// fromDrivers are the resources that no node lists, so that a gang which stated them would never fit.
 	fromDrivers []corev1.ResourceName
 	finalPods   map[*corev1.Pod]*predict.Pod
+	// lacks and groupsFirst may ask the API server. The latter says that PodGroups must exist before their pods.
+	lacks       func(schema.GroupVersionResource) bool
+	groupsFirst func() bool
+	backends    map[string]gang.Backend
 	now         time.Time
 	revisit     *revisit
 }
@@ -61,6 +68,7 @@ type Preview struct {
 // NewPreview starts with no pods.
 func NewPreview(w *predict.Workload) *Preview {
 	obs := observed{owner: newOwner(w), defaults: w.Defaults, finalPods: map[*corev1.Pod]*predict.Pod{}, revisit: new(revisit)}
+	obs.lacks, obs.groupsFirst = w.Lacks, func() bool { return false }
 	if obs.owner.UID == "" || obs.owner.key.kind != w.Kind {
 		obs.owner.UID = names.PlaceholderUID
 	}
@@ -109,17 +117,45 @@ func (obs *observed) addGangs(wanted map[objectID]desired) {
 		if g.left == 0 && !needed {
 			continue
 		}
-		backend := gang.BackendNamed(g.settings.Backend)
-		id := objectID{podGroups[backend.Name()], g.name}
+		backend := obs.backend(g.settings.Backend)
+		id := objectID{podGroups[backend], g.name}
 		var current gang.Spec
 		if o := obs.existing[id]; o != nil && o.controller.UID == obs.owner.UID {
 			current = o.gang
 		}
-		wanted[id] = desired{spec: backend.EncodeSpec(obs.spec(g, backend, current, pods)), needed: needed, extras: g.extras}
+		spec := obs.spec(g, backend, current, pods)
+		ahead := !needed && (current.Min == 0 || len(current.Resources) == 0) && obs.groupsFirst()
+		if ahead && (g.held || g.waits) {
+			spec.Resources = nil // They would be kept from the pods that this gang waits for.
+		}
+		wanted[id] = desired{spec: backend.EncodeSpec(spec), needed: needed || ahead, extras: g.extras}
 		if g.settings.Budget {
 			wanted[objectID{budgets, g.name}] = desired{spec: budgetSpec(g.name, g.size), needed: needed}
 		}
 	}
+}
+
+// backend returns a back end in the version that the cluster serves.
+func (obs *observed) backend(name string) gang.Backend {
+	if obs.backends[name] != nil {
+		return obs.backends[name]
+	}
+	backend := gang.BackendNamed(name)
+	if versions := gang.Versions(backend); len(versions) > 1 {
+		made := slices.Collect(maps.Keys(obs.existing))
+		if i := slices.IndexFunc(versions, func(version gang.Backend) bool {
+			return slices.ContainsFunc(made, func(id objectID) bool { return id.dependent == podGroups[version] })
+		}); i >= 0 {
+			backend = versions[i]
+		} else {
+			backend, _ = gang.Served(backend, obs.lacks)
+		}
+	}
+	if obs.backends == nil {
+		obs.backends = map[string]gang.Backend{}
+	}
+	obs.backends[name] = backend
+	return backend
 }
 
 func (obs *observed) podCountsByGang() map[string]gangPodCounts {

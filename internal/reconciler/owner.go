@@ -6,7 +6,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/facts"
@@ -48,6 +47,8 @@ type role struct {
 	groups, pods, completions int64
 	// leaderFirst says what the controller does now, whatever the plan says. sizeOnPods is as in workload.Group.
 	leaderFirst, sizeOnPods bool
+	// waits says that the controller creates the pods only after others, and anonymous is as in a pod.
+	waits, anonymous bool
 	// counted and enough are as in the role's predict.Gang.
 	counted bool
 	enough  int64
@@ -88,13 +89,28 @@ func newOwner(w *predict.Workload) *owner {
 		}
 	}
 	for _, g := range w.Gangs() {
+		extras := extrasOf(w, g)
 		for _, set := range g.PodSets {
 			if r := bySource[set.Role]; r != nil {
-				r.counted, r.enough = set.Counted, g.Enough
+				r.counted, r.enough, r.extras = set.Counted, g.Enough, extras
 			}
 		}
 	}
 	return o
+}
+
+// extrasOf returns the scheduler's own settings from all roles that are in a gang.
+func extrasOf(w *predict.Workload, g *predict.Gang) gang.Extras {
+	if g.Plan == nil || gang.BackendNamed(g.Plan.Backend) == nil || w.Status.Finished() {
+		return gang.Extras{}
+	}
+	var roles []*workload.Role
+	for _, set := range g.PodSets {
+		if w.PlannedGang(set.Role) != nil {
+			roles = append(roles, set.Role)
+		}
+	}
+	return gang.BackendNamed(g.Plan.Backend).Extras(w.Workload, roles)
 }
 
 // newRole returns nil for a template that has no plan, and otherwise also the key that its pods will have.
@@ -110,17 +126,13 @@ func newRole(w *predict.Workload, source *workload.Role) (*role, key) {
 	r := &role{
 		plan: p, first: member, controller: newEntry(first).controller, named: first.Name != "", inJob: source.Job != nil,
 		groups: source.Group.Count, pods: source.Pods, completions: source.Pods,
-		leaderFirst: source.Group.LeaderFirst, sizeOnPods: source.Group.SizeOnPods,
+		leaderFirst: source.Group.LeaderFirst, sizeOnPods: source.Group.SizeOnPods, waits: len(source.Group.After) > 0,
 	}
 	if source.Job != nil && source.Job.Completions != nil {
 		r.completions = int64(*source.Job.Completions)
 	}
 	if p.Gang != nil && !w.Status.Finished() {
-		written := &metav1.ObjectMeta{
-			Labels:      labels.Merge(source.Template.Labels, w.Meta.Labels),
-			Annotations: labels.Merge(source.Template.Annotations, w.Meta.Annotations),
-		}
-		r.extras = gang.BackendNamed(p.Gang.Backend).Extras(written, r.inJob) // A Job's controller backs off.
+		r.anonymous = anonymous(p, w.FinalPod(source).Pod)
 		r.charged = podspec.Charged(&w.FinalPod(source).Spec)
 	}
 	return r, keyOf(kind, w.Meta.Namespace, member)

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -73,7 +74,7 @@ func TestPodsPlanIsNotBelieved(t *testing.T) {
 			w.edit(`{}`)
 			w.createPod(w.workload.Roles[0].First(), test.forge)
 			w.expectGangs(test.want...)
-			expectEqual(t, "other objects", 0, len(w.made(budgets))+len(w.made(podGroups["volcano"])))
+			expectEqual(t, "other objects", 0, len(w.made(budgets))+len(w.made(podGroups[gang.BackendNamed("volcano")])))
 		})
 	}
 }

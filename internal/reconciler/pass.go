@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -26,6 +27,8 @@ type pass struct {
 	pods     []*pod
 	existing map[objectID]*object
 	revisit  revisit
+	// awaitsLeaders says that some groups have no leader, and cannot get one without a PodGroup.
+	awaitsLeaders bool
 	// refused holds the gangs that wait for the waker.
 	refused map[objectID]gangPodCounts
 }
@@ -36,7 +39,7 @@ func (p *pass) run(ctx context.Context) error {
 	}
 	p.pods = lookUp[*pod](ctx, p.caches, podInformer, p.key)
 	p.readExisting(ctx)
-	if len(p.existing) == 0 && !slices.ContainsFunc(p.pods, (*pod).live) {
+	if len(p.existing) == 0 && !slices.ContainsFunc(p.pods, (*pod).live) && !p.awaitsPodGroups(ctx) {
 		return nil
 	}
 	if err := p.readOwner(ctx); err != nil {
@@ -115,9 +118,14 @@ func (p *pass) observe(ctx context.Context) (obs *observed, err error) {
 	obs = &observed{
 		owner: p.owner, existing: p.existing, now: p.clock.Now(), revisit: &p.revisit, finalPods: map[*corev1.Pod]*predict.Pod{},
 		defaults: facts.PodDefaultsIn(p.facts, p.key.namespace, facts.Given{}), fromDrivers: p.facts.DeviceResources(),
+		lacks: p.facts.Lacks, groupsFirst: sync.OnceValue(func() bool { return p.groupsComeFirst(p.owner) }),
 	}
 	if obs.jobs, err = p.readJobs(ctx); err == nil {
 		obs.members, err = p.verifyPods(ctx, obs.jobs)
+	}
+	if err == nil && len(p.owner.roles) > 0 && p.owner.roles[0].sizeOnPods && obs.groupsFirst() {
+		obs.expected, err = p.expectedLeaders(ctx, obs.members)
+		p.awaitsLeaders = len(obs.expected) > 0
 	}
 	return obs, err
 }

@@ -23,6 +23,10 @@ type pod struct {
 	// service is the name of the Service that the pod's plan asks for, if any.
 	service  string
 	priority int32
+	// priorityClass is the name of the class that gave that priority.
+	priorityClass string
+	// anonymous says that the scheduler is not told the pod's role, and grouped that its Job has a gang of its own.
+	anonymous, grouped bool
 	// requests is set where a group can outlive the template that it was made from.
 	requests corev1.ResourceList
 	// nodeSelector is set while the pod is gated.
@@ -66,6 +70,7 @@ func newPod(kinds *workload.Registry, source *corev1.Pod, now time.Time) *pod {
 	if name := source.Labels[api.LabelPodGroup]; p.plan.Gang != nil && name == gang.Name(p.plan, member) {
 		p.gang = name
 	}
+	p.priorityClass, p.anonymous, p.grouped = source.Spec.PriorityClassName, anonymous(p.plan, source), gang.GroupedByController(source)
 	if p.plan.Address == plan.AddressService {
 		p.service = p.plan.Service(member)
 	}
@@ -76,6 +81,14 @@ func newPod(kinds *workload.Registry, source *corev1.Pod, now time.Time) *pod {
 		p.nodeSelector = source.Spec.NodeSelector
 	}
 	return p
+}
+
+func anonymous(p *plan.Plan, pod *corev1.Pod) bool {
+	if p.Gang == nil {
+		return false
+	}
+	key := gang.BackendNamed(p.Gang.Backend).Traits().RoleAnnotation
+	return key != "" && pod.Annotations[key] != p.Role
 }
 
 // trimPlan leaves out the parts that only pod admission reads, which can be large.

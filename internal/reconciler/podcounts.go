@@ -31,6 +31,8 @@ type roleProgress struct {
 	// lost pods keep a place from being filled by a pod of the gang.
 	lost     podCounts
 	progress *workload.Progress
+	// grouped says that the pods are in a gang of their controller's.
+	grouped bool
 }
 
 // progressByRole says how many pods of each role a gang can count on.
@@ -45,6 +47,8 @@ func (obs *observed) countPods(sc *scope) progressByRole {
 		}
 		leader := r.plan.Rank(p.member) == 0
 		switch {
+		case p.grouped:
+			all.of(r, p.member.Replica).grouped = true
 		case p.succeeded:
 			all.of(r, p.member.Replica).succeeded.count(leader)
 		case r.named && obs.lost(r, p):
@@ -120,6 +124,9 @@ func (all progressByRole) sum(r *role, each func(*roleProgress) podCounts) podCo
 }
 
 func (g *roleProgress) left(r *role) podCounts {
+	if g.grouped {
+		return podCounts{}
+	}
 	pods, leaderOver := r.completions-g.succeeded.leaders-g.succeeded.followers, g.succeeded.leaders > 0
 	if p := g.progress; p != nil {
 		pods, leaderOver = p.Left, p.LeaderSucceeded || p.LeaderFailed

@@ -119,6 +119,7 @@ func (r *reconciler) start(term context.Context, queue workqueue.TypedRateLimiti
 	r.caches.start(term, func(k key) { queue.AddAfter(k, r.memories.delay(k)) })
 	r.waker.watchRoom = sync.OnceFunc(func() { r.watchRoom(term, r.caches.watched(), r.waker.stir) })
 	go wait.UntilWithContext(term, r.waker.tick, wakeTick)
+	go wait.UntilWithContext(term, r.watchNewKinds, slowestRetry)
 	return nil
 }
 

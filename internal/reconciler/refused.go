@@ -11,7 +11,7 @@ func (obs *observed) refusedGangs() map[objectID]gangPodCounts {
 	ids := sets.New[objectID]()
 	for _, p := range obs.members {
 		if p.refused && p.live() && p.gang != "" && gang.BackendNamed(p.plan.Gang.Backend).Traits().MissesRoom {
-			ids.Insert(objectID{podGroups[p.plan.Gang.Backend], p.gang})
+			ids.Insert(objectID{podGroups[obs.backend(p.plan.Gang.Backend)], p.gang})
 		}
 	}
 	if len(ids) == 0 {

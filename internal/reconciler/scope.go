@@ -1,6 +1,8 @@
 package reconciler
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/workload"
@@ -27,7 +29,7 @@ func (obs *observed) scopes() []*scope {
 		return []*scope{{roles: obs.owner.roles, pods: obs.members, roleOf: func(p *pod) *role { return obs.owner.roleOf(p.member) }}}
 	}
 	groups := map[incarnation][]*pod{}
-	for _, p := range obs.members {
+	for _, p := range slices.Concat(obs.expected, obs.members) {
 		groups[incarnationOf(p.member)] = append(groups[incarnationOf(p.member)], p)
 	}
 	scopes := make([]*scope, 0, len(groups))
@@ -76,6 +78,9 @@ func (obs *observed) shapeLike(r *role, p *pod, own bool) {
 		stored.Role = p.plan.Role
 		r.counted = r.counted && p.plan.Gang != nil && !p.plan.Gang.Uncounted
 		r.ceiling = p.requests
+		if p.plan.Gang != nil {
+			settings.Part = p.plan.Gang.Part
+		}
 	}
 }
 

@@ -36,6 +36,7 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/testing/fakecluster"
 	"github.com/muster-dev/muster/workload"
 	"github.com/muster-dev/muster/workload/kinds"
@@ -218,7 +219,10 @@ func (w *world) expectCalls(want ...string) {
 	expectEqual(w.t, "API calls", want, w.settle())
 }
 
-func (w *world) podGroups() *dependent { return podGroups[w.defaults.Gang.Backend] }
+func (w *world) podGroups() *dependent {
+	backend, _ := gang.Served(gang.BackendNamed(w.defaults.Gang.Backend), w.facts.Lacks)
+	return podGroups[backend]
+}
 
 // made returns the stored objects of one dependent, in the order of their names.
 func (w *world) made(p *dependent) []*object {

@@ -1,10 +1,12 @@
 package reconciler
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	corev1 "k8s.io/api/core/v1"
@@ -35,7 +37,7 @@ func (p *pass) resourceOf(id objectID) dynamic.ResourceInterface {
 
 func (p *pass) create(ctx context.Context, id objectID, want desired) error {
 	if err := p.caches.await(ctx, id.dependent.informerSpec, p.key.namespace); apierrors.IsNotFound(err) {
-		return fmt.Errorf("the cluster does not serve %s; install its scheduler", id.dependent.resource.GroupResource())
+		return fmt.Errorf("the cluster does not serve %s; %s", id.dependent.resource.GroupResource(), cmp.Or(id.dependent.traits.Enabling, "install its scheduler"))
 	} else if err != nil {
 		return err
 	}
@@ -79,6 +81,21 @@ func (p *pass) update(ctx context.Context, id objectID, o *object, spec json.Raw
 func (p *pass) patch(ctx context.Context, id objectID, metadata metav1.ObjectMeta, spec json.RawMessage) error {
 	body := jsondoc.Marshal(patchBody[json.RawMessage]{metadata, spec})
 	_, err := p.resourceOf(id).Patch(ctx, id.name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: controllerName})
+	return overtakenIfGone(err)
+}
+
+// unprotect lets a deleted PodGroup go although pods are in it, so that its name is free for the next. They keep
+// running. Where the controller manager lacks the feature gate, nobody else would ever do this.
+func (p *pass) unprotect(ctx context.Context, id objectID, o *object) error {
+	var body struct {
+		Metadata struct {
+			ResourceVersion string   `json:"resourceVersion"`
+			Finalizers      []string `json:"finalizers"`
+		} `json:"metadata"`
+	}
+	body.Metadata.ResourceVersion = o.ResourceVersion
+	body.Metadata.Finalizers = slices.DeleteFunc(slices.Clone(o.finalizers), func(f string) bool { return f == id.dependent.traits.Finalizer })
+	_, err := p.resourceOf(id).Patch(ctx, id.name, types.MergePatchType, jsondoc.Marshal(body), metav1.PatchOptions{FieldManager: controllerName})
 	return overtakenIfGone(err)
 }
 

@@ -41,8 +41,7 @@ func excessiveAnnotation(s *validation.Subject, outcome string) field.ErrorList 
 func leavesGangToOperator(s *validation.Subject) bool {
 	return slices.ContainsFunc(s.Roles, func(role *workload.Role) bool {
 		meta, spec := &role.Template.ObjectMeta, &role.Template.Spec
-		return s.PlannedGang(role) == nil && !gang.Claimed(meta, spec) &&
-			slices.ContainsFunc(gang.Backends(), func(b gang.Backend) bool { return b.SchedulerName() == spec.SchedulerName })
+		return s.PlannedGang(role) == nil && !gang.Claimed(meta, spec) && gang.BackendRunAs(spec.SchedulerName) != nil
 	})
 }
 

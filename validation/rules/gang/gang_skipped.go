@@ -37,6 +37,10 @@ func checkGangSkipped(s *validation.Subject) field.ErrorList {
 		return nil
 	}
 	var errs field.ErrorList
+	if s.Intent.MinAvailable > 0 && slices.ContainsFunc(s.Roles, func(role *workload.Role) bool { return gang.LeftToScheduler(shared, s.Model(), role) }) {
+		errs = append(errs, field.Forbidden(s.AnnotationPath(api.AnnotationMinAvailable).Field(),
+			fmt.Sprintf("%s makes the PodGroup itself, from its own annotations, and does not read this", shared.Scheduler)))
+	}
 	for _, role := range s.Roles {
 		spec := &role.Template.Spec
 		if role.Total() > 0 && spec.SchedulerName != shared.Scheduler && gang.PlanRole(shared, s.Model(), s.Intent, role, false) != nil {
