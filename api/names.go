@@ -59,6 +59,10 @@ const (
 	// AnnotationMadeFor marks an object that the reconciler has made, and names its workload. LabelManaged
 	// cannot do that: operators copy a workload's labels to PodGroups of their own.
 	AnnotationMadeFor = Prefix + "made-for"
+	// AnnotationSuspended says when Muster last suspended a stuck workload, and why.
+	AnnotationSuspended = Prefix + "suspended"
+	// AnnotationCause is the id of the cause, on an Event about a stuck workload.
+	AnnotationCause = Prefix + "cause"
 	// AnnotationRetriedAt is a time on a PodGroup. Changing it has coscheduling try waiting gangs again.
 	AnnotationRetriedAt = Prefix + "retried-at"
 )

@@ -23,6 +23,8 @@ type Kind struct {
 	Builtin bool
 	// Scales says that the kind has a /scale subresource.
 	Scales bool
+	// Suspend is the field that, set to true, has the controller delete the pods until it is false again. It is nil if there is none.
+	Suspend *Path
 	// NameLabel is the label in which the controller puts the workload's name on each pod, if any.
 	NameLabel string
 	// Children are the objects that stand between a workload and its pods.

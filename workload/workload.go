@@ -103,6 +103,8 @@ type Fields struct {
 	Retry *Retry
 	// Cleanup is nil for a kind that stops its pods whenever it ends.
 	Cleanup *Cleanup
+	// NoSuspend says that the kind's Suspend field does not work for this workload.
+	NoSuspend bool
 	// Scale is the count that the /scale subresource sets, if any.
 	Scale *Path
 }

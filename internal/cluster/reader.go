@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"net/url"
 	"sync"
-	"time"
 
 	"github.com/go-logr/logr"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -34,7 +32,7 @@ import (
 // ErrNoKubeconfig says that there is nothing to connect to.
 var ErrNoKubeconfig = errors.New("no cluster is configured: set KUBECONFIG or --kubeconfig, and choose a context")
 
-// Reader reads a cluster with a user's own credentials, and never writes.
+// Reader reads a cluster, usually with a user's own credentials, and never writes.
 type Reader struct {
 	// Namespace is the one that the flags or the kubeconfig name.
 	Namespace string
@@ -45,9 +43,7 @@ type Reader struct {
 	typed    kubernetes.Interface
 	dynamic  dynamic.Interface
 	metadata metadata.Interface
-	// nodes spares a large cluster a list of all of them at each redraw.
-	nodes       []corev1.Node
-	nodesExpire time.Time
+	nodes    nodeList
 }
 
 // silenceClient keeps the client libraries from logging the errors that they also return.
@@ -75,6 +71,19 @@ func Connect(flags *genericclioptions.ConfigFlags, catalog admission.Catalog) (r
 		return nil, fmt.Errorf("connect to %s: %w", r.Config.Host, err)
 	}
 	return r, nil
+}
+
+// NewReader returns one with the server's own credentials.
+func NewReader(config *rest.Config, mapper meta.RESTMapper, catalog admission.Catalog) (r *Reader, err error) {
+	r = &Reader{Config: config, Mapper: mapper, catalog: catalog}
+	if r.typed, err = kubernetes.NewForConfig(config); err != nil {
+		return nil, err
+	}
+	if r.dynamic, err = dynamic.NewForConfig(config); err != nil {
+		return nil, err
+	}
+	r.metadata, err = metadata.NewForConfig(config)
+	return r, err
 }
 
 // quiet turns off warnings, and the client's own rate limit: the API server has fair queueing.

@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -27,19 +28,31 @@ const routineEvents = "reason!=SuccessfulCreate,reason!=SuccessfulDelete,reason!
 type snapshotReader struct {
 	*Reader
 	*diagnosis.Snapshot
-	namespace string
-	reads     sync.WaitGroup
+	// survey is nil for a snapshot that shares nothing.
+	survey *Survey
+	// namespace is the workload's. Lists go to scope, which in a survey may be all namespaces, and fill narrows them.
+	namespace, scope string
+	reads            sync.WaitGroup
 	// mu guards the fields that several reads add to.
 	mu sync.Mutex
 }
 
 // Snapshot reads what a diagnosis of a workload needs. A read that fails becomes a gap.
 func (r *Reader) Snapshot(ctx context.Context, w *workload.Workload) (*diagnosis.Snapshot, error) {
-	s := &snapshotReader{Reader: r, namespace: w.Meta.Namespace, Snapshot: &diagnosis.Snapshot{Now: time.Now(), Rules: r.catalog.Rules, Workload: w}}
+	return r.snapshot(ctx, &snapshotReader{scope: w.Meta.Namespace}, w)
+}
+
+func (r *Reader) snapshot(ctx context.Context, s *snapshotReader, w *workload.Workload) (*diagnosis.Snapshot, error) {
+	s.Reader, s.namespace = r, w.Meta.Namespace
+	s.Snapshot = &diagnosis.Snapshot{Now: time.Now(), Rules: r.catalog.Rules, Workload: w, Brief: s.survey != nil}
 	s.readFamily(ctx)
+	s.readEvents(ctx)
 	s.readSurroundings(ctx, s.Needs())
+	if s.survey != nil && s.Events.Read && len(s.Claims.Items) > 0 {
+		s.readEvents(ctx) // Now with those about the claims.
+	}
 	if s.NeedsDeviceClasses() {
-		names, err := listEach(ctx, r.typed.ResourceV1().DeviceClasses().List, "", func(class *resourcev1.DeviceClass) (corev1.ResourceName, error) {
+		names, err := listFor(ctx, s, "deviceclasses", r.typed.ResourceV1().DeviceClasses().List, "", func(class *resourcev1.DeviceClass) (corev1.ResourceName, error) {
 			return suppliedResource(class), nil
 		})
 		s.DeviceResources = outcome[corev1.ResourceName](s, "deviceclasses")(names, client.IgnoreNotFound(err)) // A cluster before 1.34 has none.
@@ -62,23 +75,35 @@ func outcome[T any](s *snapshotReader, resource string) func([]T, error) diagnos
 func fill[List, Object runtime.Object, T any](ctx context.Context, s *snapshotReader, into *diagnosis.List[T], resource string,
 	list func(context.Context, metav1.ListOptions) (List, error), selector string, keep func(Object) (T, error),
 ) {
-	*into = outcome[T](s, resource)(listEach(ctx, list, selector, keep))
+	*into = outcome[T](s, resource)(listFor(ctx, s, resource, list, selector, keep))
+}
+
+// listFor lists objects for a snapshot, by a call of its own or from the survey's list of that resource.
+func listFor[List, Object runtime.Object, T any](ctx context.Context, s *snapshotReader, resource string,
+	list func(context.Context, metav1.ListOptions) (List, error), selector string, keep func(Object) (T, error),
+) ([]T, error) {
+	if s.survey == nil || s.forServer() && selector != "" {
+		return listEach(ctx, list, selector, keep)
+	}
+	all, err := once(s.survey, fmt.Sprintf("%s as %T", resource, keep), func() (shelf[T], error) { return newShelf(ctx, list, keep) })
+	if err != nil {
+		return nil, err
+	}
+	return all.take(s.namespace, selector)
 }
 
 func (s *snapshotReader) addGap(resource string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.Gaps = append(s.Gaps, diagnosis.Gap{Resource: resource, Forbidden: apierrors.IsForbidden(err), Error: err.Error()})
+	s.Gaps = append(s.Gaps, gapOf(resource, err))
 }
 
-// readFamily reads the workload's pods and other children, and the events.
+func gapOf(resource string, err error) diagnosis.Gap {
+	return diagnosis.Gap{Resource: resource, Forbidden: apierrors.IsForbidden(err), Error: err.Error()}
+}
+
+// readFamily reads the workload's pods and other children.
 func (s *snapshotReader) readFamily(ctx context.Context) {
-	defer s.reads.Wait()
-	s.reads.Go(func() {
-		fill(ctx, s, &s.Events, "events", func(ctx context.Context, _ metav1.ListOptions) (*corev1.EventList, error) {
-			return s.typed.CoreV1().Events(s.namespace).List(ctx, metav1.ListOptions{FieldSelector: routineEvents})
-		}, "", whole)
-	})
 	if w := s.Snapshot.Workload; w.Kind.RunKind() != nil {
 		s.readChildren(ctx, w, "")
 		if s.Run = latestRun(w, s.Children.Items); s.Run == nil {
@@ -91,7 +116,7 @@ func (s *snapshotReader) readFamily(ctx context.Context) {
 		selector = labels.SelectorFromSet(labels.Set{w.Kind.NameLabel: ""}) // No child can carry a name that is too long for a label.
 	}
 	// Pods come before their owners, so that no pod is newer than the list in which its owner is sought.
-	fill(ctx, s, &s.Pods, "pods", s.typed.CoreV1().Pods(s.namespace).List, selector.String(), whole)
+	fill(ctx, s, &s.Pods, "pods", s.typed.CoreV1().Pods(s.scope).List, selector.String(), whole)
 	s.readChildren(ctx, w, selector.String())
 }
 
@@ -101,12 +126,12 @@ func (s *snapshotReader) readChildren(ctx context.Context, w *workload.Workload,
 	for _, child := range w.Kind.Children {
 		var read diagnosis.List[diagnosis.Child]
 		if resource := child.GroupVersionResource(); child.Adapter == nil {
-			fill(ctx, s, &read, child.Resource, s.metadata.Resource(resource).Namespace(s.namespace).List, selector,
+			fill(ctx, s, &read, child.Resource, s.metadata.Resource(resource).Namespace(s.scope).List, selector,
 				func(object *metav1.PartialObjectMetadata) (diagnosis.Child, error) {
 					return diagnosis.Child{Meta: &object.ObjectMeta}, nil
 				})
 		} else {
-			fill(ctx, s, &read, child.Resource, s.dynamic.Resource(resource).Namespace(s.namespace).List, "", func(object *unstructured.Unstructured) (diagnosis.Child, error) {
+			fill(ctx, s, &read, child.Resource, s.dynamic.Resource(resource).Namespace(s.scope).List, "", func(object *unstructured.Unstructured) (diagnosis.Child, error) {
 				made, err := decodeWorkload(child.Kind, object.GetName(), object, nil)
 				return diagnosis.Child{Meta: ptr.Deref(made, workload.Workload{}).Meta, Workload: made}, err
 			})

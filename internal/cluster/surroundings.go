@@ -2,11 +2,10 @@ package cluster
 
 import (
 	"context"
-	"time"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -30,8 +29,9 @@ func (s *snapshotReader) readSurroundings(ctx context.Context, needs diagnosis.N
 	}
 	read(needs.Nodes, func() { s.readNodes(ctx) })
 	read(needs.Claims, func() {
-		fill(ctx, s, &s.Claims, "persistentvolumeclaims", s.typed.CoreV1().PersistentVolumeClaims(s.namespace).List, "", whole)
+		fill(ctx, s, &s.Claims, "persistentvolumeclaims", s.typed.CoreV1().PersistentVolumeClaims(s.scope).List, "", whole)
 	})
+	read(needs.Allocations, func() { s.readAllocations(ctx) })
 	read(needs.Quotas, func() { s.readQuotas(ctx, needs.RuntimeClasses) })
 	read(needs.Policies, func() { s.readPolicies(ctx) })
 	read(needs.Kueue, func() { s.readKueue(ctx) })
@@ -41,28 +41,15 @@ func (s *snapshotReader) readSurroundings(ctx context.Context, needs diagnosis.N
 	}
 }
 
-func (s *snapshotReader) readNodes(ctx context.Context) {
-	const lifetime = 15 * time.Second
-	if s.Now.After(s.nodesExpire) {
-		list, err := s.typed.CoreV1().Nodes().List(ctx, metav1.ListOptions{ResourceVersion: "0"})
-		if err != nil {
-			s.addGap("nodes", err)
-			return
-		}
-		s.nodes, s.nodesExpire = list.Items, s.Now.Add(lifetime)
-	}
-	s.Nodes = diagnosis.List[corev1.Node]{Items: s.nodes, Read: true}
-}
-
 // readQuotas also reads what adds to a pod's charge, if there is a quota to charge it to.
 func (s *snapshotReader) readQuotas(ctx context.Context, runtimeClasses bool) {
 	core := s.typed.CoreV1()
-	if fill(ctx, s, &s.Quotas, "resourcequotas", core.ResourceQuotas(s.namespace).List, "", whole); len(s.Quotas.Items) == 0 {
+	if fill(ctx, s, &s.Quotas, "resourcequotas", core.ResourceQuotas(s.scope).List, "", whole); len(s.Quotas.Items) == 0 {
 		return
 	}
-	s.Defaults.LimitRanges = outcome[*corev1.LimitRange](s, "limitranges")(listEach(ctx, core.LimitRanges(s.namespace).List, "", same[*corev1.LimitRange])).Items
+	s.Defaults.LimitRanges = outcome[*corev1.LimitRange](s, "limitranges")(listFor(ctx, s, "limitranges", core.LimitRanges(s.scope).List, "", same[*corev1.LimitRange])).Items
 	if runtimeClasses {
-		s.Defaults.RuntimeClasses = outcome[*nodev1.RuntimeClass](s, "runtimeclasses")(listEach(ctx, s.typed.NodeV1().RuntimeClasses().List, "", same[*nodev1.RuntimeClass])).Items
+		s.Defaults.RuntimeClasses = outcome[*nodev1.RuntimeClass](s, "runtimeclasses")(listFor(ctx, s, "runtimeclasses", s.typed.NodeV1().RuntimeClasses().List, "", same[*nodev1.RuntimeClass])).Items
 	}
 }
 
@@ -71,19 +58,41 @@ func same[T any](object T) (T, error) {
 }
 
 func (s *snapshotReader) readPolicies(ctx context.Context) {
-	admitter := admission.Admitter{Catalog: s.catalog}
-	valid, _, err := s.Reader.Policies(ctx)
-	if err == nil {
-		admitter.Policies, err = policy.NewSet("", valid)
+	if s.forServer() {
+		s.Snapshot.Policies = s.survey.served(s.Snapshot.Workload)
+		return
 	}
+	policies, err := once(s.survey, "policies", func() (policy.Set, error) {
+		valid, _, err := s.Reader.Policies(ctx)
+		if err != nil {
+			return policy.Set{}, err
+		}
+		return policy.NewSet("", valid)
+	})
+	admitter := admission.Admitter{Catalog: s.catalog, Policies: policies}
 	if client.IgnoreNotFound(err) != nil { // Muster need not be installed.
 		s.addGap(PolicyResource.GroupResource().String(), err)
 	} else if admitter.Policies.NeedsNamespace() {
-		if admitter.NamespaceLabels, err = s.NamespaceLabels(ctx, s.namespace); err != nil {
+		if admitter.NamespaceLabels, err = s.namespaceLabels(ctx); err != nil {
 			s.addGap("namespaces", err)
 		}
 	}
 	s.Snapshot.Policies = admitter.Match(s.Snapshot.Workload)
+}
+
+func (s *snapshotReader) namespaceLabels(ctx context.Context) (map[string]string, error) {
+	byName, err := once(s.survey, "namespaces", func() (byName map[string]map[string]string, err error) {
+		byName = map[string]map[string]string{}
+		if s.scope != metav1.NamespaceAll {
+			byName[s.scope], err = s.NamespaceLabels(ctx, s.scope)
+			return byName, err
+		}
+		return byName, eachInPages(ctx, s.typed.CoreV1().Namespaces().List, "", func(namespace *corev1.Namespace) error {
+			byName[namespace.Name] = namespace.Labels
+			return nil
+		})
+	})
+	return byName[s.namespace], err
 }
 
 // readKueue uses whichever version the cluster prefers. The fields that are read are the same in all.
@@ -93,7 +102,7 @@ func (s *snapshotReader) readKueue(ctx context.Context) {
 		return
 	}
 	objects := func(resource string) dynamic.ResourceInterface {
-		return s.dynamic.Resource(mapping.Resource.GroupVersion().WithResource(resource)).Namespace(s.namespace)
+		return s.dynamic.Resource(mapping.Resource.GroupVersion().WithResource(resource)).Namespace(s.scope)
 	}
 	fill(ctx, s, &s.Admissions, "workloads."+kueue.Group, objects("workloads").List, kueue.OwnerLabel+"="+string(s.Subject().Meta.UID), converted)
 	fill(ctx, s, &s.LocalQueues, "localqueues."+kueue.Group, objects("localqueues").List, "", converted)
@@ -108,7 +117,7 @@ func (s *snapshotReader) readSchedulers(ctx context.Context, backends []string) 
 			s.Schedulers[name] = diagnosis.Scheduler{PodGroups: diagnosis.List[diagnosis.PodGroup]{Read: true}}
 			continue
 		}
-		fill(ctx, s, &scheduler.PodGroups, podGroups.GroupResource().String(), s.dynamic.Resource(podGroups).Namespace(s.namespace).List, "",
+		fill(ctx, s, &scheduler.PodGroups, podGroups.GroupResource().String(), s.dynamic.Resource(podGroups).Namespace(s.scope).List, "",
 			func(object *unstructured.Unstructured) (diagnosis.PodGroup, error) {
 				spec, err := backend.ReadPodGroup(object)
 				return diagnosis.PodGroup{Name: object.GetName(), MinMember: int64(spec.Min), Queue: spec.Queue, Status: backend.ReadStatus(object)}, err
@@ -123,13 +132,25 @@ func (s *snapshotReader) readSchedulers(ctx context.Context, backends []string) 
 
 // lookUp asks for metadata only, and keeps nothing but whether the object exists.
 func (s *snapshotReader) lookUp(ctx context.Context, reference diagnosis.Reference) {
-	objects := s.metadata.Resource(corev1.SchemeGroupVersion.WithResource(reference.Resource)).Namespace(s.namespace)
-	switch _, err := objects.Get(ctx, reference.Name, metav1.GetOptions{}); {
-	case apierrors.IsNotFound(err):
+	if s.forServer() && reference.Resource != "serviceaccounts" {
+		return
+	}
+	switch exists, err := s.exists(ctx, reference); {
+	case err != nil:
+		s.addGap(reference.Resource, err)
+	case !exists:
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.Missing = append(s.Missing, reference)
-	case err != nil:
-		s.addGap(reference.Resource, err)
 	}
+}
+
+func (s *snapshotReader) exists(ctx context.Context, reference diagnosis.Reference) (bool, error) {
+	objects := s.metadata.Resource(corev1.SchemeGroupVersion.WithResource(reference.Resource)).Namespace(s.scope)
+	if s.survey == nil || s.forServer() {
+		_, err := objects.Get(ctx, reference.Name, metav1.GetOptions{})
+		return err == nil, client.IgnoreNotFound(err)
+	}
+	names, err := listFor(ctx, s, reference.Resource, objects.List, "", func(object *metav1.PartialObjectMetadata) (string, error) { return object.Name, nil })
+	return slices.Contains(names, reference.Name), err
 }

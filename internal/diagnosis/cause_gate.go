@@ -40,6 +40,7 @@ func leaderGate(due bool) *Cause {
 		ID: "gated", Summary: "Muster holds pods until rank 0 of their group is ready",
 		Evidence: []string{"The workload has " + api.AnnotationStart + ": " + api.StartLeaderReady + "."},
 		Remedy:   "Nothing, if rank 0 is on its way.",
+		Orderly:  !due,
 	}
 	if due {
 		cause.Summary = "Rank 0 is ready, but Muster has not lifted its gate " + api.GateLeaderReady

@@ -21,7 +21,11 @@ func findSuspension(s *subject) []Cause {
 		return []Cause{zeroPods(s)}
 	}
 	cause := Cause{ID: "suspended", Summary: "Its spec says that it is suspended", Remedy: "Set suspend to false in its spec."}
-	if owner := controllerOf(s.w.Meta); owner.Name != "" {
+	// The record stays on a workload that was resumed, and that someone else may have suspended since.
+	if at, why := s.lastSuspension(); !at.IsZero() && lastWrite(s.w.Meta, false).Sub(at) <= patience {
+		cause.Summary, cause.Evidence = "Muster suspended it, because it was stuck", []string{why}
+		cause.Remedy = "Mend that, and set suspend to false in its spec. Where the template has to change, create it again."
+	} else if owner := controllerOf(s.w.Meta); owner.Name != "" {
 		cause.Remedy = fmt.Sprintf("Look at %s/%s, which controls it.", owner.Kind, owner.Name)
 	} else if queue := s.queueName(); queue != "" && s.NoKueue {
 		cause.Evidence = []string{fmt.Sprintf("It names the Kueue queue %q, but Kueue is not installed.", queue)}

@@ -89,7 +89,7 @@ func findSetupFaults(s *subject) []Cause {
 func findSlowStarts(s *subject) []Cause {
 	return causeOfEach(s.in(PodStarting), func(p *pod) *Cause {
 		placed := cmp.Or(p.condition(corev1.PodScheduled).LastTransitionTime, p.CreationTimestamp) // A pod may name its node.
-		if s.Now.Sub(placed.Time) <= slowStart || s.setupFailure(p) != nil || s.missingReference(p) != nil {
+		if s.Now.Sub(placed.Time) <= slowStart || s.setupFailure(p) != nil || s.missingReference(p) != nil || s.keptBySidecar(p) {
 			return nil
 		}
 		if p.Status.Phase == corev1.PodRunning {

@@ -2,7 +2,11 @@
 // report, with no client and no clock. Each file whose name starts with "cause" finds one family of causes.
 package diagnosis
 
-import "time"
+import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // patience is how long a controller or a scheduler may be silent before that silence is a cause.
 const patience = 5 * time.Second
@@ -14,9 +18,9 @@ type finder func(*subject) []Cause
 func findersFor(state State) []finder {
 	switch state {
 	case StateRunning, StateSucceeded:
-		return []finder{findDeletion, findRefusedRuns}
+		return []finder{findDeletion, findRefusedRuns, findLeftovers, findSidecars}
 	case StateFailed:
-		return []finder{findDeletion, findRefusedRuns, findDeadline, findFailures, findRetryLimit}
+		return []finder{findDeletion, findRefusedRuns, findDeadline, findFailures, findRetryLimit, findLeftovers}
 	case StateSuspended:
 		return []finder{findDeletion, findSuspension, findLatentSpecErrors}
 	}
@@ -29,7 +33,7 @@ func findersFor(state State) []finder {
 		// Pods have no node.
 		findUnboundClaims, findUnschedulable, findSilentScheduler,
 		// A pod that runs often fails only for want of the peers above.
-		findFailures,
+		findFailures, findSidecars,
 		// Pods wait for others.
 		findSlowStarts, findGates, findIncompleteGangs, findRestarts, findStartOrder, findLatentSpecErrors,
 	}
@@ -44,7 +48,11 @@ func Diagnose(snapshot *Snapshot) *Report {
 	report := &Report{
 		APIVersion: w.Kind.GroupVersion().String(), Kind: w.Kind.Kind, Namespace: w.Meta.Namespace, Name: w.Meta.Name,
 		DisplayKind: w.Kind.DisplayName(), Created: w.Meta.CreationTimestamp, State: s.state, Summary: s.summary(),
-		Causes: causes, Notes: s.notes(), Pods: s.counts(), Groups: s.groups(),
+		Causes: causes, Notes: s.notes(), Pods: s.counts(), Held: s.held(s.history),
+	}
+	report.Since = metav1.NewTime(s.since(report.Stuck()))
+	if !snapshot.Brief {
+		report.Groups = s.groups()
 	}
 	if snapshot.Run != nil {
 		report.Run = snapshot.Run.Kind.DisplayName() + "/" + snapshot.Run.Meta.Name

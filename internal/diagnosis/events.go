@@ -12,8 +12,9 @@ import (
 func indexEvents(events []corev1.Event) map[types.UID][]*corev1.Event {
 	index := map[types.UID][]*corev1.Event{}
 	for i := range events {
-		uid := events[i].InvolvedObject.UID
-		index[uid] = append(index[uid], &events[i])
+		if uid := events[i].InvolvedObject.UID; !IsVerdict(&events[i]) {
+			index[uid] = append(index[uid], &events[i])
+		}
 	}
 	for _, list := range index {
 		slices.SortFunc(list, newestFirst)

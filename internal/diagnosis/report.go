@@ -16,13 +16,17 @@ type Report struct {
 	Run     string `json:"run,omitempty"`
 	State   State  `json:"state"`
 	Summary string `json:"summary"`
+	// Since is when the workload got stuck or, if it is not, when it came into its state.
+	Since metav1.Time `json:"since"`
 	// Causes starts with the one to deal with first. It is empty for a healthy workload.
 	Causes []Cause `json:"causes"`
 	// Notes are facts that are no cause, such as what could not be read.
 	Notes []string `json:"notes"`
 	// Pods counts the places for a pod in each state.
-	Pods   map[PodState]int64 `json:"pods"`
-	Groups []Group            `json:"groups"`
+	Pods map[PodState]int64 `json:"pods"`
+	// Held is what the pods hold that have a node.
+	Held   Accelerators `json:"held"`
+	Groups []Group      `json:"groups"`
 }
 
 // State is a workload's state, in the same words for all kinds.
@@ -55,6 +59,9 @@ type Cause struct {
 	Remedy   string   `json:"remedy"`
 	// Pods names the pods that have this cause. It is empty for a cause of the whole workload.
 	Pods []string `json:"pods,omitempty"`
+
+	// Orderly says that this wait is as the spec asks, though others with its id are faults.
+	Orderly bool `json:"-"`
 }
 
 // Group is one unit of placement.

@@ -7,9 +7,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/facts/nodes"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/kube/kueue"
 	"github.com/muster-dev/muster/internal/policy"
@@ -24,6 +26,8 @@ type Snapshot struct {
 	Workload *workload.Workload
 	// Run is the latest run of a kind that makes runs, if it has one.
 	Run *workload.Workload
+	// Brief leaves the groups out of the report.
+	Brief bool
 
 	Pods List[corev1.Pod]
 	// Children holds the objects of the kinds through which the controller makes pods, or its runs while it has none.
@@ -32,6 +36,9 @@ type Snapshot struct {
 
 	// The rest is needed only where Needs says so.
 	Nodes List[corev1.Node]
+	// SummarizeNodes, if set, lets snapshots with the same nodes share the work of nodes.SummarizeAsIs.
+	SummarizeNodes func() *nodes.Summary
+	Allocations    List[Allocation]
 	// DeviceResources holds the extended resources that DeviceClasses name.
 	DeviceResources List[corev1.ResourceName]
 	Claims          List[corev1.PersistentVolumeClaim]
@@ -105,7 +112,7 @@ type PodGroup struct {
 // Needs says what else is worth reading, once the pods and the other children are known. Nothing in
 // it grows with the number of pods.
 type Needs struct {
-	Nodes, Claims, Quotas, RuntimeClasses, Policies, Kueue bool
+	Nodes, Claims, Allocations, Quotas, RuntimeClasses, Policies, Kueue bool
 	// GangBackends names the back ends of the gangs that have yet to be placed.
 	GangBackends []string
 	References   []Reference
@@ -114,21 +121,36 @@ type Needs struct {
 // Needs returns what a diagnosis would use beyond the pods, the other children and the events.
 func (snapshot *Snapshot) Needs() Needs {
 	s := newSubject(snapshot)
-	domains := slices.ContainsFunc(s.replicas, func(r *replica) bool { return s.topologyKey(r) != "" })
+	domains := !s.Brief && slices.ContainsFunc(s.replicas, func(r *replica) bool { return s.topologyKey(r) != "" })
 	if s.state.Settled() {
-		return Needs{Nodes: domains, Policies: s.mayShowFaults()}
+		return Needs{Nodes: domains, Allocations: s.claimsDevices(), Policies: s.mayShowFaults()}
 	}
 	unscheduled, unmounted := s.in(PodUnscheduled), slices.ContainsFunc(s.pods, s.lacksClaim)
 	return Needs{
 		Nodes:          len(unscheduled) > 0 || domains,
 		Claims:         unmounted || slices.ContainsFunc(unscheduled, func(p *pod) bool { return len(claimsOf(p)) > 0 }),
+		Allocations:    s.claimsDevices(),
 		Quotas:         len(s.short()) > 0,
 		RuntimeClasses: slices.ContainsFunc(s.shortRoles(), func(r *workload.Role) bool { return r.Template.Spec.RuntimeClassName != nil }),
 		Policies:       unmounted || len(s.specErrors()) > 0 || s.mayShowFaults(),
-		Kueue:          s.heldForKueue(),
+		Kueue:          s.heldForKueue() || s.queueName() != "" && len(unscheduled) > 0, // Its wait for a node began when it was admitted.
 		GangBackends:   s.gangBackends(),
 		References:     s.references(),
 	}
+}
+
+// Involved returns the objects whose events a diagnosis may use, among those that have been read.
+func (snapshot *Snapshot) Involved() []types.UID {
+	s := &subject{Snapshot: snapshot, w: snapshot.Subject()}
+	s.adoptChildren()
+	involved := s.family.Insert(snapshot.Workload.Meta.UID)
+	for i := range s.Pods.Items {
+		involved.Insert(s.Pods.Items[i].UID)
+	}
+	for i := range s.Claims.Items {
+		involved.Insert(s.Claims.Items[i].UID)
+	}
+	return involved.UnsortedList()
 }
 
 // Subject returns the object that has the pods: the latest run, or else the workload itself.

@@ -34,7 +34,9 @@ type subject struct {
 
 func newSubject(snapshot *Snapshot) *subject {
 	s := &subject{Snapshot: snapshot, w: snapshot.Subject(), events: indexEvents(snapshot.Events.Items)}
-	s.nodes = sync.OnceValue(func() *nodes.Summary { return nodes.SummarizeAsIs(s.Nodes.Items) })
+	if s.nodes = snapshot.SummarizeNodes; s.nodes == nil {
+		s.nodes = sync.OnceValue(func() *nodes.Summary { return nodes.SummarizeAsIs(s.Nodes.Items) })
+	}
 	s.adoptChildren()
 	s.adoptPods()
 	if !s.awaitsRun() && s.Pods.Read {

@@ -4,6 +4,7 @@ package words
 import (
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Count writes a number with its noun.
@@ -20,6 +21,19 @@ func Join(words []string, conjunction string) string {
 		return strings.Join(words, "")
 	}
 	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
+}
+
+// Printable spells out what a terminal would act on or hide, line breaks too.
+func Printable(text string) string {
+	var printable strings.Builder
+	for _, r := range text {
+		if unicode.IsPrint(r) {
+			printable.WriteRune(r)
+		} else {
+			printable.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return printable.String()
 }
 
 // Cut keeps a text within a number of bytes, and valid.

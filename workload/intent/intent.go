@@ -133,7 +133,9 @@ func Stated(w *workload.Workload) bool {
 }
 
 func ownKeys(w *workload.Workload) []string {
-	return slices.DeleteFunc(api.KeysIn(w.Meta.Annotations, w.Run.Annotations), func(key string) bool { return key == api.AnnotationPlan })
+	return slices.DeleteFunc(api.KeysIn(w.Meta.Annotations, w.Run.Annotations), func(key string) bool {
+		return key == api.AnnotationPlan || key == api.AnnotationSuspended
+	})
 }
 
 func keep[T any](into *T, value T, err error) error {

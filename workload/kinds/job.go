@@ -25,6 +25,7 @@ var jobKind = &workload.Kind{
 	GroupVersionKind: jobGVK,
 	Resource:         "jobs",
 	Builtin:          true,
+	Suspend:          specPath.Child("suspend"),
 	NameLabel:        batchv1.JobNameLabel,
 	Edits:            workload.EditsRefused,
 	Adapter:          jobAdapter{},

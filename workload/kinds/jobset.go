@@ -26,6 +26,7 @@ var jobSetKind = &workload.Kind{
 	Resource:         "jobsets",
 	Children:         []workload.Child{{Kind: jobKind, Place: jobSetPlace}},
 	ListKeys:         map[string]string{"templates": "metadata.name"},
+	Suspend:          specPath.Child("suspend"),
 	NameLabel:        jobset.JobSetNameKey,
 	Edits:            workload.EditsRefused,
 	Adapter:          jobSetAdapter{},

@@ -46,6 +46,7 @@ func kubeflowKind(kind, resource string, scales bool, a workload.Adapter) *workl
 		GroupVersionKind: kubeflow.GroupVersion.WithKind(kind),
 		Resource:         resource,
 		Scales:           scales,
+		Suspend:          specPath.Child("runPolicy", "suspend"),
 		NameLabel:        kubeflow.JobNameLabel,
 		Edits:            workload.EditsMixed,
 		Adapter:          a,

@@ -24,6 +24,7 @@ var mpiJobKind = &workload.Kind{
 	GroupVersionKind: mpi.SchemeGroupVersionKind,
 	Resource:         "mpijobs",
 	Children:         []workload.Child{{Kind: jobKind, Place: mpiPlace}},
+	Suspend:          specPath.Child("runPolicy", "suspend"),
 	NameLabel:        mpi.JobNameLabel,
 	Edits:            workload.EditsMixed,
 	Adapter:          mpiAdapter{},

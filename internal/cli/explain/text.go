@@ -79,7 +79,11 @@ func (p *page) headline(r *diagnosis.Report) {
 		state = "is " + state
 	}
 	age := "(created " + duration.HumanDuration(max(p.now.Sub(r.Created.Time), 0)) + " ago)"
-	fmt.Fprintf(p, "%s %s: %s %s\n", report.Plain(name), state, report.Plain(r.Summary), p.paint(faint, age))
+	summary := r.Summary
+	if len(r.Held) > 0 {
+		summary += ", holding " + r.Held.String()
+	}
+	fmt.Fprintf(p, "%s %s: %s %s\n", report.Plain(name), state, report.Plain(summary), p.paint(faint, age))
 }
 
 func (p *page) causes(causes []diagnosis.Cause) {

@@ -1,23 +1,15 @@
 package report
 
 import (
-	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/muster-dev/muster/internal/words"
 )
 
 // Plain makes text from a manifest safe to print on one line. It spells out what a terminal would act on
 // or hide, and what a CI runner would take for a command: "::" at the start, and "##[" or "##vso[" anywhere.
 func Plain(text string) string {
-	var plain strings.Builder
-	for _, r := range text {
-		if unicode.IsPrint(r) {
-			plain.WriteRune(r)
-		} else {
-			plain.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	text = runnerCommands.Replace(plain.String())
+	text = runnerCommands.Replace(words.Printable(text))
 	if strings.HasPrefix(strings.TrimLeft(text, " "), "::") {
 		text = strings.Replace(text, ":", `\x3a`, 1)
 	}

@@ -70,6 +70,11 @@ func IsExtended(name corev1.ResourceName) bool {
 	return strings.Contains(string(name), "/") && !strings.Contains(string(name), corev1.ResourceDefaultNamespacePrefix)
 }
 
+// IsAccelerator says whether a resource is an extended one, or stands for the devices of a DeviceClass.
+func IsAccelerator(name corev1.ResourceName) bool {
+	return IsExtended(name) || strings.HasPrefix(string(name), resourcev1.ResourceDeviceClassPrefix)
+}
+
 // FromNodes returns requests less those that a driver supplies in place of nodes, given the resources that DeviceClasses name.
 func FromNodes(requests corev1.ResourceList, named []corev1.ResourceName) corev1.ResourceList {
 	requests = maps.Clone(requests)
@@ -88,7 +93,7 @@ func UsesAccelerators(spec *corev1.PodSpec) bool {
 func asksForDevice(container corev1.Container) bool {
 	for _, list := range []corev1.ResourceList{container.Resources.Limits, container.Resources.Requests} {
 		for name, quantity := range list {
-			if (IsExtended(name) || strings.HasPrefix(string(name), resourcev1.ResourceDeviceClassPrefix)) && !quantity.IsZero() {
+			if IsAccelerator(name) && !quantity.IsZero() {
 				return true
 			}
 		}
