@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
@@ -31,6 +32,7 @@ func (rules RuleSet) checkPolicyForm(p *v1alpha1.WorkloadPolicy, kinds *workload
 		checkPolicyDefaults(path, &spec.Defaults),
 		checkPolicyLimits(path.Child("limits"), spec.Limits),
 		rules.checkSeverities(path.Child("rules"), spec.Rules),
+		checkPolicyStuck(path.Child("stuck"), spec),
 	)
 	if spec.Match.WorkloadSelector != nil && (spec.Limits != nil || spec.Rules != nil || spec.Mode != "") {
 		errs = append(errs, field.Forbidden(path.Child("match", "workloadSelector"),
@@ -84,6 +86,20 @@ func checkPolicyLimits(path *field.Path, limits *v1alpha1.Limits) field.ErrorLis
 	}
 	for i, queue := range limits.AllowedQueues {
 		errs = append(errs, checkSyntax(path.Child("allowedQueues").Index(i), queue, content.IsDNS1123Subdomain)...)
+	}
+	return errs
+}
+
+func checkPolicyStuck(path *field.Path, spec *v1alpha1.WorkloadPolicySpec) field.ErrorList {
+	if spec.Stuck == nil {
+		return nil
+	}
+	errs := checkOneOf(path.Child("action"), spec.Stuck.Action, v1alpha1.StuckReport, v1alpha1.StuckSuspend)
+	if after := spec.Stuck.After; after != nil && after.Duration < time.Second {
+		errs = append(errs, field.Invalid(path.Child("after"), after.Duration.String(), "must be 1s or more"))
+	}
+	if spec.Match.WorkloadSelector != nil {
+		errs = append(errs, field.Forbidden(path, "users choose their own labels, so a policy with a workloadSelector may not set stuck"))
 	}
 	return errs
 }

@@ -28,6 +28,7 @@ type Options struct {
 	Namespace string
 	// Namespaces, unless empty, are the only ones that it serves.
 	Namespaces []string
+	Policies   *cluster.PolicyStore
 	// Cluster may be nil, and the rules that need facts about the cluster are then silent.
 	Cluster facts.Cluster
 }
@@ -42,26 +43,22 @@ func DefaultOwnerKinds(registry *workload.Registry) []string {
 	return slices.Compact(kinds)
 }
 
-// Register adds the routes to a manager's webhook server, with the caches that they read and their ready checks.
+// Register adds the routes to a manager's webhook server.
 func Register(mgr manager.Manager, options Options) error {
 	if options.GangBackend != "" && !slices.Contains(gang.BackendNames(), options.GangBackend) {
 		return fmt.Errorf("unknown gang back end %q: choose one of %s", options.GangBackend, strings.Join(gang.BackendNames(), ", "))
 	}
-	policies, err := cluster.WatchPolicies(mgr, options.GangBackend, options.Catalog)
-	if err != nil {
-		return fmt.Errorf("watch policies: %w", err)
-	}
 	later := newLaterEvents(mgr.GetEventRecorder("muster"))
 	h := &handler{
 		catalog:  options.Catalog,
-		policies: policies,
+		policies: options.Policies,
 		cluster:  options.Cluster,
 		reader:   mgr.GetAPIReader(),
 		owners:   ownerFinder{kinds: options.Kinds, allowed: options.OwnerKinds, client: mgr.GetClient(), reader: mgr.GetAPIReader()},
 		kueue:    kueueUpdates{client: mgr.GetClient(), reader: mgr.GetAPIReader(), later: later},
 		later:    later,
 		client:   mgr.GetClient(),
-		served:   servedNamespaces{only: options.Namespaces, never: []string{metav1.NamespaceSystem, options.Namespace}, enabled: policies.Enabled},
+		served:   servedNamespaces{only: options.Namespaces, never: []string{metav1.NamespaceSystem, options.Namespace}, enabled: options.Policies.Enabled},
 	}
 	for path, hook := range routes(h) {
 		mgr.GetWebhookServer().Register(path, hook)

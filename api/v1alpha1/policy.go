@@ -40,6 +40,7 @@ type WorkloadPolicyList struct {
 // WorkloadPolicySpec says which workloads a policy matches and what it does to them.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.match) || !has(self.match.workloadSelector) || !(has(self.limits) || has(self.rules) || has(self.mode))",message="users choose their own labels, so a policy with a workloadSelector may not set limits, rules or mode"
+// +kubebuilder:validation:XValidation:rule="!has(self.match) || !has(self.match.workloadSelector) || !has(self.stuck)",message="users choose their own labels, so a policy with a workloadSelector may not set stuck"
 type WorkloadPolicySpec struct {
 	// Where matching policies set the same field, the higher priority wins, and then the name that sorts first.
 	// +optional
@@ -61,6 +62,9 @@ type WorkloadPolicySpec struct {
 	// A severity for each rule id: error, warning or "off". "muster rules" lists the ids.
 	// +optional
 	Rules map[string]Severity `json:"rules,omitempty"`
+	// When a workload counts as stuck, and what is done about it then.
+	// +optional
+	Stuck *Stuck `json:"stuck,omitempty"`
 }
 
 // Match selects workloads. All of its parts must hold.

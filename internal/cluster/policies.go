@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/dynamic/dynamicinformer"
+	authorizationclient "k8s.io/client-go/kubernetes/typed/authorization/v1"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
@@ -38,6 +40,7 @@ type PolicyStore struct {
 	synced     func() bool
 	namespaces *namespaces
 	client     dynamic.ResourceInterface
+	right      suspendRight
 	// unreported holds the names of the policies whose status may be out of date.
 	unreported workqueue.TypedRateLimitingInterface[string]
 
@@ -47,7 +50,8 @@ type PolicyStore struct {
 }
 
 // WatchPolicies keeps a PolicyStore current for as long as the manager runs. The replica is not ready before it is filled.
-func WatchPolicies(mgr manager.Manager, gangBackend string, catalog admission.Catalog) (*PolicyStore, error) {
+// Empty namespaces means all.
+func WatchPolicies(mgr manager.Manager, gangBackend string, catalog admission.Catalog, namespaces []string) (*PolicyStore, error) {
 	objects, err := dynamic.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {
 		return nil, err
@@ -60,6 +64,11 @@ func WatchPolicies(mgr manager.Manager, gangBackend string, catalog admission.Ca
 	if err != nil {
 		return nil, err
 	}
+	authorization, err := authorizationclient.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return nil, err
+	}
+	s.right = suspendRight{reviews: authorization.SelfSubjectAccessReviews(), kinds: catalog.Kinds, namespace: cmp.Or(namespaces...)}
 	return s, errors.Join(mgr.Add(s), mgr.AddReadyzCheck("policies", func(*http.Request) error { return s.ready() }))
 }
 
@@ -125,6 +134,17 @@ func (s *PolicyStore) For(ctx context.Context, namespace string) (policy.Set, ma
 	}
 	labels, err := s.namespaces.labels(ctx, namespace)
 	return set, labels, err
+}
+
+// Cached is For without a request. It knows only the namespaces that are enabled, and none before the policies have been read.
+func (s *PolicyStore) Cached(namespace string) (set policy.Set, labels map[string]string, enabled bool) {
+	labels, enabled = s.namespaces.cachedLabels(namespace)
+	return *s.set.Load(), labels, enabled && s.ready() == nil
+}
+
+// EnabledNamespaces returns their names.
+func (s *PolicyStore) EnabledNamespaces() []string {
+	return s.namespaces.informer.GetStore().ListKeys()
 }
 
 // All returns the policies that have been read so far.

@@ -3,7 +3,9 @@ package cluster
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,6 +17,7 @@ import (
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/words"
 	"github.com/muster-dev/muster/validation"
+	"github.com/muster-dev/muster/workload"
 )
 
 const longestMessage = 4096
@@ -53,28 +56,51 @@ func (s *PolicyStore) writeStatus(ctx context.Context, name string) error {
 	if err := json.Unmarshal(jsondoc.Marshal(object), &patch); err != nil {
 		return err
 	}
-	if !meta.SetStatusCondition(&patch.Status.Conditions, s.readyCondition(object)) {
-		return nil
+	ready, err := s.readyCondition(ctx, object)
+	if err != nil || !meta.SetStatusCondition(&patch.Status.Conditions, ready) {
+		return err
 	}
 	_, err = s.client.Patch(ctx, name, types.MergePatchType, jsondoc.Marshal(patch), metav1.PatchOptions{}, "status")
 	return client.IgnoreNotFound(err)
 }
 
-func (s *PolicyStore) readyCondition(object *unstructured.Unstructured) metav1.Condition {
+func (s *PolicyStore) readyCondition(ctx context.Context, object *unstructured.Unstructured) (metav1.Condition, error) {
 	ready := metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue, Reason: "InForce", ObservedGeneration: object.GetGeneration()}
 	p, err := s.catalog.LoadPolicy(jsondoc.Marshal(object))
 	if err != nil {
 		ready.Status, ready.Reason, ready.Message = metav1.ConditionFalse, "Invalid", words.Cut(err.Error(), longestMessage)
-		return ready
+		return ready, nil
 	}
 	var notes []string
 	for _, lost := range p.Lost {
 		ready.Reason, notes = "PartlyInForce", append(notes, "left out "+lost.Error())
+	}
+	if lacking, err := s.lackedRight(ctx, p.WorkloadPolicy); err != nil {
+		return ready, err
+	} else if lacking != "" {
+		ready.Reason, notes = "PartlyInForce", append(notes, lacking)
 	}
 	// An earlier release accepted these, so they stay in force.
 	for _, fault := range validation.CheckPolicyEffect(p.WorkloadPolicy) {
 		notes = append(notes, fault.Error())
 	}
 	ready.Message = words.Cut(strings.Join(notes, "; "), longestMessage)
-	return ready
+	return ready, nil
+}
+
+// lackedRight has a policy that suspends workloads looked at again and again, since no watch tells of a change in rights.
+func (s *PolicyStore) lackedRight(ctx context.Context, p *v1alpha1.WorkloadPolicy) (string, error) {
+	const whileLacking, whileHeld = 10 * time.Second, 2 * time.Minute
+	if p.Spec.Stuck == nil || p.Spec.Stuck.Action != v1alpha1.StuckSuspend {
+		return "", nil
+	}
+	lacking, err := s.right.lacking(ctx, func(kind *workload.Kind) bool {
+		return len(p.Spec.Match.Kinds) == 0 || slices.Contains(p.Spec.Match.Kinds, kind.DisplayName())
+	})
+	if lacking != "" {
+		s.unreported.AddAfter(p.Name, whileLacking)
+	} else {
+		s.unreported.AddAfter(p.Name, whileHeld)
+	}
+	return lacking, err
 }

@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -39,15 +40,19 @@ func (r *Reader) Survey(namespace string) *Survey {
 }
 
 // ServerSurvey starts one for the server, which has the policies at hand. It reads only the pods of the workloads that
-// it is asked about, and looks for no Secret or ConfigMap.
-func (r *Reader) ServerSurvey(namespace string, policies func(*workload.Workload) policy.Selection) *Survey {
-	survey := r.Survey(namespace)
+// it is asked about, keeps the lists of one namespace at a time, and looks for no Secret or ConfigMap.
+func (r *Reader) ServerSurvey(policies func(*workload.Workload) policy.Selection) *Survey {
+	survey := r.Survey(metav1.NamespaceAll)
 	survey.served = policies
 	return survey
 }
 
 // Snapshot is as [Reader.Snapshot], for a workload within the survey's scope.
 func (v *Survey) Snapshot(ctx context.Context, w *workload.Workload) (*diagnosis.Snapshot, error) {
+	if v.served != nil && v.scope != w.Meta.Namespace {
+		v.scope = w.Meta.Namespace
+		maps.DeleteFunc(v.read, func(name string, _ any) bool { return name != "nodes" })
+	}
 	return v.reader.snapshot(ctx, &snapshotReader{survey: v, scope: v.scope}, w)
 }
 

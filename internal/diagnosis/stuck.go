@@ -9,6 +9,7 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/kube/kueue"
+	"github.com/muster-dev/muster/workload"
 )
 
 // The Events that Muster's server writes from a diagnosis. They are no evidence for the next one.
@@ -35,9 +36,9 @@ func (r *Report) Stuck() *Cause {
 	})
 }
 
-// Recurs says that pods with this cause can be ready between one failure and the next.
-func (c *Cause) Recurs() bool {
-	return slices.Contains([]string{crashLoop, outOfMemory, containerFailed, "restarting", "likely-fault"}, c.ID)
+// StateBySpec returns the state of a workload whose pods have not been read. It is unknown where they decide.
+func StateBySpec(w *workload.Workload) State {
+	return newSubject(&Snapshot{Workload: w}).state
 }
 
 // podsOf returns the pods that a cause names.

@@ -42,11 +42,9 @@ func (p *pass) awaitsPodGroups(ctx context.Context) bool {
 }
 
 // watchNewKinds starts the watches of kinds that were installed after Muster. Their first pod does that,
-// unless it is refused.
+// but it may be refused, and a workload that never gets one is stuck.
 func (r *reconciler) watchNewKinds(context.Context) {
-	if slices.ContainsFunc(gang.Backends(), r.refusesEarlyPods) {
-		r.caches.ensureStanding()
-	}
+	r.caches.ensureStanding()
 }
 
 // expectedLeaders returns the leaders that a child is to make, and that do not exist. Only its template shows

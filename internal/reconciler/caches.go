@@ -35,6 +35,8 @@ type caches struct {
 	namespaces []string
 	// changed is told of each workload that may need a pass.
 	changed func(key)
+	// touched, unless nil, is told of each change to a workload or its pods.
+	touched func(key)
 	// term ends the watches.
 	term context.Context
 
@@ -172,11 +174,21 @@ func (c *caches) notify(item any) {
 	}
 	if item, known := item.(cached); known && item.header().key.kind != nil {
 		c.changed(item.header().key)
+		c.touch(item.header().key)
+	}
+}
+
+func (c *caches) touch(k key) {
+	if c.touched != nil && k.kind != nil {
+		c.touched(k)
 	}
 }
 
 func (c *caches) notifyOfUpdate(before, after any) {
 	if p, isPod := after.(*pod); isPod && p.same(before.(*pod)) {
+		if p.health != before.(*pod).health {
+			c.touch(p.key)
+		}
 		return
 	}
 	c.notify(before)

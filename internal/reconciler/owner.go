@@ -30,6 +30,8 @@ type owner struct {
 	queue      string
 	// progress is set where the kind counts the pods that have ended.
 	progress *workload.Progress
+	// outline is nil for a Job that a workload has made, unless it is a run.
+	outline *outline
 }
 
 // role is what the live workload says about the pods of one template.
@@ -69,7 +71,11 @@ func decodeOwner(kinds *workload.Registry, kind *workload.Kind, object *unstruct
 	}
 	predicted := predict.Of(w, facts.PodDefaults{})
 	predicted.Kinds = kinds
-	return newOwner(predicted)
+	o := newOwner(predicted)
+	if o.key.kind == kind && o.key.name == o.Name {
+		o.outline = newOutline(predicted)
+	}
+	return o
 }
 
 func newOwner(w *predict.Workload) *owner {

@@ -31,6 +31,7 @@ type pod struct {
 	requests corev1.ResourceList
 	// nodeSelector is set while the pod is gated.
 	nodeSelector map[string]string
+	health       health
 	// seen is when the pod last changed, as far as this process knows.
 	seen time.Time
 }
@@ -67,6 +68,7 @@ func newPod(kinds *workload.Registry, source *corev1.Pod, now time.Time) *pod {
 		refused:   slices.ContainsFunc(source.Status.Conditions, saysRefused),
 		ready:     p.plan.Rank(member) == 0 && slices.ContainsFunc(source.Status.Conditions, saysReady),
 	}
+	p.health = healthOf(source)
 	if name := source.Labels[api.LabelPodGroup]; p.plan.Gang != nil && name == gang.Name(p.plan, member) {
 		p.gang = name
 	}

@@ -46,6 +46,7 @@ type Options struct {
 	Namespaces []string
 	Kinds      *workload.Registry
 	Facts      facts.Cluster
+	Observer   Observer
 }
 
 // clients is all that the reconciler knows of the world.
@@ -91,7 +92,10 @@ func Setup(mgr manager.Manager, options Options) error {
 	if err != nil {
 		return fmt.Errorf("create the controller: %w", err)
 	}
-	return loop.Watch(source.TypedFunc[key](r.start))
+	return loop.Watch(source.TypedFunc[key](func(term context.Context, queue workqueue.TypedRateLimitingInterface[key]) error {
+		r.caches.touched = r.startCensus(term, options.Observer)
+		return r.start(term, queue)
+	}))
 }
 
 func connect(mgr manager.Manager) (c clients, err error) {

@@ -19,6 +19,7 @@ import (
 	"github.com/muster-dev/muster/internal/cluster"
 	"github.com/muster-dev/muster/internal/reconciler"
 	"github.com/muster-dev/muster/internal/version"
+	"github.com/muster-dev/muster/internal/watchdog"
 	"github.com/muster-dev/muster/webhooks"
 )
 
@@ -32,6 +33,7 @@ type replica struct {
 	listener  *listener
 	candidate *candidate
 	facts     cluster.Watched
+	policies  *cluster.PolicyStore
 	// admission runs the webhooks, their caches, the probes and the metrics.
 	admission manager.Manager
 }
@@ -113,6 +115,9 @@ func (r *replica) newAdmissionManager(namespace string) (manager.Manager, error)
 	if r.facts, err = cluster.Watch(mgr, r.namespaces); err != nil {
 		return nil, err
 	}
+	if r.policies, err = cluster.WatchPolicies(mgr, r.gangBackend, r.catalog, r.namespaces); err != nil {
+		return nil, fmt.Errorf("watch policies: %w", err)
+	}
 	checkCertificate := func(*http.Request) error {
 		_, err := r.store.GetCertificate(nil)
 		return err
@@ -120,7 +125,7 @@ func (r *replica) newAdmissionManager(namespace string) (manager.Manager, error)
 	return mgr, errors.Join(
 		webhooks.Register(mgr, webhooks.Options{
 			Catalog: r.catalog, GangBackend: r.gangBackend, OwnerKinds: r.ownerKinds, Cluster: r.facts,
-			Namespace: namespace, Namespaces: r.namespaces,
+			Policies: r.policies, Namespace: namespace, Namespaces: r.namespaces,
 		}),
 		mgr.AddReadyzCheck("certificate", checkCertificate),
 		mgr.AddReadyzCheck("port", mgr.GetWebhookServer().StartedChecker()),
@@ -129,7 +134,7 @@ func (r *replica) newAdmissionManager(namespace string) (manager.Manager, error)
 	)
 }
 
-// reconcile runs the reconciler for one term. A manager cannot start twice, so each term has its own.
+// reconcile runs the reconciler and the watchdog for one term. A manager cannot start twice, so each term has its own.
 func (r *replica) reconcile(term context.Context) error {
 	if r.facts.Await(term) != nil {
 		return nil //nolint:nilerr // The term is over.
@@ -141,8 +146,12 @@ func (r *replica) reconcile(term context.Context) error {
 		// No limit: were the manager to give up waiting, the next term would start beside stuck workers.
 		GracefulShutdownTimeout: new(time.Duration(-1)),
 	})
+	var dog *watchdog.Watchdog
 	if err == nil {
-		err = reconciler.Setup(mgr, reconciler.Options{Workers: r.workers, Namespaces: r.namespaces, Kinds: r.catalog.Kinds, Facts: r.facts})
+		dog, err = watchdog.Setup(mgr, watchdog.Options{Catalog: r.catalog, Policies: r.policies, Namespaces: r.namespaces})
+	}
+	if err == nil {
+		err = reconciler.Setup(mgr, reconciler.Options{Workers: r.workers, Namespaces: r.namespaces, Kinds: r.catalog.Kinds, Facts: r.facts, Observer: dog})
 	}
 	if err != nil {
 		return fmt.Errorf("set up the reconciler: %w", err)
