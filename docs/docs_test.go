@@ -98,7 +98,7 @@ func TestTranscriptsAreReal(t *testing.T) {
 // Commands on the examples are run. Any other must at least have flags that exist.
 func TestCommandsWork(t *testing.T) {
 	eachPage(t, func(t *testing.T, _, text string) {
-		for _, command := range all(`(?m)^(?:\$ |.*\| |kubectl )?muster ((?:check|render|rules|explain|serve|version)\b[^|#>\n`+"`"+`]*)`, text) {
+		for _, command := range all(`(?m)^(?:\$ |.*\| |kubectl )?muster ((?:check|render|rules|explain|status|serve|version)\b[^|#>\n`+"`"+`]*)`, text) {
 			args := strings.Fields(command)
 			if !strings.Contains(command, "examples/") || strings.Contains(command, "--cluster") {
 				args = append(args, "--help")

@@ -22,6 +22,11 @@ namespaces: []
 # Muster gets the right to read them.
 extraOwnerKinds: []
 
+stuck:
+  # Lets a policy with stuck.action Suspend do so. Off, because RBAC cannot narrow the right to patch
+  # workloads to their suspend field.
+  allowSuspend: false
+
 webhook:
   # Admit new workloads unplanned, and all workloads unchecked, while Muster is down.
   # Off, because an unplanned workload gets no gang and escapes policy limits.

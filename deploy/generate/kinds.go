@@ -16,6 +16,8 @@ type chartKinds struct {
 	Owners   []string `json:"owners"`
 	Children []group  `json:"children"`
 	Parents  []parent `json:"parents"`
+	// Suspendable holds the kinds that have a field for it.
+	Suspendable []group `json:"suspendable"`
 }
 
 // parent is read by match conditions, where all values of a map must have one type.
@@ -43,6 +45,9 @@ func kindsFile() ([]byte, error) {
 	file := chartKinds{Owners: webhooks.DefaultOwnerKinds(kinds.Builtin())}
 	for _, kind := range kinds.Builtin().All() {
 		file.Groups = withKind(file.Groups, kind)
+		if kind.Suspend != nil {
+			file.Suspendable = withKind(file.Suspendable, kind)
+		}
 		for _, child := range kind.Children {
 			file.Children, file.Parents = withKind(file.Children, child.Kind), append(file.Parents, parentOf(kind, child))
 		}

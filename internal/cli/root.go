@@ -15,6 +15,7 @@ import (
 	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/cli/explain"
 	"github.com/muster-dev/muster/internal/cli/report"
+	"github.com/muster-dev/muster/internal/cli/status"
 	"github.com/muster-dev/muster/internal/server"
 	"github.com/muster-dev/muster/internal/version"
 )
@@ -63,7 +64,10 @@ func rootCommand(streams genericiooptions.IOStreams, catalog admission.Catalog) 
   muster check train.yaml
 
   # Ask why a job is not running
-  muster explain jobset/train`,
+  muster explain jobset/train
+
+  # Find every stuck job, and what it holds
+  muster status -A --stuck`,
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -75,7 +79,7 @@ func rootCommand(streams genericiooptions.IOStreams, catalog admission.Catalog) 
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
 	root.AddCommand(
-		checkCommand(streams, catalog), renderCommand(streams, catalog), explain.Command(streams, catalog),
+		checkCommand(streams, catalog), renderCommand(streams, catalog), explain.Command(streams, catalog), status.Command(streams, catalog),
 		rulesCommand(streams, catalog.Rules), server.Command(catalog), versionCommand(streams),
 	)
 	return root

@@ -22,7 +22,7 @@ func (s *subject) notes() []string {
 			notes = append(notes, waiting.Summary+".")
 		}
 	}
-	return append(notes, s.gaps()...)
+	return append(notes, DescribeGaps(s.Gaps)...)
 }
 
 // setbacks lists what a running workload has come through.
@@ -48,9 +48,10 @@ func (s *subject) setbacks() (notes []string) {
 	return notes
 }
 
-func (s *subject) gaps() (notes []string) {
+// DescribeGaps returns one note on all that may not be read, and one on each read that failed.
+func DescribeGaps(gaps []Gap) (notes []string) {
 	forbidden, failed := sets.New[string](), sets.New[string]()
-	for _, gap := range s.Gaps {
+	for _, gap := range gaps {
 		if gap.Forbidden {
 			forbidden.Insert(gap.Resource)
 		} else {

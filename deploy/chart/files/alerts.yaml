@@ -37,3 +37,16 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The reconciler keeps failing. The leader's log and the workloads' Events say why.
+      # These two look back, so that a change of leader neither resolves them nor starts them over.
+      - alert: MusterAcceleratorsAreStuck
+        expr: max by (namespace, resource, cause) (max_over_time(muster_stuck_accelerators[3m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: 'Workloads in {{ $labels.namespace }} are stuck by {{ $labels.cause }}, and hold {{ $value }} {{ $labels.resource }}. Run "muster status -n {{ $labels.namespace }} --stuck".'
+      - alert: MusterWorkloadsAreStuck
+        expr: sum by (cause) (max by (kind, state, cause) (max_over_time(muster_workloads{cause!=""}[3m]))) > 0
+        for: 30m
+        labels: {severity: info}
+        annotations:
+          summary: 'Workloads stuck by {{ $labels.cause }}: {{ $value }}. Run "muster status -A --stuck".'

@@ -12,6 +12,8 @@ spec:
       {{- include "muster.selectorLabels" . | nindent 6 }}
   endpoints:
     - port: metrics
+      # The namespace of a stuck workload is not to be replaced by Muster's own.
+      honorLabels: true
 {{- end }}
 {{- if .Values.monitoring.alerts }}
 ---

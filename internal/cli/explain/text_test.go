@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 
 var created = time.Date(2026, time.March, 1, 12, 0, 0, 0, time.UTC)
 
-var screen = style{width: 80, now: created.Add(3 * time.Minute)}
+var terminal = style{width: 80, now: created.Add(3 * time.Minute)}
 
 // sample returns a report of equal groups, whose pods are in the states that stateOf gives.
 func sample(groups, size int, stateOf func(group, rank int) diagnosis.PodState) *diagnosis.Report {
@@ -79,7 +79,7 @@ func TestText(t *testing.T) {
 		"many-causes":       withCauses(sample(1, 2, oneFailure(0, 0)), 7),
 	}
 	for name, r := range reports {
-		path, got := filepath.Join("testdata", name+".txt"), text(r, screen)
+		path, got := filepath.Join("testdata", name+".txt"), text(r, terminal)
 		if *update {
 			utilruntime.Must(os.WriteFile(path, []byte(got), 0o644))
 		}
@@ -87,7 +87,7 @@ func TestText(t *testing.T) {
 		if diff := cmp.Diff(string(want), got); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
-		coloured := screen
+		coloured := terminal
 		coloured.coloured = true
 		if painted := text(r, coloured); painted == got || regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(painted, "") != got {
 			t.Errorf("%s: colour must add colour, and nothing else:\n%s", name, painted)
@@ -101,7 +101,7 @@ func TestText(t *testing.T) {
 func TestWrappingStartsNoLineWithAWorkflowCommand(t *testing.T) {
 	r := withCauses(sample(1, 1, oneFailure(0, 0)), 1)
 	r.Causes[0].Remedy = strings.Repeat("a ::error::forged ", 20)
-	for line := range strings.Lines(text(r, screen)) {
+	for line := range strings.Lines(text(r, terminal)) {
 		if strings.HasPrefix(strings.TrimSpace(line), "::") {
 			t.Errorf("got the line %q", line)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/muster-dev/muster/internal/cli/screen"
 	"github.com/muster-dev/muster/internal/diagnosis"
 )
 
@@ -36,7 +37,7 @@ func TestWatch(t *testing.T) {
 				next := test.steps[0]
 				test.steps = test.steps[1:]
 				return &diagnosis.Report{State: next.state}, next.err
-			}, onChange(func(r *diagnosis.Report) error {
+			}, screen.OnChange(func(r *diagnosis.Report) error {
 				printed = append(printed, r.State)
 				return nil
 			}), &notices)

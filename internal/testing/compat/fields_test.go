@@ -8,6 +8,7 @@ import (
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/cli/render"
 	"github.com/muster-dev/muster/internal/cli/report"
+	"github.com/muster-dev/muster/internal/cli/status"
 	"github.com/muster-dev/muster/internal/diagnosis"
 	"github.com/muster-dev/muster/internal/plan"
 )
@@ -24,6 +25,7 @@ func jsonFields() []string {
 		fieldsOf("json rules", reflect.TypeFor[report.Rule]()),
 		fieldsOf("json render.objects", reflect.TypeFor[render.Object]()),
 		fieldsOf("json explain", reflect.TypeFor[diagnosis.Report]()),
+		fieldsOf("json status", reflect.TypeFor[status.Listing]()),
 	)
 }
 
