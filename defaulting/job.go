@@ -1,8 +1,10 @@
 package defaulting
 
 import (
+	"cmp"
+	"slices"
+
 	batchv1 "k8s.io/api/batch/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/plan/peers"
@@ -20,9 +22,17 @@ func (p *planner) expressIntent() {
 	if p.intent.RestartGroup {
 		p.assign(p.w.Fields.RestartGroup)
 	}
-	if limit := p.w.Fields.MaxRestarts; limit != nil && (p.intent.RestartGroup || p.intent.MaxRestarts != nil) {
-		p.fill(change{path: limit.Path, value: jsondoc.Marshal(ptr.Deref(p.intent.MaxRestarts, defaultMaxRestarts))})
+	if limit := p.restartLimit(); limit != nil {
+		fillFields(p, "", []workload.Field{*limit}, cmp.Or(p.intent.MaxRestarts, new(int32(defaultMaxRestarts))))
 	}
+}
+
+// restartLimit returns the field that the restart annotations decide, if any.
+func (p *planner) restartLimit() *workload.Field {
+	if p.intent.RestartGroup || p.intent.MaxRestarts != nil {
+		return p.w.Fields.MaxRestarts
+	}
+	return nil
 }
 
 func (p *planner) assign(assignments []workload.Assignment) {
@@ -35,7 +45,10 @@ func (p *planner) assign(assignments []workload.Assignment) {
 
 func (p *planner) fillJob() {
 	job := &p.defaults.Job
-	fillFields(p, "job.backoffLimit", p.w.Fields.BackoffLimit, job.BackoffLimit)
+	// In some kinds the two are one field.
+	if limit := p.restartLimit(); limit == nil || !slices.ContainsFunc(p.w.Fields.BackoffLimit, func(f workload.Field) bool { return f.Path == limit.Path }) {
+		fillFields(p, "job.backoffLimit", p.w.Fields.BackoffLimit, job.BackoffLimit)
+	}
 	fillFields(p, deadlineSetting, p.w.Fields.Deadline, job.ActiveDeadlineSeconds)
 	if cleanup := p.w.Fields.Cleanup; cleanup != nil && job.CleanPodPolicy != "" {
 		p.fill(change{path: cleanup.Path, value: jsondoc.Marshal(job.CleanPodPolicy), setting: "job.cleanPodPolicy"})
@@ -50,7 +63,7 @@ func fillFields[T int32 | int64](p *planner, setting string, fields []workload.F
 		return
 	}
 	for _, f := range fields {
-		p.fill(change{path: f.Path, value: jsondoc.Marshal(value), serverDefault: f.ServerDefault, setting: setting})
+		p.fill(change{path: f.Path, value: jsondoc.Marshal(max(*value, *value+T(f.Offset))), serverDefault: f.ServerDefault, setting: setting})
 	}
 }
 

@@ -43,6 +43,9 @@ func (p *planner) addOwner(owner *metav1.OwnerReference) {
 // fillQueue names the queue where its provider reads it. A gang scheduler's queue is in the plan too.
 func (p *planner) fillQueue() {
 	queue := change{value: jsondoc.Marshal(cmp.Or(p.intent.Queue, p.defaults.Queue.Name))}
+	if p.w.OwnBackend() != "" {
+		return
+	}
 	if p.intent.Queue == "" {
 		if p.defaults.Queue.Name == "" {
 			return

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"reflect"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -51,6 +53,8 @@ func planWorkload(request Request, without []plan.Addition, defaults *v1alpha1.D
 	p.fillJob()
 	p.endAtDeadline(request.DeadlineLimit)
 	p.fillQueue()
+	p.fillOwnGang()
+	p.skipUnwritten()
 	for _, role := range p.roles() {
 		p.fillTemplate(role)
 	}
@@ -74,13 +78,22 @@ func (p *planner) refresh() {
 	}
 }
 
-// roles returns the roles that the controller makes pods from.
+// roles returns the roles with a template that the controller makes pods from.
 func (p *planner) roles() []*workload.Role {
 	var roles []*workload.Role
 	for _, group := range p.w.Groups {
 		roles = append(roles, group.Roles...)
 	}
-	return roles
+	return slices.DeleteFunc(roles, func(role *workload.Role) bool { return role.Unwritten })
+}
+
+// skipUnwritten notes the roles that get none of a policy's defaults, for want of a template.
+func (p *planner) skipUnwritten() {
+	for _, role := range p.w.Roles {
+		if role.Unwritten && role.Total() > 0 && (!reflect.ValueOf(p.defaults.Pod).IsZero() || !reflect.ValueOf(p.defaults.Container).IsZero()) {
+			p.skip(role.TemplatePath, "default for these pods", "there is no template to put it in; write one")
+		}
+	}
 }
 
 // change is a value for one place.

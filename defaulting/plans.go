@@ -24,9 +24,14 @@ func (p *planner) writePlans() {
 	for _, group := range p.w.Groups {
 		common := p.planGroup(group)
 		for _, role := range group.Roles {
+			if role.Unwritten {
+				continue
+			}
 			rolePlan := common
 			rolePlan.Role = strings.ToLower(role.Name)
-			rolePlan.RankOffset = max(role.FirstRank-role.FirstIndex, 0)
+			if rolePlan.RankOffset = role.FirstRank - role.FirstIndex; !group.Resizable {
+				rolePlan.RankOffset = max(rolePlan.RankOffset, 0)
+			}
 			rolePlan.TPU, rolePlan.Framework = tpus[role], frameworks[role]
 			rolePlan.Gang = p.joinGang(role, gang.PlanRole(shared, p.w, p.intent, role, common.Gate))
 			if gang.LeftToScheduler(shared, p.w, role) {
@@ -51,13 +56,16 @@ func (p *planner) planGroup(group *workload.Group) plan.Plan {
 		common.SameTopology, common.ExclusiveTopology = p.intent.SameTopology, p.intent.ExclusiveTopology
 	}
 	leader := group.Leader()
+	if leader == nil && group.Resizable && len(group.Roles) > 0 {
+		leader = group.Roles[0]
+	}
 	if leader == nil {
 		return common
 	}
-	ranked := group.Indexed() && (group.Size() > 1 || group.SizeOnPods)
+	ranked := group.Indexed() && (group.Size() > 1 || group.SizeOnPods || group.Resizable)
 	if ranked {
 		common.Leader = strings.ToLower(leader.Name)
-		common.Gate = p.intent.LeaderReady && len(p.w.Fields.LeaderReady) == 0 && !leader.WaitsForPeers
+		common.Gate = p.intent.LeaderReady && len(p.w.Fields.LeaderReady) == 0 && !leader.WaitsForPeers && p.w.OwnBackend() == ""
 	}
 	if ranked || peers.NeedNames(p.w, group, p.intent) {
 		common.Address = peers.Address(p.w, group)

@@ -17,7 +17,7 @@ import (
 // joinGang returns the back end of the gang that the pod joins. It stands aside, and returns nil, where an
 // operator's own gang switch or anyone else has claimed the pod.
 func (a *podAdmission) joinGang() gang.Backend {
-	if a.plan.Gang == nil || gang.Claimed(&a.pod.ObjectMeta, &a.pod.Spec) {
+	if a.plan.Gang == nil || a.member.Indirect || gang.Claimed(&a.pod.ObjectMeta, &a.pod.Spec) {
 		return nil
 	}
 	backend := gang.BackendNamed(a.plan.Gang.Backend)

@@ -40,14 +40,14 @@ func (p *planner) fillEntries(setting string, path *workload.Path, entries map[s
 	}
 }
 
-// fillRestartPolicy serves Job templates alone: every other controller sets the policy itself.
+// fillRestartPolicy passes over the templates whose controller sets the policy itself.
 func (p *planner) fillRestartPolicy(role *workload.Role) {
 	const setting = "pod.restartPolicy"
 	restart, path := p.defaults.Pod.RestartPolicy, role.TemplatePath.Child("spec", "restartPolicy")
-	if restart == "" || role.Job == nil {
+	if restart == "" || role.Job == nil && !role.KeepsRestartPolicy {
 		return
 	}
-	if restart != corev1.RestartPolicyNever && role.Job.PodFailurePolicy != nil {
+	if restart != corev1.RestartPolicyNever && role.Job != nil && role.Job.PodFailurePolicy != nil {
 		if role.Template.Spec.RestartPolicy != corev1.RestartPolicyNever {
 			p.skip(path, setting, "a podFailurePolicy needs Never")
 		}
@@ -61,7 +61,7 @@ func (p *planner) fillIdentity(role *workload.Role) {
 	if pod.ServiceAccountName != "" && spec.DeprecatedServiceAccount == "" && !role.OwnServiceAccount {
 		p.fill(change{path: path.Child("serviceAccountName"), value: jsondoc.Marshal(pod.ServiceAccountName), setting: "pod.serviceAccountName"})
 	}
-	if pod.PriorityClassName == "" || spec.PriorityClassName != "" {
+	if pod.PriorityClassName == "" || spec.PriorityClassName != "" || p.w.OwnBackend() != "" && p.w.Scheduling.PriorityClass != "" {
 		return
 	}
 	// The API server refuses a pod whose own values differ from those of its class.

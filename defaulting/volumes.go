@@ -19,10 +19,11 @@ import (
 // refuses a template without them, so they cannot wait for pod admission.
 //
 // A built-in kind merges this list by name, and so does Argo CD's diff of it. In a custom resource, the
-// user's list stays as it is, and Child completes the objects that are made from it.
+// user's list stays as it is, and Child completes the objects that are made from it, unless the kind's
+// webhook would refuse it before that.
 func (p *planner) fillMountedVolumes(role *workload.Role) {
 	path := role.TemplatePath.Child("spec", "volumes")
-	if !p.w.Kind.Builtin && p.hasOwnList(path) {
+	if !p.w.Kind.Builtin && !p.w.Kind.JudgesTemplates && p.hasOwnList(path) {
 		return
 	}
 	for _, volume := range unmetVolumes(p.w, role, p.policyVolumes) {

@@ -19,6 +19,7 @@ func podAsWritten(s *Subject, role *workload.Role) *corev1.Pod {
 	pod.Labels, pod.Annotations = template.Labels, template.Annotations
 	pod.Spec.NodeSelector, pod.Spec.ServiceAccountName = template.Spec.NodeSelector, template.Spec.ServiceAccountName
 	pod.Spec.InitContainers = template.Spec.InitContainers
+	pod.Spec.PriorityClassName = template.Spec.PriorityClassName
 	if pod.Spec.Hostname != template.Spec.Hostname {
 		pod.Spec.Hostname = ""
 	}
@@ -62,9 +63,10 @@ func controllersFields(template *corev1.PodTemplateSpec, pod *corev1.Pod) []stri
 		}
 	}
 	added("spec.volumes", len(template.Spec.Volumes), len(pod.Spec.Volumes))
-	if len(template.Spec.Containers) > 0 {
-		added("spec.containers[0].volumeMounts", len(template.Spec.Containers[0].VolumeMounts), len(pod.Spec.Containers[0].VolumeMounts))
+	for i := range template.Spec.Containers {
+		added("spec.containers["+strconv.Itoa(i)+"].volumeMounts", len(template.Spec.Containers[i].VolumeMounts), len(pod.Spec.Containers[i].VolumeMounts))
 	}
+	added("spec.containers", len(template.Spec.Containers), len(pod.Spec.Containers))
 	if pod.Spec.DNSConfig != nil {
 		added("spec.dnsConfig.searches", len(cmp.Or(template.Spec.DNSConfig, &corev1.PodDNSConfig{}).Searches), len(pod.Spec.DNSConfig.Searches))
 	}

@@ -25,11 +25,16 @@ type podVerdict struct {
 func judgePod(s *Subject, role *workload.Role) podVerdict {
 	pod := podAsWritten(s, role)
 	v := podVerdict{errors: apiserver.ValidatePodStrictly(pod, nil)}
+	if role.Partial {
+		v.errors = Selected(v.errors, func(err *field.Error) bool {
+			return err.Type != field.ErrorTypeRequired && err.Type != field.ErrorTypeNotFound
+		})
+	}
 	if len(v.errors) == 0 {
 		return v
 	}
 	release, owner := s.release(), metav1.GetControllerOfNoCopy(s.CreatedPod(role))
-	if !release.least.JudgesTemplateOf(owner) {
+	if !release.least.JudgesTemplateOf(owner) && !s.Kind.JudgesTemplates {
 		written := v.errors
 		pod = v.allowForLimitRanges(s, pod)
 		v.allowForAddedVolumes(role)

@@ -8,4 +8,20 @@ type ClaimTemplate struct {
 	SharedAs string
 	Spec     *corev1.PersistentVolumeClaimSpec
 	Path     *Path
+	// Inline says that Path is the place of Spec itself, and not of a whole claim.
+	Inline bool
+}
+
+// SpecPath returns the place of Spec.
+func (t ClaimTemplate) SpecPath() *Path {
+	if t.Inline {
+		return t.Path
+	}
+	return t.Path.Child("spec")
+}
+
+// Claim is the name of a PersistentVolumeClaim, and the place where the user wrote it.
+type Claim struct {
+	Name string
+	Path *Path
 }

@@ -21,6 +21,11 @@ type Kind struct {
 	Qualified bool
 	// Builtin says that the API server fills in pod defaults before admission.
 	Builtin bool
+	// JudgesTemplates says that the kind's own webhook validates each template as it is written, so that nothing
+	// which is added to the pods can make up for a fault.
+	JudgesTemplates bool
+	// Declared says that the kind has no Go type. Of its objects, only the metadata and the templates have a known form.
+	Declared bool
 	// Scales says that the kind has a /scale subresource.
 	Scales bool
 	// Suspend is the field that, set to true, has the controller delete the pods until it is false again. It is nil if there is none.

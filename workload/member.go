@@ -24,6 +24,9 @@ type Member struct {
 	Size int64
 	// Subgroup names the part of the group that the pod is in, if groups are divided.
 	Subgroup string
+	// Indirect says that the pod's controller is neither the workload nor a child that Muster knows. The reconciler
+	// cannot verify such a pod, so it is in no gang and has no index.
+	Indirect bool
 	// LeaderFirst says that the pod shows that its group starts with the leader alone.
 	LeaderFirst bool
 	// OwnPlacement says that the pod shows that its controller places the group.

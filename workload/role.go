@@ -29,6 +29,8 @@ type Role struct {
 	FirstRank int64
 	// Late says that the pods are created only once the rest of their group is Ready.
 	Late bool
+	// After names the roles that such pods wait for, where those are not all the others.
+	After []string
 	// WaitsForPeers says that the pods do not become Ready before the rest of their group.
 	WaitsForPeers bool
 	// NeverExits says that the pods serve the others, and run until they are deleted.
@@ -37,6 +39,12 @@ type Role struct {
 	Unawaited bool
 	// OwnServiceAccount says that the controller gives the pods an account whose rights they need.
 	OwnServiceAccount bool
+	// KeepsRestartPolicy says that the template's restartPolicy is the user's to choose, though no Job is made from it.
+	KeepsRestartPolicy bool
+	// Partial says that the controller completes the template in ways that Muster does not know. What it lacks is no fault.
+	Partial bool
+	// Unwritten says that the user left the template out. Muster writes none: the controller may take one for the whole.
+	Unwritten bool
 	// Ignored says that the controller does not know the role, and makes no pods from it.
 	Ignored bool
 	// Job is set where the template is part of a Job spec.
@@ -86,8 +94,16 @@ type Group struct {
 	AwaitsReadyLeader bool
 	// OwnPlacement is the node label on which the controller itself keeps the group exclusive, if any.
 	OwnPlacement string
-	// OwnGang says that the workload asks Kubernetes itself for a gang.
+	// OwnGang says that the workload gets a gang without Muster: from Kubernetes itself, or from its controller.
 	OwnGang bool
+	// GangOnRequest says that nothing but the user's word makes the pods a gang.
+	GangOnRequest bool
+	// InOrder says that each pod is created only once the one before it is Ready, so that they can be no gang.
+	InOrder bool
+	// Resizable says that the group is scaled while it runs, and that a changed plan would replace its pods.
+	Resizable bool
+	// Unindexed says that pods have no index, even while there are none to show it.
+	Unindexed bool
 }
 
 // Dependency is a role whose pods must be Ready, or must have succeeded.
@@ -107,7 +123,7 @@ func (g *Group) Size() int64 {
 
 // Indexed says whether every pod of the group has an index.
 func (g *Group) Indexed() bool {
-	return !slices.ContainsFunc(g.Roles, func(role *Role) bool { return role.Pods > 0 && role.Indexes == 0 })
+	return !g.Unindexed && !slices.ContainsFunc(g.Roles, func(role *Role) bool { return role.Pods > 0 && role.Indexes == 0 })
 }
 
 // AllAtOnce says whether all of the group's indexes exist at the same time.

@@ -47,6 +47,8 @@ type Workload struct {
 	Hostfile *Hostfile
 	// ClaimTemplates are the kind's own.
 	ClaimTemplates []ClaimTemplate
+	// ExistingClaims are those that the controller mounts in every pod, and does not create.
+	ExistingClaims []Claim
 	Fields         Fields
 	Status         Status
 
@@ -86,6 +88,28 @@ type Scheduling struct {
 	Queue          string
 	PriorityClass  string
 	TimeoutSeconds *int32
+
+	// Backend is set where the controller always makes a PodGroup of that gang back end, from these settings.
+	Backend  string
+	PodGroup string
+	// Roles holds the minimum of each role in that PodGroup, by name.
+	Roles map[string]int64
+}
+
+// PriorityClassPath returns the place of PriorityClass. Beside a Backend, it has the name that it has in a pod, whose default it is.
+func (s *Scheduling) PriorityClassPath() *Path {
+	if s.Backend != "" {
+		return s.Path.Child("priorityClassName")
+	}
+	return s.Path.Child("priorityClass")
+}
+
+// OwnBackend returns the back end of the PodGroup that the controller always makes, or "".
+func (w *Workload) OwnBackend() string {
+	if w.Scheduling == nil {
+		return ""
+	}
+	return w.Scheduling.Backend
 }
 
 // Fields says where a kind keeps the settings that Muster can fill in.
@@ -114,6 +138,8 @@ type Field struct {
 	Path *Path
 	// Value is nil while the field is unset.
 	Value *int64
+	// Offset is how much more than Value the field holds, where the kind counts in its own way.
+	Offset int64
 	// ServerDefault is what the API server fills in before admission, if anything.
 	ServerDefault json.RawMessage
 }
@@ -134,6 +160,8 @@ type Assignment struct {
 type Status struct {
 	// Suspended says that the spec asks for no pods now.
 	Suspended bool
+	// Resume is the command that ends a suspension which is not in the spec.
+	Resume string
 	// Observed says that a controller has written a status.
 	Observed bool
 	// Started says that the status has a start time.
@@ -203,7 +231,7 @@ func (w *Workload) Labels() map[string]string {
 // InheritedLabels returns the labels that each run takes from its pod template, as a Job does that has none.
 func (w *Workload) InheritedLabels() map[string]string {
 	_, managed := w.Run.Labels[api.LabelManaged]
-	if !w.Kind.Builtin || len(w.Run.Labels) > 1 || len(w.Run.Labels) == 1 && !managed {
+	if !w.Kind.Builtin || w.Kind.Declared || len(w.Run.Labels) > 1 || len(w.Run.Labels) == 1 && !managed {
 		return nil
 	}
 	return w.Roles[0].Template.Labels

@@ -92,6 +92,9 @@ rules:
   - apiGroups: [kubeflow.org]
     resources: [pytorchjobs, tfjobs, xgboostjobs, paddlejobs, jaxjobs, mpijobs]
     verbs: [get, list, watch]
+  - apiGroups: [batch.volcano.sh]
+    resources: [jobs]
+    verbs: [get, list, watch]
   # A link in the chain from a pod to its workload. Limits count them together.
   - apiGroups: [apps]
     resources: [statefulsets]
@@ -390,6 +393,11 @@ webhooks:
         resources: [pytorchjobs, tfjobs, xgboostjobs, paddlejobs, jaxjobs, mpijobs]
         operations: [CREATE]
         scope: Namespaced
+      - apiGroups: [batch.volcano.sh]
+        apiVersions: [v1alpha1]
+        resources: [jobs]
+        operations: [CREATE]
+        scope: Namespaced
     matchConditions:
       - name: not-from-the-clusters-controller
         expression: >-
@@ -461,6 +469,11 @@ webhooks:
       - apiGroups: [kubeflow.org]
         apiVersions: [v1]
         resources: [pytorchjobs, tfjobs, xgboostjobs, paddlejobs, jaxjobs, mpijobs]
+        operations: [UPDATE]
+        scope: Namespaced
+      - apiGroups: [batch.volcano.sh]
+        apiVersions: [v1alpha1]
+        resources: [jobs]
         operations: [UPDATE]
         scope: Namespaced
     matchConditions:
@@ -639,6 +652,11 @@ webhooks:
       - apiGroups: [kubeflow.org]
         apiVersions: [v1]
         resources: [pytorchjobs, tfjobs, xgboostjobs, paddlejobs, jaxjobs, mpijobs]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: [batch.volcano.sh]
+        apiVersions: [v1alpha1]
+        resources: [jobs]
         operations: [CREATE, UPDATE]
         scope: Namespaced
       - apiGroups: [leaderworkerset.x-k8s.io]

@@ -47,7 +47,12 @@ func TestMPIJobV1(t *testing.T) {
 	})
 	t.Run("render", func(t *testing.T) { testRender(t, examples+"/mpijob-v1.yaml") })
 	t.Run("prediction", func(t *testing.T) { testPrediction(t, "testdata/shapes-mpijob-v1.yaml") })
-	t.Run("verdicts", func(t *testing.T) { testVerdicts(t, true) })
+	t.Run("verdicts", func(t *testing.T) { testVerdicts(t, isMPIJobV1) })
+}
+
+// isStandard says whether the cluster starts with the controller of an object.
+func isStandard(object *unstructured.Unstructured) bool {
+	return !isMPIJobV1(object) && !isVolcanoJob(object)
 }
 
 func isMPIJobV1(object *unstructured.Unstructured) bool {

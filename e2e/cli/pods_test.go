@@ -34,8 +34,9 @@ func podsAsText(t *testing.T, pods []corev1.Pod) string {
 		coredefaults.SetObjectDefaults_Pod(pod)
 		dropControllersOwn(pod)
 		dropClustersOwn(&pod.Spec)
+		settleVolcanosPlugins(pod)
 		name, owner := pod.Name, metav1.GetControllerOf(pod)
-		if owner.Kind == "Job" {
+		if owner.APIVersion == "batch/v1" {
 			name = pod.GenerateName // The rest is random.
 		}
 		text, err := yaml.Marshal(corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: pod.Labels, Annotations: pod.Annotations}, Spec: pod.Spec})
@@ -73,6 +74,37 @@ func dropControllersOwn(pod *corev1.Pod) {
 	for i, container := range pod.Spec.InitContainers {
 		if container.Name == "init-pytorch" || container.Name == "kubectl-delivery" {
 			pod.Spec.InitContainers[i].Image, pod.Spec.InitContainers[i].Command = "", nil // Settings of the operator.
+		}
+	}
+}
+
+// volcanosRandom ends the name of a volume or a claim that Volcano makes up.
+var volcanosRandom = regexp.MustCompile(`-[0-9a-z]{12}$`)
+
+// settleVolcanosPlugins sorts what they add, since they run in random order, and drops the commands that they write.
+func settleVolcanosPlugins(pod *corev1.Pod) {
+	if pod.Labels["volcano.sh/job-name"] == "" {
+		return
+	}
+	for i, volume := range pod.Spec.Volumes {
+		if claim := volume.PersistentVolumeClaim; claim != nil {
+			pod.Spec.Volumes[i].Name, claim.ClaimName = volcanosRandom.ReplaceAllString(volume.Name, ""), volcanosRandom.ReplaceAllString(claim.ClaimName, "")
+		}
+	}
+	slices.SortStableFunc(pod.Spec.Volumes, func(a, b corev1.Volume) int { return cmp.Compare(a.Name, b.Name) })
+	for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
+		for i := range containers {
+			c := &containers[i]
+			for j := range c.VolumeMounts {
+				c.VolumeMounts[j].Name = volcanosRandom.ReplaceAllString(c.VolumeMounts[j].Name, "")
+			}
+			slices.SortStableFunc(c.VolumeMounts, func(a, b corev1.VolumeMount) int { return cmp.Compare(a.MountPath, b.MountPath) })
+			slices.SortStableFunc(c.Env, func(a, b corev1.EnvVar) int { return cmp.Compare(a.Name, b.Name) })
+			if c.Name == "wait-for-master" { // It gets what the other plugins add only if they run later.
+				c.Command, c.Env, c.VolumeMounts = nil, nil, nil
+			} else if len(c.Command) == 3 && strings.HasPrefix(c.Command[2], "ray start") {
+				c.Command = nil
+			}
 		}
 	}
 }

@@ -27,7 +27,7 @@ const policyFile = "testdata/policy.yaml"
 func TestRenderMatchesTheRealPods(t *testing.T) {
 	t.Parallel()
 	for _, file := range glob(t, examples+"/*.yaml", "testdata/workloads/*.yaml") {
-		if !isMPIJobV1(cluster.Parse(t, read(t, file))[0]) {
+		if isStandard(cluster.Parse(t, read(t, file))[0]) {
 			t.Run(filepath.Base(file), func(t *testing.T) {
 				t.Parallel()
 				testRender(t, file)

@@ -21,11 +21,11 @@ import (
 
 func TestTheWebhookAgreesWithCheck(t *testing.T) {
 	t.Parallel()
-	testVerdicts(t, false)
+	testVerdicts(t, isStandard)
 }
 
 // testVerdicts sends each workload through a server dry run, in the namespace that its file names.
-func testVerdicts(t *testing.T, mpiJobV1 bool) {
+func testVerdicts(t *testing.T, chosen func(*unstructured.Unstructured) bool) {
 	files, err := tools.Examples(t.Context())
 	must(t, err)
 	files = append(files, glob(t, examples+"/*.yaml", examples+"/broken/*.yaml", cases+"/*.yaml")...)
@@ -48,7 +48,7 @@ func testVerdicts(t *testing.T, mpiJobV1 bool) {
 
 	sent, refused := 0, 0
 	for i, object := range objects {
-		if isMPIJobV1(object) != mpiJobV1 {
+		if !chosen(object) {
 			continue
 		}
 		answer := c.Create(t, offline.Results[i].Namespace, string(jsondoc.Marshal(object)), cluster.DryRun)

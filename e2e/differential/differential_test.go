@@ -38,7 +38,7 @@ func TestMusterRefusesExactlyWhatCannotRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	var trials, afterSwap []*trial
-	for _, trial := range generate(*seed, *workloads) {
+	for _, trial := range generate(generator.Workloads(*seed), *workloads) {
 		if trial.Manifest.Kind == sample.MPIJobV1.Kind {
 			afterSwap = append(afterSwap, trial)
 		} else {

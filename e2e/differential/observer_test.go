@@ -136,6 +136,7 @@ func (b batch) watch(ctx context.Context) error {
 	return wait.PollUntilContextCancel(ctx, 2*time.Second, false, func(ctx context.Context) (bool, error) {
 		before := b.seen()
 		err := errors.Join(
+			b.enqueue(ctx),
 			b.list(ctx, "v1", "PodList", func(t *trial, pod *metav1.PartialObjectMetadata) error { return b.sawPod(ctx, t, pod) }),
 			b.list(ctx, "v1", "ServiceList", func(t *trial, service *metav1.PartialObjectMetadata) error {
 				t.services.Insert(service.Name)

@@ -1,6 +1,7 @@
 package differential
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -33,8 +34,8 @@ type trial struct {
 	luckyHash bool
 }
 
-func generate(seed uint64, count int) (trials []*trial) {
-	for w := range generator.Workloads(seed) {
+func generate(workloads iter.Seq[generator.Workload], count int) (trials []*trial) {
+	for w := range workloads {
 		if len(trials) == count {
 			break
 		}

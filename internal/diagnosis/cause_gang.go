@@ -56,7 +56,7 @@ func (s *subject) ownQueuedGangs() (gangs []*gangState) {
 	}
 	for _, backend := range gang.Backends() {
 		scheduler := s.Schedulers[backend.Name()]
-		if own := first(scheduler.PodGroups.Items, func(g *PodGroup) bool { return g.Name == s.w.Meta.Name && g.Queued }); own != nil {
+		if own := first(scheduler.PodGroups.Items, func(g *PodGroup) bool { return g.Name == cmp.Or(s.w.Scheduling.PodGroup, s.w.Meta.Name) && g.Queued }); own != nil {
 			gangs = append(gangs, &gangState{backend: backend, name: own.Name, scheduler: scheduler, podGroup: own})
 		}
 	}

@@ -20,6 +20,9 @@ func findSuspension(s *subject) []Cause {
 	if !s.w.Status.Suspended {
 		return []Cause{zeroPods(s)}
 	}
+	if command := s.w.Status.Resume; command != "" {
+		return []Cause{{ID: "suspended", Summary: "A command, or one of its own policies, has stopped it", Remedy: "Resume it: " + command}}
+	}
 	cause := Cause{ID: "suspended", Summary: "Its spec says that it is suspended", Remedy: "Set suspend to false in its spec."}
 	// The record stays on a workload that was resumed, and that someone else may have suspended since.
 	if at, why := s.lastSuspension(); !at.IsZero() && lastWrite(s.w.Meta, false).Sub(at) <= patience {

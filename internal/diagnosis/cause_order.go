@@ -21,9 +21,14 @@ func (s *subject) awaited(set *podSet) string {
 			}
 		}
 	}
-	others := filter(set.replica.podSets, func(other *podSet) bool { return other != set })
+	others := filter(set.replica.podSets, func(other *podSet) bool {
+		return other != set && (len(set.role.After) == 0 || slices.Contains(set.role.After, other.role.Name))
+	})
 	if set.role.Late && set.job == nil && slices.ContainsFunc(others, (*podSet).unready) {
 		return "the other pods to be ready"
+	}
+	if group.InOrder && slices.ContainsFunc(set.replica.pods(), func(p *pod) bool { return p.live() && p.state != PodRunning }) {
+		return "the pod before to be ready"
 	}
 	if group.LeaderFirst && set.awaitsLeader() {
 		return "rank 0 to start"

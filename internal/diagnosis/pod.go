@@ -9,6 +9,8 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/workload"
@@ -27,7 +29,7 @@ type pod struct {
 // newPod returns nil for a pod that has no place in the workload.
 func newPod(w *workload.Workload, object *corev1.Pod) *pod {
 	member, found := w.Kind.Locate(object)
-	if !found || member.Workload != w.Meta.Name {
+	if !found || member.Workload != w.Meta.Name && (!member.Indirect || !selects(w, object)) {
 		return nil
 	}
 	p := &pod{Pod: object, member: member, role: w.RoleOf(member), rank: workload.NoIndex}
@@ -39,6 +41,12 @@ func newPod(w *workload.Workload, object *corev1.Pod) *pod {
 	}
 	p.state = p.decideState()
 	return p
+}
+
+// selects says whether a workload has a selector of its own, which a pod matches.
+func selects(w *workload.Workload, object *corev1.Pod) bool {
+	selector, err := metav1.LabelSelectorAsSelector(w.Selector)
+	return err == nil && !selector.Empty() && selector.Matches(labels.Set(object.Labels))
 }
 
 // comparePods orders by place, and within one place from old to new.

@@ -66,10 +66,8 @@ func (s *subject) adoptPods() {
 	for i := range s.Pods.Items {
 		object := &s.Pods.Items[i]
 		owner := controllerOf(object)
-		if !s.family.Has(owner.UID) && (!childrenUnknown || s.w.Kind.Child(owner) == nil) {
-			continue
-		}
-		if p := newPod(s.w, object); p != nil {
+		owned := s.family.Has(owner.UID) || childrenUnknown && s.w.Kind.Child(owner) != nil
+		if p := newPod(s.w, object); p != nil && (owned || p.member.Indirect) {
 			s.history = append(s.history, p)
 		}
 	}

@@ -35,8 +35,12 @@ func Wanted(w *workload.Workload, in intent.Intent) bool {
 // WantedOf is Wanted for the pods of one group.
 func WantedOf(w *workload.Workload, group *workload.Group, in intent.Intent) bool {
 	switch {
+	case group.InOrder:
+		return false
 	case in.Gang != nil:
 		return *in.Gang
+	case group.GangOnRequest:
+		return Asked(w, in)
 	case group.MayBeShards:
 		return Asked(w, in) || tpu.MultiHost(group)
 	}
@@ -121,7 +125,7 @@ func PlanRole(shared *plan.Gang, w *workload.Workload, in intent.Intent, role *w
 
 // free says whether there is a gang that a role could join.
 func free(shared *plan.Gang, role *workload.Role) bool {
-	return shared != nil && !role.Group.OwnGang && !Claimed(&role.Template.ObjectMeta, &role.Template.Spec)
+	return shared != nil && !role.Group.OwnGang && !role.Unwritten && !Claimed(&role.Template.ObjectMeta, &role.Template.Spec)
 }
 
 // LeftToScheduler says whether a role's pods go to the back end's scheduler, which makes their PodGroup itself.

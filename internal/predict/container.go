@@ -43,6 +43,10 @@ func (w *Workload) ContainersAt(at workload.Position) []*Container {
 		i := slices.IndexFunc(*rest, func(c corev1.Container) bool { return c.Name == template.Name })
 		spec := &(*rest)[i]
 		*rest = (*rest)[i+1:]
+		if at.Role.Partial { // The controller may set any variable, as envFrom may.
+			spec = new(*spec)
+			spec.EnvFrom = append(slices.Clip(spec.EnvFrom), corev1.EnvFromSource{})
+		}
 		containers = append(containers, &Container{Container: w.reader.Read(pod, spec), At: at, Pod: pod, Spec: spec, Template: template, Path: path, Init: init})
 	}
 	if len(containers) > 0 {

@@ -46,6 +46,9 @@ func (w *Workload) findNeeds() map[*workload.Role][]podspec.Need {
 	}
 	for r := range needs {
 		needs[r] = slices.DeleteFunc(needs[r], func(need podspec.Need) bool { return made.Has(need.Reference) })
+		for _, claim := range w.ExistingClaims {
+			needs[r] = append(needs[r], podspec.Need{Reference: podspec.Reference{Kind: podspec.Claim, Name: claim.Name}, Path: claim.Path.Field()})
+		}
 	}
 	return needs
 }

@@ -62,6 +62,13 @@ func (w *Workload) SchedulerQueue() Queue {
 
 // Queues returns the queues in which a role's pods may wait. It may ask the cluster.
 func (w *Workload) Queues(role *workload.Role) []Queue {
+	if backend := gang.BackendNamed(w.OwnBackend()); backend != nil { // Kueue cannot hold such a workload.
+		queue := w.queue(w.ownQueue(), Named)
+		if queue.Name == backend.Queues().Default {
+			queue.Standing = Default
+		}
+		return []Queue{queue}
+	}
 	local := w.LocalQueue()
 	queues := []Queue{local}
 	templates := []workload.Metadata{role.Metadata()}

@@ -41,6 +41,10 @@ type Set struct {
 	Distinct [][]Text
 	// Conflicts are the fields that the workload's other settings forbid, or call for. Each ends with the remedy.
 	Conflicts field.ErrorList
+	// Doubts are the fields that are accepted, and do not do what they seem to. Each ends with the remedy.
+	Doubts field.ErrorList
+	// Mismatches are the fields that are not as a declared kind describes them.
+	Mismatches field.ErrorList
 
 	Metadata []Metadata
 	Children []Child

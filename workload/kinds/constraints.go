@@ -61,6 +61,10 @@ func (c constraints) forbid(path *field.Path, reason string) {
 	c.Conflicts = append(c.Conflicts, field.Forbidden(path, reason))
 }
 
+func (c constraints) doubt(path *field.Path, reason string) {
+	c.Doubts = append(c.Doubts, field.Forbidden(path, reason))
+}
+
 func (c constraints) need(path *field.Path, reason string) {
 	c.Conflicts = append(c.Conflicts, field.Required(path, reason))
 }

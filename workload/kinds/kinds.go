@@ -17,5 +17,6 @@ func Builtin() *workload.Registry {
 		paddleJobKind,
 		jaxJobKind,
 		mpiJobV1Kind,
+		volcanoJobKind,
 	)
 }

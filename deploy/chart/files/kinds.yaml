@@ -43,10 +43,15 @@ groups:
   - paddlejobs/scale
   - jaxjobs/scale
   version: v1
+- group: batch.volcano.sh
+  resources:
+  - jobs
+  version: v1alpha1
 owners:
 - cronjobs.batch
 - jaxjobs.kubeflow.org
 - jobs.batch
+- jobs.batch.volcano.sh
 - jobsets.jobset.x-k8s.io
 - leaderworkersets.leaderworkerset.x-k8s.io
 - mpijobs.kubeflow.org

@@ -38,11 +38,13 @@ func (c Children) Pods() (pods int) {
 // A negative count stands for none.
 func (w Workload) Children() Children {
 	spec := gjson.GetBytes(w.Manifest.JSON(), "spec")
-	switch kind := w.Manifest.Kind; kind.Kind {
+	switch kind := w.Manifest.Kind; kind.DisplayName() {
 	case "Job":
 		return Children{Roles: []Role{{Template: "spec.template", Pods: podsOfJob(spec)}}, Jobs: 1, Groups: 1}
 	case "CronJob":
 		return Children{Roles: []Role{{Template: "spec.jobTemplate.spec.template", Pods: podsOfJob(spec.Get("jobTemplate.spec"))}}, Jobs: 1, Groups: 1}
+	case "Job.batch.volcano.sh":
+		return ofVolcanoJob(spec)
 	case "JobSet":
 		return ofJobSet(spec)
 	case "LeaderWorkerSet":

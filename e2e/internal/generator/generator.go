@@ -46,8 +46,12 @@ func Namespace(number int) string {
 // Workloads yields workloads without end, all of which differ in more than their IDs. The kinds with
 // the most settings get more turns.
 func Workloads(seed uint64) iter.Seq[Workload] {
+	return WorkloadsOf(seed, append(sample.All(), sample.JobSet, sample.JobSet, sample.LeaderWorkerSet)...)
+}
+
+// WorkloadsOf is Workloads for some kinds, in turn.
+func WorkloadsOf(seed uint64, turns ...sample.Manifest) iter.Seq[Workload] {
 	return func(yield func(Workload) bool) {
-		turns := append(sample.All(), sample.JobSet, sample.JobSet, sample.LeaderWorkerSet)
 		random, seen := rand.New(rand.NewPCG(seed, 0)), sets.New[string]()
 		for {
 			w := draw(turns[seen.Len()%len(turns)], random, seen.Len())

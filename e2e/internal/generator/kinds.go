@@ -19,8 +19,9 @@ func variationsOf(base sample.Manifest) []variation {
 		sample.TFJob.Kind:           slices.Concat(replicaVariations, portVariations, tfVariations, leaderVariations, mapVariations),
 		sample.XGBoostJob.Kind:      slices.Concat(replicaVariations, portVariations, leaderVariations, mapVariations),
 		// An elastic policy without bounds or workers is left out: it crashes the operator.
-		sample.PaddleJob.Kind: slices.Concat(replicaVariations, portVariations, []variation{elasticBounds}, leaderVariations, mapVariations),
-		sample.JAXJob.Kind:    slices.Concat(replicaVariations, portVariations, mapVariations),
+		sample.PaddleJob.Kind:  slices.Concat(replicaVariations, portVariations, []variation{elasticBounds}, leaderVariations, mapVariations),
+		sample.VolcanoJob.Kind: volcanoVariations,
+		sample.JAXJob.Kind:     slices.Concat(replicaVariations, portVariations, mapVariations),
 	}[base.Kind]
 }
 

@@ -28,6 +28,10 @@ var (
 	MPIJobV1   = replicated("v1", "MPIJob", "main", "mpiReplicaSpecs", "Launcher")
 )
 
+// VolcanoJob is apart from All, since only the full tests run its controller.
+var VolcanoJob = start("batch.volcano.sh/v1alpha1", "Job", "main", "spec.tasks[0]", "", "spec.tasks[0].template").
+	With("$role.name", "work").With("$role.replicas", "1").With("$pod.restartPolicy", "Never")
+
 // All returns the manifest of every kind.
 func All() []Manifest {
 	return slices.Concat([]Manifest{Job, CronJob, JobSet, LeaderWorkerSet, MPIJob, MPIJobV1}, Kubeflow())

@@ -41,7 +41,16 @@ func checkIdleAnnotations(s *validation.Subject) field.ErrorList {
 	idle(api.AnnotationRestart, contradiction(s.Fields.RestartGroup))
 	idle(api.AnnotationMaxRestarts, idleMaxRestarts(s))
 	idle(api.AnnotationQueue, idleQueue(s))
-	if s.Intent.Gang != nil && !*s.Intent.Gang {
+	switch gangOff := s.Intent.Gang != nil && !*s.Intent.Gang; {
+	case s.OwnBackend() != "":
+		minimum := s.Scheduling.Path.Child("minAvailable").String()
+		idle(api.AnnotationStart, "the controller's own gang would wait for the pods that are held back")
+		if gangOff {
+			idle(api.AnnotationGang, "the controller makes a gang itself; set "+minimum+" to 1")
+		} else if s.Intent.MinAvailable > 0 && s.Intent.MinAvailable != *s.Scheduling.MinAvailable {
+			idle(api.AnnotationMinAvailable, minimum+" is set")
+		}
+	case gangOff:
 		idle(api.AnnotationMinAvailable, api.AnnotationGang+" is false")
 	}
 	if slices.ContainsFunc(s.Groups, peers.PlacedByOthers) {
@@ -81,7 +90,9 @@ func idleQueue(s *validation.Subject) string {
 	for _, role := range s.Roles {
 		queues = append(queues, s.Queues(role)...)
 	}
-	queues = slices.DeleteFunc(queues, func(q predict.Queue) bool { return q.Standing != predict.Named && q.Standing != predict.Possible })
+	queues = slices.DeleteFunc(queues, func(q predict.Queue) bool {
+		return q.Standing != predict.Named && q.Standing != predict.Possible && q.Name != s.Intent.Queue
+	})
 	switch {
 	case len(queues) == 0:
 		return "the queue is the gang scheduler's, and this workload gets no gang"

@@ -22,7 +22,7 @@ func checkPriorityClass(s *validation.Subject) (errs field.ErrorList) {
 		}
 	}
 	if own := s.Scheduling; own != nil {
-		errs = append(errs, missingClass(kind, own.PriorityClass, own.Path.Child("priorityClass"), s.Cluster.PriorityClasses)...)
+		errs = append(errs, missingClass(kind, own.PriorityClass, own.PriorityClassPath(), s.Cluster.PriorityClasses)...)
 	}
 	return errs
 }

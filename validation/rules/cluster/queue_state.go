@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/kube/kueue"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
@@ -26,7 +27,7 @@ func checkQueueState(s *validation.Subject) field.ErrorList {
 
 func checkSchedulerQueue(s *validation.Subject) field.ErrorList {
 	backend, _ := s.Backend()
-	if backend == nil || backend.Queues() == nil {
+	if backend = cmp.Or(backend, gang.BackendNamed(s.OwnBackend())); backend == nil || backend.Queues() == nil {
 		return nil
 	}
 	queues, known := s.Cluster.SchedulerQueues(backend.Name())
@@ -39,7 +40,7 @@ func checkSchedulerQueue(s *validation.Subject) field.ErrorList {
 
 func checkLocalQueue(s *validation.Subject) field.ErrorList {
 	queue := s.LocalQueue()
-	if queue.Name == "" {
+	if queue.Name == "" || s.OwnBackend() != "" {
 		return nil
 	}
 	if queues, known := s.Cluster.LocalQueues(s.Meta.Namespace); known {

@@ -21,6 +21,9 @@ func checkGangCountsLatePods(s *validation.Subject) field.ErrorList {
 	if s.Scheduling == nil {
 		return nil
 	}
+	if s.OwnBackend() != "" {
+		return checkOwnGang(s)
+	}
 	for _, role := range s.Roles {
 		if !role.Late || role.Pods == 0 {
 			continue
@@ -40,6 +43,27 @@ func checkGangCountsLatePods(s *validation.Subject) field.ErrorList {
 		}
 	}
 	return nil
+}
+
+// checkOwnGang is for a PodGroup that the controller is sure to make. Its roles' minimums count too, unless
+// their sum is above that of the whole.
+func checkOwnGang(s *validation.Subject) field.ErrorList {
+	var early, earlyMinimum, lateMinimum int64
+	var late *workload.Role
+	for _, role := range s.Roles {
+		if minimum := s.Scheduling.Roles[role.Name]; !role.Late {
+			early, earlyMinimum = early+role.Pods, earlyMinimum+minimum
+		} else if role.Pods > 0 {
+			late, lateMinimum = role, lateMinimum+minimum
+		}
+	}
+	minimum := int64(*s.Scheduling.MinAvailable)
+	starts := minimum <= early && (lateMinimum == 0 || minimum < earlyMinimum+lateMinimum)
+	if late == nil || starts || earlyMinimum == 0 || minimum > late.Group.Size() {
+		return nil
+	}
+	return field.ErrorList{field.Forbidden(s.Scheduling.Path.Child("minAvailable").Field(),
+		fmt.Sprintf("the gang of %d never starts: it counts %s, which is created only once others run; set this to %d", minimum, validation.Excerpt(late.Name), earlyMinimum))}
 }
 
 // expectsOperatorGang says whether the user named a scheduler for which Muster makes no gang.

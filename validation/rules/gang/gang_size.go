@@ -22,7 +22,7 @@ func checkGangSize(s *validation.Subject) (errs field.ErrorList) {
 	if asksAnew(s) {
 		errs = excessiveAnnotation(s, "so no gang can be this large; lower this or add replicas")
 	}
-	if leavesGangToOperator(s) {
+	if leavesGangToOperator(s) && (len(errs) == 0 || s.OwnBackend() == "") { // There the annotation fills the kind's field.
 		errs = append(errs, excessiveOwnMinimum(s, "so the operator's gang never starts; lower this or add replicas")...)
 	}
 	return errs
@@ -39,7 +39,7 @@ func excessiveAnnotation(s *validation.Subject, outcome string) field.ErrorList 
 
 // leavesGangToOperator says whether the user has sent the pods to a gang scheduler that Muster makes no PodGroup for.
 func leavesGangToOperator(s *validation.Subject) bool {
-	return slices.ContainsFunc(s.Roles, func(role *workload.Role) bool {
+	return s.OwnBackend() != "" || slices.ContainsFunc(s.Roles, func(role *workload.Role) bool {
 		meta, spec := &role.Template.ObjectMeta, &role.Template.Spec
 		return s.PlannedGang(role) == nil && !gang.Claimed(meta, spec) && gang.BackendRunAs(spec.SchedulerName) != nil
 	})

@@ -19,6 +19,13 @@ var gangSkippedRule = validation.Rule{
 }
 
 func checkGangSkipped(s *validation.Subject) field.ErrorList {
+	if s.OwnBackend() != "" {
+		return nil
+	}
+	if gang.Asked(s.Model(), s.Intent) && slices.ContainsFunc(s.Groups, func(group *workload.Group) bool { return group.InOrder }) {
+		return field.ErrorList{field.Forbidden(s.AnnotationPath(api.AnnotationGang).Field(),
+			"each pod is created only once the one before it is Ready, so they can be no gang; have them created at once")}
+	}
 	outside := func(role *workload.Role) bool {
 		planned := s.PlannedGang(role)
 		return planned == nil || planned.Scheduler != role.Template.Spec.SchedulerName

@@ -57,6 +57,8 @@ func rendezvousObstacle(s *validation.Subject, group *workload.Group) (*workload
 	leader := group.Leader()
 	job := leader.Job
 	switch {
+	case !group.Indexed() && job == nil:
+		return leader.Path, "these pods have no index from 0 that Muster can read, so they get no peers"
 	case !group.Indexed() && peers.Indexable(leader):
 		return job.Path.Child("completionMode"), "these pods have no index, so they get no rank and no peers; set this to Indexed"
 	case !group.Indexed():

@@ -28,7 +28,7 @@ func checkLimitRanges(s *validation.Subject) field.ErrorList {
 		return slices.Concat(spoiledByDefaults(w, role), outOfRange(w, role))
 	})
 	for _, claim := range s.ClaimTemplates {
-		errs = append(errs, claimOutOfRange(s.Defaults.LimitRanges, claim.Spec, claim.Path.Field())...)
+		errs = append(errs, claimOutOfRange(s.Defaults.LimitRanges, claim.Spec, claim.SpecPath().Field())...)
 	}
 	return errs
 }
@@ -49,7 +49,7 @@ func outOfRange(w *predict.Workload, role *workload.Role) (errs field.ErrorList)
 	}
 	for i, volume := range role.Template.Spec.Volumes {
 		if source := volume.Ephemeral; source != nil && source.VolumeClaimTemplate != nil {
-			path := specPath(role).Child("volumes").Index(i).Child("ephemeral", "volumeClaimTemplate")
+			path := specPath(role).Child("volumes").Index(i).Child("ephemeral", "volumeClaimTemplate", "spec")
 			errs = append(errs, claimOutOfRange(w.Defaults.LimitRanges, &source.VolumeClaimTemplate.Spec, path)...)
 		}
 	}
@@ -59,7 +59,7 @@ func outOfRange(w *predict.Workload, role *workload.Role) (errs field.ErrorList)
 func claimOutOfRange(ranges []*corev1.LimitRange, spec *corev1.PersistentVolumeClaimSpec, path *field.Path) (errs field.ErrorList) {
 	for _, limits := range ranges {
 		for _, why := range apiserver.ClaimOutOfRange(limits, spec) {
-			errs = append(errs, validation.Remark(path.Child("spec", "resources"), rangeRefuses, limits.Name, why))
+			errs = append(errs, validation.Remark(path.Child("resources"), rangeRefuses, limits.Name, why))
 		}
 	}
 	return errs

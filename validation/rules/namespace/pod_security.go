@@ -26,7 +26,7 @@ func checkPodSecurity(s *validation.Subject) field.ErrorList {
 	}
 	return eachRole(s, func(role *workload.Role) field.ErrorList {
 		pod := s.FinalPod(role).Pod
-		if len(security.Violations(pod, apiserver.Compiled)) == 0 {
+		if role.Partial || len(security.Violations(pod, apiserver.Compiled)) == 0 {
 			return nil
 		}
 		violations := security.Violations(pod, s.OldestRelease())

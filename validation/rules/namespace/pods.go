@@ -29,7 +29,7 @@ func eachRole(s *validation.Subject, check func(*workload.Role) field.ErrorList)
 func eachRoleAtBest(s *validation.Subject, check func(*predict.Workload, *workload.Role) field.ErrorList) field.ErrorList {
 	orders := sync.OnceValue(s.LimitRangeOrders)
 	return eachRole(s, func(role *workload.Role) (fewest field.ErrorList) {
-		if len(check(s.Workload, role)) == 0 {
+		if role.Partial || len(check(s.Workload, role)) == 0 {
 			return nil
 		}
 		for i, w := range orders() {

@@ -97,7 +97,7 @@ func meets(s *validation.Subject, group *workload.Group) bool {
 func sharedClaims(s *validation.Subject, sets []predict.PodSet) (claims []sharedClaim) {
 	for _, template := range s.ClaimTemplates {
 		if template.SharedAs != "" {
-			claims = append(claims, sharedClaim{template.SharedAs, template.Spec.AccessModes, template.Path.Child("spec", "accessModes").Field()})
+			claims = append(claims, sharedClaim{template.SharedAs, template.Spec.AccessModes, template.SpecPath().Child("accessModes").Field()})
 		}
 	}
 	if (&predict.Gang{PodSets: sets}).Size() < 2 {

@@ -16,7 +16,7 @@ var doubtfulValueRule = validation.Rule{
 
 func checkDoubtfulValue(s *validation.Subject) field.ErrorList {
 	c := s.Demands()
-	errs := slices.Concat(badChoices(c.Choices, true), breachedBounds(c.Bounds, true), danglingReferences(c.References, true))
+	errs := slices.Concat(badChoices(c.Choices, true), breachedBounds(c.Bounds, true), danglingReferences(c.References, true), c.Doubts)
 	if len(errs) == 0 {
 		return nil
 	}

@@ -22,7 +22,7 @@ func checkSharedMemory(s *validation.Subject, role *workload.Role) (errs field.E
 	spec := &role.Template.Spec
 	for i := range spec.Containers {
 		gpus := podspec.GPUs(&spec.Containers[i])
-		if gpus < 2 || spec.HostIPC || slices.ContainsFunc(s.FinalPod(role).Spec.Containers[i].VolumeMounts, coversSharedMemory) {
+		if gpus < 2 || spec.HostIPC || role.Partial || slices.ContainsFunc(s.FinalPod(role).Spec.Containers[i].VolumeMounts, coversSharedMemory) {
 			continue
 		}
 		errs = append(errs, validation.Remark(role.TemplatePath.Field().Child("spec", "containers").Index(i),

@@ -36,5 +36,5 @@ func checkZeroDeadline(s *validation.Subject) (errs field.ErrorList) {
 	if len(errs) == 0 {
 		return nil
 	}
-	return validation.NotAmong(s.ChildErrors(false), errs)
+	return validation.NotAmong(append(s.ChildErrors(false), validation.EachTemplate((*validation.Subject).PodErrors)(s)...), errs)
 }
