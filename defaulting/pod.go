@@ -54,11 +54,13 @@ func (e podEditor) carryOut(p *plan.Plan, kinds *workload.Registry) (PodResult, 
 	e.heedEnvFrom = p.HeedEnvFrom
 	a := podAdmission{podEditor: e, plan: p, kind: kind, member: member, rank: p.Rank(member), group: p.Group(e.pod.Namespace, member)}
 	a.addLabels()
-	backend := a.joinGang()
+	joined := a.joinGang()
 	a.addGate()
 	a.addPlacement()
 	a.addDefaults(&p.Pod)
-	a.addTokenRequest(backend)
+	if joined {
+		a.addTokenRequest()
+	}
 	a.addHostname()
 	a.addTPU()
 	a.addRendezvous()

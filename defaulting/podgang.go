@@ -12,17 +12,17 @@ import (
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/kube/podspec"
+	"github.com/muster-dev/muster/internal/plan"
 )
 
-// joinGang returns the back end of the gang that the pod joins. It stands aside, and returns nil, where an
-// operator's own gang switch or anyone else has claimed the pod.
-func (a *podAdmission) joinGang() gang.Backend {
+// joinGang stands aside where an operator's own gang switch, or anyone else, has claimed the pod.
+func (a *podAdmission) joinGang() (joined bool) {
 	if a.plan.Gang == nil || a.member.Indirect || gang.Claimed(&a.pod.ObjectMeta, &a.pod.Spec) {
-		return nil
+		return false
 	}
 	backend := gang.BackendNamed(a.plan.Gang.Backend)
 	if backend == nil || cmp.Or(a.pod.Spec.SchedulerName, corev1.DefaultSchedulerName) != a.plan.Gang.Scheduler {
-		return nil
+		return false
 	}
 	name := gang.Name(a.plan, a.member)
 	a.setLabel(api.LabelPodGroup, name)
@@ -37,7 +37,7 @@ func (a *podAdmission) joinGang() gang.Backend {
 		a.pod.Spec.SchedulingGroup = &corev1.PodSchedulingGroup{PodGroupName: &keys.SchedulingGroup}
 		record(&a.podEditor, a.spec.child("schedulingGroup"), a.pod.Spec.SchedulingGroup, "")
 	}
-	return backend
+	return true
 }
 
 // particular says whether a node that refuses another pod of the role may still take this one. The gang's
@@ -70,16 +70,26 @@ var tokenRequests = []struct {
 	amount resource.Quantity
 }{{corev1.ResourceCPU, resource.MustParse("1m")}, {corev1.ResourceMemory, resource.MustParse("1Mi")}}
 
-// addTokenRequest has a gang wait for a pod without requests, where the scheduler would count it as placed.
-func (a *podAdmission) addTokenRequest(backend gang.Backend) {
-	spec := &a.pod.Spec
-	if backend == nil || !backend.Traits().OverlooksBestEffort || a.plan.Gang.MinAvailable == 1 || spec.Resources != nil || len(spec.Containers) == 0 {
-		return
+// NeedsTokenRequest says whether a pod has no requests, so that the scheduler of its gang would count it as placed
+// while it still waits.
+func NeedsTokenRequest(planned *plan.Gang, spec *corev1.PodSpec) bool {
+	if planned == nil || planned.MinAvailable == 1 || spec.Resources != nil || len(spec.Containers) == 0 {
+		return false
+	}
+	if backend := gang.BackendNamed(planned.Backend); backend == nil || !backend.Traits().OverlooksBestEffort {
+		return false
 	}
 	for _, amount := range podspec.Requests(spec) {
 		if !amount.IsZero() {
-			return
+			return false
 		}
+	}
+	return true
+}
+
+func (a *podAdmission) addTokenRequest() {
+	if !NeedsTokenRequest(a.plan.Gang, &a.pod.Spec) {
+		return
 	}
 	c := a.appContainer(0)
 	for _, token := range tokenRequests {

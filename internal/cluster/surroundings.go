@@ -111,9 +111,12 @@ func (s *snapshotReader) readKueue(ctx context.Context) {
 func (s *snapshotReader) readSchedulers(ctx context.Context, backends []string) {
 	s.Schedulers = map[string]diagnosis.Scheduler{}
 	for _, name := range backends {
-		backend, scheduler := gang.BackendNamed(name), diagnosis.Scheduler{}
-		podGroups := backend.PodGroupResource()
-		if _, err := s.Mapper.KindFor(podGroups); err != nil { // A scheduler that is not installed has no PodGroups.
+		backend, served := gang.Served(gang.BackendNamed(name), func(resource schema.GroupVersionResource) bool {
+			_, err := s.Mapper.KindFor(resource)
+			return err != nil
+		})
+		podGroups, scheduler := backend.PodGroupResource(), diagnosis.Scheduler{}
+		if !served { // A scheduler that is not installed has no PodGroups.
 			s.Schedulers[name] = diagnosis.Scheduler{PodGroups: diagnosis.List[diagnosis.PodGroup]{Read: true}}
 			continue
 		}

@@ -69,6 +69,10 @@ func (w *Workload) TracedPodAt(at workload.Position) (*Pod, error) {
 func (w *Workload) prepare(pod *corev1.Pod, at workload.Position) {
 	w.Kind.Configure(w.Workload, at, pod)
 	applyRuntimeClass(&pod.Spec, w.Defaults.RuntimeClasses)
+	// Only here does it matter that LimitRanges come first: a request of theirs leaves no need for Muster's.
+	if len(w.Defaults.LimitRanges) > 0 && defaulting.NeedsTokenRequest(w.PlannedGang(at.Role), &pod.Spec) {
+		*pod = *apiserver.ApplyLimitRanges(pod, w.Defaults.LimitRanges)
+	}
 }
 
 // Complete does what the API server's admission plugins do, which run again after a webhook has changed a pod.

@@ -66,7 +66,7 @@ var policyChoices = []struct {
 	section string
 	fields  []string
 }{
-	{"gang", []string{"backend: volcano", "backend: scheduler-plugins", "timeoutSeconds: 30", "disruptionBudget: true"}},
+	{"gang", []string{"backend: volcano", "backend: scheduler-plugins", "backend: native", "timeoutSeconds: 30", "disruptionBudget: true"}},
 	{"queue", []string{"name: research", "name: batch", "provider: kueue"}},
 	{"job", []string{"backoffLimit: 0", "backoffLimit: 2", "ttlSecondsAfterFinished: 60", "activeDeadlineSeconds: 600"}},
 	{"pod", []string{
