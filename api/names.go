@@ -65,6 +65,10 @@ const (
 	AnnotationCause = Prefix + "cause"
 	// AnnotationRetriedAt is a time on a PodGroup. Changing it has coscheduling try waiting gangs again.
 	AnnotationRetriedAt = Prefix + "retried-at"
+	// AnnotationNominatedNode is the node that Muster last nominated for a pod.
+	AnnotationNominatedNode = Prefix + "nominated-node"
+	// AnnotationConfinedTo is the node label for which Muster has given a PodGroup its topology constraint.
+	AnnotationConfinedTo = Prefix + "confined-to"
 )
 
 // Labels that Muster writes. All are on pods; LabelManaged is on workloads too.
@@ -82,6 +86,8 @@ const (
 	LabelExclusive = Prefix + "exclusive"
 	// LabelSlice marks the pods of one multi-host TPU slice.
 	LabelSlice = Prefix + "slice"
+	// LabelBesidePrefix, with the hash of a group, takes a pod out of that group's anti-affinity while one preempts the other.
+	LabelBesidePrefix = Prefix + "beside-"
 )
 
 // GateLeaderReady is the scheduling gate that holds a pod until its group's leader is Ready.

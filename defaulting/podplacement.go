@@ -64,11 +64,17 @@ func (a *podAdmission) attract(label, value, topologyKey string) {
 func (a *podAdmission) repel(label, value, topologyKey string, namespaces *metav1.LabelSelector) {
 	at := a.spec.child("affinity")
 	affinity := ensure(&a.podEditor, at.child("podAntiAffinity"), &ensure(&a.podEditor, at, &a.pod.Spec.Affinity).PodAntiAffinity)
+	others := []metav1.LabelSelectorRequirement{
+		{Key: label, Operator: metav1.LabelSelectorOpExists},
+		{Key: label, Operator: metav1.LabelSelectorOpNotIn, Values: []string{value}},
+	}
+	// kube-scheduler evicts from one node at a time, so it cannot preempt past a term about a whole domain. A term
+	// cannot change, but a label can: with this one, the reconciler lets one urgent group into one domain.
+	if a.plan.Version > 1 {
+		others = append(others, metav1.LabelSelectorRequirement{Key: api.LabelBesidePrefix + names.Hash(a.group), Operator: metav1.LabelSelectorOpDoesNotExist})
+	}
 	a.addTerm(at.child("podAntiAffinity"), &affinity.RequiredDuringSchedulingIgnoredDuringExecution, corev1.PodAffinityTerm{
-		LabelSelector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
-			{Key: label, Operator: metav1.LabelSelectorOpExists},
-			{Key: label, Operator: metav1.LabelSelectorOpNotIn, Values: []string{value}},
-		}},
+		LabelSelector:     &metav1.LabelSelector{MatchExpressions: others},
 		NamespaceSelector: namespaces.DeepCopy(),
 		TopologyKey:       topologyKey,
 	})

@@ -99,10 +99,14 @@ rules:
   - apiGroups: [apps]
     resources: [statefulsets]
     verbs: [get, list]
-  # Patch lifts Muster's scheduling gate.
+  # Patch lifts Muster's scheduling gate, and labels the pods of an exclusive group that preempts another.
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, patch]
+  # To nominate nodes for a gang whose scheduler passes over a free topology domain.
+  - apiGroups: [""]
+    resources: [pods/status]
+    verbs: [patch]
   - apiGroups: [""]
     resources: [services]
     verbs: [get, list, watch, create, patch, delete]
@@ -161,6 +165,13 @@ rules:
   - apiGroups: [scheduling.volcano.sh, scheduling.run.ai]
     resources: [queues]
     verbs: [get, list, watch]
+  # To hand such a scheduler a gang's topology in its own terms.
+  - apiGroups: [topology.volcano.sh]
+    resources: [hypernodes]
+    verbs: [list]
+  - apiGroups: [kai.scheduler]
+    resources: [topologies]
+    verbs: [list]
   # To ask whether a requester may read the owner that it names, and whether it is Kueue.
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]

@@ -120,9 +120,20 @@ func (c *Cluster) ParallelWithPreemption(t *testing.T) {
 		t.Parallel()
 		return
 	}
+	c.editVolcanoConfig(t, "allocate,", "allocate, preempt,")
+}
+
+// UseHyperNodes switches on the plugin by which Volcano heeds them, for a test that runs alone.
+func (c *Cluster) UseHyperNodes(t testing.TB) {
+	t.Helper()
+	c.editVolcanoConfig(t, "  - name: binpack", "  - name: binpack\n  - name: network-topology-aware")
+}
+
+func (c *Cluster) editVolcanoConfig(t testing.TB, text, replacement string) {
+	t.Helper()
 	stock, err := os.ReadFile(c.volcanoConfig())
 	must(t, err)
-	must(t, c.writeVolcanoConfig(bytes.Replace(stock, []byte("allocate,"), []byte("allocate, preempt,"), 1)))
+	must(t, c.writeVolcanoConfig(bytes.Replace(stock, []byte(text), []byte(replacement), 1)))
 	t.Cleanup(func() { must(t, c.writeVolcanoConfig(stock)) })
 }
 

@@ -44,6 +44,7 @@ type Reader struct {
 	dynamic  dynamic.Interface
 	metadata metadata.Interface
 	nodes    nodeList
+	tenants  tenantList
 }
 
 // silenceClient keeps the client libraries from logging the errors that they also return.

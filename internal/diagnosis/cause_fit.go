@@ -20,10 +20,18 @@ func findUnschedulable(s *subject) []Cause {
 	for _, p := range s.in(PodUnscheduled) {
 		messages[p] = s.schedulerMessage(p)
 	}
+	passedOver := map[*gangState]*Cause{}
 	for _, g := range s.gangs() {
 		s.shareMessage(g, messages)
+		passedOver[g] = s.passedOver(g)
 		for _, p := range g.members {
 			gangs[p] = g
+		}
+	}
+	tiedTo := map[string]string{}
+	for _, p := range s.in(PodStarting, PodStuck, PodRunning) {
+		if len(affinityTerms(p)) > 0 {
+			tiedTo[p.member.Group] = p.Spec.NodeName
 		}
 	}
 	// Nodes are many, so pods that ask for the same and were told the same share one answer.
@@ -32,7 +40,10 @@ func findUnschedulable(s *subject) []Cause {
 		if messages[p] == "" || s.claimCause(p) != nil {
 			return nil
 		}
-		key := fmt.Sprint(p.role.Name, p.Spec.NodeSelector, digits.ReplaceAllString(messages[p], ""))
+		if cause := passedOver[gangs[p]]; cause != nil {
+			return cause
+		}
+		key := fmt.Sprint(p.role.Name, p.Spec.NodeSelector, tiedTo[p.member.Group], digits.ReplaceAllString(messages[p], ""))
 		if answers[key] == nil {
 			cause := s.unschedulable(p, gangs[p], messages[p])
 			cause.Evidence = slices.Concat(cause.Evidence, quote("Scheduler", messages[p]), s.scaleUp(p))
@@ -49,10 +60,10 @@ var digits = regexp.MustCompile(`\d+`)
 // every pod shows an echo, and only an event still has the reason.
 func (s *subject) shareMessage(g *gangState, messages map[*pod]string) {
 	members := g.in(PodUnscheduled)
-	byRole := map[*workload.Role]string{}
+	incidental, byRole := s.incidental(members), map[*workload.Role]string{}
 	for _, source := range []func(*pod) string{s.schedulerMessage, s.earlierMessage} {
 		for _, p := range members {
-			if message := source(p); !echoMessage.MatchString(message) {
+			if message := source(p); !echoMessage.MatchString(message) && !incidental(p, message) {
 				byRole[p.role] = cmp.Or(byRole[p.role], message)
 			}
 		}
@@ -64,10 +75,28 @@ func (s *subject) shareMessage(g *gangState, messages map[*pod]string) {
 		case untried:
 			messages[p] = ""
 		case !told && fallenMessage.MatchString(messages[p]): // It is all that is known.
-		case messages[p] == "" || echoMessage.MatchString(messages[p]):
+		case messages[p] == "" || echoMessage.MatchString(messages[p]) || incidental(p, messages[p]):
 			messages[p] = byRole[p.role]
 		}
 	}
+}
+
+// incidental returns a test for a message that is only about nodes which were never meant for a pod. KAI leaves
+// one on each member that did find a node before the gang fell.
+func (s *subject) incidental(members []*pod) func(*pod, string) bool {
+	fellLate := func(p *pod) bool { return lateFilter(s.schedulerMessage(p)) }
+	fell, hasNodes := slices.ContainsFunc(members, fellLate), map[*workload.Role]bool{}
+	for _, pods := range splitByRole(members) {
+		hasNodes[pods[0].role] = slices.ContainsFunc(pods, fellLate) || fell && s.Nodes.Read && s.ruleOutNodes(pods[0]) == nil
+	}
+	return func(p *pod, message string) bool {
+		return hasNodes[p.role] && !lateFilter(message) && (selectorMessage.MatchString(message) || taintMessage.MatchString(message) || cordonMessage.MatchString(message))
+	}
+}
+
+// lateFilter says that some node has passed the pod's selector and tolerations.
+func lateFilter(message string) bool {
+	return topologyMessage.MatchString(message) || volumeMessage.MatchString(message) || resourceMessage.MatchString(message) || gangMessage.MatchString(message)
 }
 
 // earlierMessage returns the latest reason of the pod's own that an event holds.
@@ -147,7 +176,9 @@ func (s *subject) gangWithoutRoom(p *pod, g *gangState) *Cause {
 	}
 	if room := s.nodes().Room(s.fit(p).Need(float64(needed))); room < float64(needed) {
 		cause.Evidence = append(cause.Evidence, fmt.Sprintf("Even when empty, the nodes that it may use would hold only %.0f.", room))
-		cause.Remedy = "Make the gang smaller, or add nodes. Waiting helps only if an autoscaler adds them."
+		cause.Remedy = enlargeRemedy
+	} else if _, evidence := s.shortfall(g); evidence != "" {
+		cause.Evidence, cause.Remedy = append(cause.Evidence, evidence), enlargeRemedy
 	}
 	return cause
 }

@@ -126,6 +126,10 @@ func findIncompleteGangs(s *subject) (causes []Cause) {
 			cause = shortGang(g)
 		case g.queued():
 			cause = queuedGang(g)
+			if tooLarge := s.beyondNodes(g); tooLarge != nil {
+				tooLarge.Evidence = append(tooLarge.Evidence, cause.Evidence...)
+				cause = *tooLarge
+			}
 		default:
 			continue
 		}

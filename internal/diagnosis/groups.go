@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/muster-dev/muster/internal/kube/kueue"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/workload"
 	"github.com/muster-dev/muster/workload/intent"
 )
@@ -92,8 +93,5 @@ func (s *subject) topologyKey(r *replica) string {
 }
 
 func affinityTerms(p *pod) []corev1.PodAffinityTerm {
-	if affinity := p.Spec.Affinity; affinity != nil && affinity.PodAffinity != nil {
-		return affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution
-	}
-	return nil
+	return podspec.RequiredAffinity(&p.Spec)
 }

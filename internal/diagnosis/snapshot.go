@@ -12,6 +12,7 @@ import (
 
 	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/facts/nodes"
+	"github.com/muster-dev/muster/internal/fit"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/kube/kueue"
 	"github.com/muster-dev/muster/internal/policy"
@@ -39,6 +40,8 @@ type Snapshot struct {
 	// SummarizeNodes, if set, lets snapshots with the same nodes share the work of nodes.SummarizeAsIs.
 	SummarizeNodes func() *nodes.Summary
 	Allocations    List[Allocation]
+	// Tenants holds the pods that have a node, in all namespaces.
+	Tenants List[*fit.Tenant]
 	// DeviceResources holds the extended resources that DeviceClasses name.
 	DeviceResources List[corev1.ResourceName]
 	Claims          List[corev1.PersistentVolumeClaim]

@@ -32,7 +32,7 @@ func (s *subject) decideState() State {
 
 // queued says that a queue holds the workload back, and none of it has a node.
 func (s *subject) queued() bool {
-	return len(s.in(PodStarting, PodStuck, PodRunning)) == 0 && (s.waitsInKueue() || slices.ContainsFunc(s.gangs(), (*gangState).queued))
+	return len(s.in(PodStarting, PodStuck, PodRunning)) == 0 && (s.waitsInKueue() || slices.ContainsFunc(s.gangs(), s.waitsItsTurn))
 }
 
 // summary ends the sentence "the workload is pending: ...".

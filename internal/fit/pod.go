@@ -1,5 +1,5 @@
-// Package fit holds pods against a cluster's nodes, topology domains and quotas, as if nothing else ran.
-// Admission's warnings and diagnosis share it.
+// Package fit holds pods against a cluster's nodes, topology domains and quotas: as if nothing else ran or, with
+// an Occupancy, beside what does. Admission's warnings, diagnosis and the reconciler share it.
 package fit
 
 import (

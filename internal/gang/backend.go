@@ -93,6 +93,7 @@ type Traits struct {
 	Finalizer string
 	// Enabling says how a cluster comes to serve the PodGroups, if that is not by a CRD.
 	Enabling string
+	Placing  Placing
 	Wording  Wording
 }
 

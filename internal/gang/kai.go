@@ -58,7 +58,7 @@ func (kai) Name() string          { return "kai" }
 func (kai) SchedulerName() string { return "kai-scheduler" }
 
 func (kai) Traits() Traits {
-	return Traits{EvictsBelowMinimum: true, Wording: Wording{
+	return Traits{EvictsBelowMinimum: true, Placing: Placing{Polls: true, EvictsAcrossNodes: true, Topologies: kaiTopologies}, Wording: Wording{
 		NoRoom: `were found for \d+ pods`,
 		Lacks:  `didn't have enough resources: ([^\s,.]+(?: cores| memory)?)`,
 	}}

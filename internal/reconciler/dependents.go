@@ -58,6 +58,7 @@ func podGroupDependents() map[gang.Backend]*dependent {
 			d := newDependent("PodGroup", backend.PodGroupResource(), func(source *unstructured.Unstructured, o *object) (err error) {
 				o.gang, err = backend.ReadPodGroup(source)
 				o.spec = backend.EncodeSpec(o.gang)
+				o.queued, o.confined = backend.ReadStatus(source).Queued, source.GetAnnotations()[api.AnnotationConfinedTo] != ""
 				return err
 			})
 			d.traits, byBackend[backend] = backend.Traits(), d
@@ -80,8 +81,9 @@ func (id objectID) String() string {
 type object struct {
 	entry
 	spec json.RawMessage
-	// gang is set for a PodGroup.
-	gang gang.Spec
+	// gang is set for a PodGroup. queued and confined are as in steering.Gang.
+	gang             gang.Spec
+	queued, confined bool
 	// finalizers is set while the object is being deleted.
 	finalizers []string
 }

@@ -2,6 +2,7 @@ package reconciler
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -24,6 +25,8 @@ type plannedGang struct {
 	settings *plan.Gang
 	queue    string
 	extras   gang.Extras
+	// constraint is as in role.
+	constraint json.RawMessage
 	// held says that the pods wait for their leaders, which are in another gang.
 	held bool
 	// waits says that they are created only after those of an earlier stage.
@@ -62,7 +65,7 @@ func (obs *observed) gangsOf(sc *scope) []*plannedGang {
 		if i < 0 {
 			i, gangs = len(gangs), append(gangs, &plannedGang{
 				name: name, settings: r.plan.Gang, extras: r.extras, held: gang.Held(r.plan, m), waits: r.waits, limit: r.enough, queue: obs.owner.queue,
-				groupSizes: map[string]int64{}, anonymous: sets.New[string](),
+				constraint: r.constraint, groupSizes: map[string]int64{}, anonymous: sets.New[string](),
 			})
 		}
 		g, rank := gangs[i], r.plan.Rank(m)
@@ -98,7 +101,9 @@ func (obs *observed) gangsOf(sc *scope) []*plannedGang {
 	outranks := slices.ContainsFunc(sc.pods, func(p *pod) bool { return p.priority > lowest })
 	for _, g := range gangs {
 		g.observe(sc.pods)
-		g.mayPreempt = g.mayPreempt || outranks
+		if g.mayPreempt = g.mayPreempt || outranks; g.constraint != nil && !g.mayPreempt {
+			g.extras.Spec = g.constraint // That scheduler has no other extras.
+		}
 		g.whole, g.limit = len(gangs) == 1 && g.left == g.size, g.limitAmong(gangs)
 	}
 	return gangs

@@ -1,6 +1,7 @@
 package reconciler
 
 import (
+	"encoding/json"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -59,6 +60,8 @@ type role struct {
 	// ceiling, if set, is what a pod of an older revision requests.
 	ceiling corev1.ResourceList
 	extras  gang.Extras
+	// constraint keeps a new PodGroup in one domain, on a scheduler that takes none later.
+	constraint json.RawMessage
 }
 
 // decodeOwner gives an object that it cannot read no roles, so that it calls for nothing.
@@ -95,10 +98,10 @@ func newOwner(w *predict.Workload) *owner {
 		}
 	}
 	for _, g := range w.Gangs() {
-		extras := extrasOf(w, g)
+		extras, constraint := extrasOf(w, g), bornConstraint(w, g)
 		for _, set := range g.PodSets {
 			if r := bySource[set.Role]; r != nil {
-				r.counted, r.enough, r.extras = set.Counted, g.Enough, extras
+				r.counted, r.enough, r.extras, r.constraint = set.Counted, g.Enough, extras, constraint
 			}
 		}
 	}

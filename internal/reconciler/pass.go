@@ -13,6 +13,7 @@ import (
 
 	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/predict"
+	"github.com/muster-dev/muster/internal/steering"
 )
 
 // pass is one look at one workload.
@@ -31,6 +32,8 @@ type pass struct {
 	awaitsLeaders bool
 	// refused holds the gangs that wait for the waker.
 	refused map[objectID]gangPodCounts
+	// steered holds those that need help to find a topology domain.
+	steered []steering.Gang
 }
 
 func (p *pass) run(ctx context.Context) error {
@@ -55,6 +58,7 @@ func (p *pass) run(ctx context.Context) error {
 	if p.refused = obs.refusedGangs(); len(p.refused) > 0 {
 		p.revisit.within(slowestRetry) // A new PriorityClass may give them something to preempt.
 	}
+	p.steered = p.steeredGangs(obs)
 	// The PodGroup comes first, so that the scheduler has no reason to refuse a released pod.
 	return errors.Join(p.apply(ctx, obs.desiredObjects()), p.liftGates(ctx, obs))
 }

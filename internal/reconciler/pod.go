@@ -44,6 +44,8 @@ type podState struct {
 	gated             bool
 	// refused says that the scheduler has tried to place the pod, and could not.
 	refused bool
+	// bonded says that a waiting pod must share a domain with others, and steered that Muster has nominated its node.
+	bonded, steered bool
 	// ready is kept for leaders alone.
 	ready bool
 }
@@ -69,6 +71,9 @@ func newPod(kinds *workload.Registry, source *corev1.Pod, now time.Time) *pod {
 		ready:     p.plan.Rank(member) == 0 && slices.ContainsFunc(source.Status.Conditions, saysReady),
 	}
 	p.health = healthOf(source)
+	if nominated := source.Status.NominatedNodeName; p.node == "" {
+		p.bonded, p.steered = len(podspec.RequiredAffinity(&source.Spec)) > 0, nominated != "" && nominated == source.Annotations[api.AnnotationNominatedNode]
+	}
 	if name := source.Labels[api.LabelPodGroup]; p.plan.Gang != nil && name == gang.Name(p.plan, member) {
 		p.gang = name
 	}

@@ -28,6 +28,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/steering"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -67,6 +68,7 @@ type reconciler struct {
 	caches   *caches
 	memories memories
 	waker    *waker
+	steerer  *steering.Steerer
 }
 
 // Setup adds the reconciler to a manager. It runs only on the leader.
@@ -116,6 +118,7 @@ func newReconciler(c clients, namespaces []string) *reconciler {
 	return &reconciler{
 		clients: c, caches: &caches{clients: c, namespaces: namespaces},
 		memories: memories{byKey: map[key]remembered{}}, waker: newWaker(c, namespaces),
+		steerer: steering.New(steering.Options{Builtin: c.builtin, Objects: c.objects, Clock: c.clock, Facts: c.facts, Namespaces: namespaces}),
 	}
 }
 
@@ -123,6 +126,7 @@ func (r *reconciler) start(term context.Context, queue workqueue.TypedRateLimiti
 	r.caches.start(term, func(k key) { queue.AddAfter(k, r.memories.delay(k)) })
 	r.waker.watchRoom = sync.OnceFunc(func() { r.watchRoom(term, r.caches.watched(), r.waker.stir) })
 	go wait.UntilWithContext(term, r.waker.tick, wakeTick)
+	go r.steerer.Run(term)
 	go wait.UntilWithContext(term, r.watchNewKinds, slowestRetry)
 	return nil
 }
@@ -133,6 +137,7 @@ func (r *reconciler) Reconcile(ctx context.Context, k key) (reconcile.Result, er
 	err := p.run(ctx)
 	r.memories.keep(k, p.memory, len(p.pods))
 	r.waker.note(k, p.refused)
+	r.steerer.Note(k.String(), p.steered)
 	if err != nil {
 		return reconcile.Result{}, err
 	}

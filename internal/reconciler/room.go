@@ -16,10 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 )
-
-// holdsRoom selects the pods that take room on a node. One that ends leaves the selection, as if deleted.
-const holdsRoom = "spec.nodeName!=,status.phase!=Succeeded,status.phase!=Failed"
 
 // watchRoom calls freed whenever the cluster may have gained room for a pod, until the context ends.
 func (c clients) watchRoom(ctx context.Context, namespaces []string, freed func()) {
@@ -42,7 +40,7 @@ func (c clients) watchPodsEnd(ctx context.Context, namespace string, freed func(
 	}
 	watcher, err := watchtools.NewRetryWatcherWithContext(ctx, now.ResourceVersion, &cache.ListWatch{
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			options.FieldSelector = holdsRoom
+			options.FieldSelector = podspec.HoldsRoom
 			return pods.Watch(ctx, options)
 		},
 	})

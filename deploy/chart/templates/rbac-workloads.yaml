@@ -16,10 +16,14 @@ rules:
   - apiGroups: [apps]
     resources: [statefulsets]
     verbs: [get, list]
-  # Patch lifts Muster's scheduling gate.
+  # Patch lifts Muster's scheduling gate, and labels the pods of an exclusive group that preempts another.
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, patch]
+  # To nominate nodes for a gang whose scheduler passes over a free topology domain.
+  - apiGroups: [""]
+    resources: [pods/status]
+    verbs: [patch]
   - apiGroups: [""]
     resources: [services]
     verbs: [get, list, watch, create, patch, delete]

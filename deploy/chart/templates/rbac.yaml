@@ -30,6 +30,13 @@ rules:
   - apiGroups: [scheduling.volcano.sh, scheduling.run.ai]
     resources: [queues]
     verbs: [get, list, watch]
+  # To hand such a scheduler a gang's topology in its own terms.
+  - apiGroups: [topology.volcano.sh]
+    resources: [hypernodes]
+    verbs: [list]
+  - apiGroups: [kai.scheduler]
+    resources: [topologies]
+    verbs: [list]
   # To ask whether a requester may read the owner that it names, and whether it is Kueue.
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]

@@ -29,18 +29,23 @@ type amount struct {
 
 // Trim returns what matters of a node. Its heartbeats, its health and the pods on it change nothing here.
 func Trim(node *corev1.Node) *Node {
-	return trim(node, slices.DeleteFunc(slices.Clone(node.Spec.Taints), func(taint corev1.Taint) bool { return passes(taint.Key) }))
+	return trim(node, slices.DeleteFunc(slices.Clone(node.Spec.Taints), func(taint corev1.Taint) bool { return Passes(taint.Key) }))
 }
 
-// SummarizeAsIs indexes nodes with their cordons and the taints that will pass, which keep pods off them now.
+// TrimAsIs also keeps a cordon and the taints that will pass, which keep pods off the node now.
+func TrimAsIs(node *corev1.Node) *Node {
+	taints := node.Spec.Taints
+	if node.Spec.Unschedulable {
+		taints = append(slices.Clip(taints), corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule})
+	}
+	return trim(node, taints)
+}
+
+// SummarizeAsIs indexes nodes as they are now.
 func SummarizeAsIs(nodes []corev1.Node) *Summary {
 	trimmed := make([]*Node, len(nodes))
 	for i := range nodes {
-		taints := nodes[i].Spec.Taints
-		if nodes[i].Spec.Unschedulable {
-			taints = append(slices.Clip(taints), corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule})
-		}
-		trimmed[i] = trim(&nodes[i], taints)
+		trimmed[i] = TrimAsIs(&nodes[i])
 	}
 	return Summarize(trimmed)
 }
@@ -76,7 +81,8 @@ var passingTaints = []string{
 	"karpenter.sh/",
 }
 
-func passes(taintKey string) bool {
+// Passes says whether a taint goes by itself.
+func Passes(taintKey string) bool {
 	// Network and storage agents hold a new node with a taint of their own.
 	return strings.HasSuffix(taintKey, "/agent-not-ready") ||
 		slices.ContainsFunc(passingTaints, func(prefix string) bool { return strings.HasPrefix(taintKey, prefix) })

@@ -56,6 +56,8 @@ spec:
             operator: NotIn
             values:
             - train-29453760-110bc651af
+          - key: muster.dev/beside-686c2f4f56
+            operator: DoesNotExist
         namespaceSelector: {}
         topologyKey: cloud.google.com/gke-nodepool
   containers:

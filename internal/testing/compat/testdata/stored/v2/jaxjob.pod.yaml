@@ -51,6 +51,8 @@ spec:
             operator: NotIn
             values:
             - train-b599015e1c
+          - key: muster.dev/beside-0b0eddfb18
+            operator: DoesNotExist
         namespaceSelector: {}
         topologyKey: cloud.google.com/gke-nodepool
   containers:

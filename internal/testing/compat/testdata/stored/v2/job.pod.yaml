@@ -56,6 +56,8 @@ spec:
             operator: NotIn
             values:
             - train-d2fadd5051
+          - key: muster.dev/beside-ecfb8d4395
+            operator: DoesNotExist
         namespaceSelector: {}
         topologyKey: cloud.google.com/gke-nodepool
   containers:

@@ -81,6 +81,8 @@ spec:
             operator: NotIn
             values:
             - train-worker-0-fb724b609e
+          - key: muster.dev/beside-fa47cd4751
+            operator: DoesNotExist
         namespaceSelector: {}
         topologyKey: cloud.google.com/gke-nodepool
   containers:

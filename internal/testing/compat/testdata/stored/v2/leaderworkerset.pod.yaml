@@ -59,6 +59,8 @@ spec:
             operator: NotIn
             values:
             - train-0-32a1a3d634
+          - key: muster.dev/beside-b442264bb1
+            operator: DoesNotExist
         namespaceSelector: {}
         topologyKey: cloud.google.com/gke-nodepool
   containers:

@@ -51,6 +51,8 @@ spec:
             operator: NotIn
             values:
             - train-4b536d204e
+          - key: muster.dev/beside-459fa21359
+            operator: DoesNotExist
         namespaceSelector: {}
         topologyKey: cloud.google.com/gke-nodepool
   containers:

@@ -51,6 +51,8 @@ spec:
             operator: NotIn
             values:
             - train-b068116b7d
+          - key: muster.dev/beside-7a6a41d932
+            operator: DoesNotExist
         namespaceSelector: {}
         topologyKey: cloud.google.com/gke-nodepool
   containers:

@@ -51,6 +51,8 @@ spec:
             operator: NotIn
             values:
             - train-27d47c7e64
+          - key: muster.dev/beside-8b3be16d3b
+            operator: DoesNotExist
         namespaceSelector: {}
         topologyKey: cloud.google.com/gke-nodepool
   containers:

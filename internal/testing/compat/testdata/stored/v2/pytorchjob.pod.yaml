@@ -51,6 +51,8 @@ spec:
             operator: NotIn
             values:
             - train-3311d59501
+          - key: muster.dev/beside-7e820c73b2
+            operator: DoesNotExist
         namespaceSelector: {}
         topologyKey: cloud.google.com/gke-nodepool
   containers:

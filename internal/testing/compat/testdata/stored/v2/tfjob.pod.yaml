@@ -51,6 +51,8 @@ spec:
             operator: NotIn
             values:
             - train-7d1dee7a08
+          - key: muster.dev/beside-a01e53e44a
+            operator: DoesNotExist
         namespaceSelector: {}
         topologyKey: cloud.google.com/gke-nodepool
   containers:

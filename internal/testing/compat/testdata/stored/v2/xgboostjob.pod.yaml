@@ -51,6 +51,8 @@ spec:
             operator: NotIn
             values:
             - train-0e10fbbc2f
+          - key: muster.dev/beside-0de3af30e1
+            operator: DoesNotExist
         namespaceSelector: {}
         topologyKey: cloud.google.com/gke-nodepool
   containers:

@@ -1,0 +1,113 @@
+package reconciler
+
+import (
+	"encoding/json"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/muster-dev/muster/internal/fit"
+	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/predict"
+	"github.com/muster-dev/muster/internal/steering"
+)
+
+// waiting says that the scheduler may place the pod.
+func (p *pod) waiting() bool {
+	return p.live() && p.node == "" && !p.gated
+}
+
+// steeredGangs returns the gangs that need the steerer. Pods that wait for no others go by their groups.
+func (p *pass) steeredGangs(obs *observed) (gangs []steering.Gang) {
+	if !slices.ContainsFunc(obs.members, func(m *pod) bool { return m.waiting() && (m.refused || m.steered) }) {
+		return nil
+	}
+	type together struct {
+		podGroup *object
+		group    string
+	}
+	sets := map[together][]*pod{}
+	for _, m := range obs.members {
+		switch podGroup := obs.podGroupOf(m); {
+		case !m.live():
+		case podGroup != nil && podGroup.gang.Min > 1:
+			sets[together{podGroup: podGroup}] = append(sets[together{podGroup: podGroup}], m)
+		case podGroup != nil || m.gang == "":
+			at := together{group: m.plan.Group(m.Namespace, m.member)}
+			sets[at] = append(sets[at], m)
+		}
+	}
+	for at, pods := range sets {
+		if g, needed := obs.steeredGang(at.podGroup, at.group, pods); needed {
+			g.Tell = p.teller(g.Name)
+			gangs = append(gangs, g)
+		}
+	}
+	return gangs
+}
+
+func (obs *observed) podGroupOf(p *pod) *object {
+	if p.gang == "" {
+		return nil
+	}
+	return obs.existing[objectID{podGroups[obs.backend(p.plan.Gang.Backend)], p.gang}]
+}
+
+// steeredGang describes the live pods of a PodGroup or, if that is nil, of a group.
+func (obs *observed) steeredGang(podGroup *object, group string, pods []*pod) (g steering.Gang, needed bool) {
+	g = steering.Gang{Namespace: obs.owner.Namespace, Name: group}
+	var placed int
+	var bonded, refused, steered bool
+	lowest := obs.defaults.LowestPriority()
+	for _, p := range pods {
+		if p.waiting() {
+			g.Pods, g.Outranks = append(g.Pods, p.UID), g.Outranks || p.priority > lowest
+			bonded, refused, steered = bonded || p.bonded, refused || p.refused, steered || p.steered
+		} else if p.node != "" {
+			placed++
+		}
+	}
+	g.Started, g.Needed = placed > 0, len(g.Pods)
+	if own := obs.podGroupOf(pods[0]); own != nil {
+		g.Queued = own.queued
+	}
+	if podGroup != nil {
+		g.Name, g.Backend, g.Confined = podGroup.Name, obs.backend(pods[0].plan.Gang.Backend), podGroup.confined
+		if short := int(podGroup.gang.Min) - placed; short > 0 && (!g.Started || short < g.Needed) {
+			g.Needed = short
+		}
+	}
+	return g, steered || bonded && refused && !g.Queued && g.Needed <= len(g.Pods)
+}
+
+// teller puts Events about a gang on the workload, also after the pass.
+func (p *pass) teller(name string) func(eventType, reason, note string) {
+	later := &pass{reconciler: p.reconciler, key: p.key, owner: p.owner}
+	return func(eventType, reason, note string) {
+		later.announce(&corev1.ObjectReference{Kind: "PodGroup", Namespace: later.key.namespace, Name: name}, eventType, reason, updating.verb, note)
+	}
+}
+
+// bornConstraint returns the topology constraint of a gang that lies in one domain, for a scheduler whose
+// PodGroups can have one only from their creation.
+func bornConstraint(w *predict.Workload, g *predict.Gang) json.RawMessage {
+	if g.Plan == nil || w.Status.Finished() || w.SubgroupSize > 0 {
+		return nil
+	}
+	encode := gang.PlacingOf(gang.BackendNamed(g.Plan.Backend), "").ConstraintAtCreation
+	if encode == nil {
+		return nil
+	}
+	var pods []*fit.Applicant
+	for _, set := range g.PodSets {
+		// The groups of an earlier revision may have another topology.
+		if set.Groups > 1 || set.Role.Group.SizeOnPods && w.Meta.Generation > 1 {
+			return nil
+		}
+		pods = append(pods, fit.NewApplicant(w.FinalPod(set.Role).Pod))
+	}
+	if key, shared := fit.SharedKey(pods); shared {
+		return encode(key)
+	}
+	return nil
+}
