@@ -99,7 +99,7 @@ func (s *site) waitForRun(cronJob *unstructured.Unstructured, active ...*unstruc
 
 func (s *site) patch(object client.Object, format string, args ...any) {
 	s.t.Helper()
-	must(s.t, s.Client.Patch(s.t.Context(), object, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, format, args...))))
+	must(s.t, s.Client.Patch(context.WithoutCancel(s.t.Context()), object, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, format, args...))))
 }
 
 func (s *site) delete(object client.Object) {
