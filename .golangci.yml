@@ -54,6 +54,7 @@ linters:
           files: ["!${base-path}/workload/kinds/**", "!${base-path}/e2e/**", "!${base-path}/internal/testing/**", "!$test"]
           deny:
             - {pkg: sigs.k8s.io/jobset, desc: only an adapter knows a kind's own types}
+            - {pkg: github.com/ray-project, desc: only an adapter knows a kind's own types}
             - {pkg: sigs.k8s.io/lws, desc: only an adapter knows a kind's own types}
             - {pkg: github.com/kubeflow, desc: only an adapter knows a kind's own types}
     gocognit:

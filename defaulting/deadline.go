@@ -3,6 +3,8 @@ package defaulting
 import (
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/plan"
@@ -22,9 +24,9 @@ func (p *planner) endAtDeadline(limit int64) {
 		return
 	}
 	if cleanup := p.w.Fields.Cleanup; cleanup != nil && cleanup.StopsWork {
-		stops := p.fill(change{path: cleanup.Path, value: jsondoc.Marshal(v1alpha1.CleanPodPolicyRunning), setting: setting})
-		if !stops && limit == 0 && p.document.Holds(cleanup.Path.Steps(), jsondoc.Marshal(v1alpha1.CleanPodPolicyNone)) {
-			p.skip(cleanup.Path, deadlineSetting, "None lets the pods work on after it")
+		stops := p.fillCleanup(v1alpha1.CleanPodPolicyRunning, setting)
+		if !stops && limit == 0 && (cleanup.Switch || p.document.Holds(cleanup.Path.Steps(), jsondoc.Marshal(v1alpha1.CleanPodPolicyNone))) {
+			p.skip(cleanup.Path, deadlineSetting, gjson.ParseBytes(p.document.Get(cleanup.Path.Steps())).String()+" lets the pods work on after it")
 		}
 	}
 	if retry := p.w.Fields.Retry; retry != nil && (len(retry.Renewals) > 0 || p.intent.RestartGroup || p.intent.MaxRestarts != nil) {

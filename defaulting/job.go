@@ -2,10 +2,12 @@ package defaulting
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
 
+	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/plan/peers"
 	"github.com/muster-dev/muster/workload"
@@ -51,11 +53,23 @@ func (p *planner) fillJob() {
 	}
 	fillFields(p, deadlineSetting, p.w.Fields.Deadline, job.ActiveDeadlineSeconds)
 	if cleanup := p.w.Fields.Cleanup; cleanup != nil && job.CleanPodPolicy != "" {
-		p.fill(change{path: cleanup.Path, value: jsondoc.Marshal(job.CleanPodPolicy), setting: "job.cleanPodPolicy"})
+		p.fillCleanup(job.CleanPodPolicy, "job.cleanPodPolicy")
 	}
 	if p.w.Run.ObjectMeta != p.w.Meta || !tracked(p.w) { // Nobody tracks a run that is made from a template.
 		fillFields(p, "job.ttlSecondsAfterFinished", p.w.Fields.TTL, job.TTLSecondsAfterFinished)
 	}
+}
+
+// fillCleanup says whether the workload now has the policy, in its own words.
+func (p *planner) fillCleanup(policy v1alpha1.CleanPodPolicy, setting string) bool {
+	cleanup, value := p.w.Fields.Cleanup, jsondoc.Marshal(policy)
+	if cleanup.Switch {
+		if policy == v1alpha1.CleanPodPolicyNone {
+			return false // Unset means that, and a controller would drop it.
+		}
+		value = jsondoc.Marshal(true)
+	}
+	return p.fill(change{path: cleanup.Path, value: value, setting: setting})
 }
 
 func fillFields[T int32 | int64](p *planner, setting string, fields []workload.Field, value *T) {
@@ -63,7 +77,8 @@ func fillFields[T int32 | int64](p *planner, setting string, fields []workload.F
 		return
 	}
 	for _, f := range fields {
-		p.fill(change{path: f.Path, value: jsondoc.Marshal(max(*value, *value+T(f.Offset))), serverDefault: f.ServerDefault, setting: setting})
+		fitted := min(int64(max(*value, *value+T(f.Offset))), cmp.Or(f.Max, math.MaxInt64))
+		p.fill(change{path: f.Path, value: jsondoc.Marshal(fitted), serverDefault: f.ServerDefault, setting: setting})
 	}
 }
 

@@ -54,12 +54,25 @@ func (p *planner) fillQueue() {
 	}
 	if gang.QueueProvider(p.defaults) == v1alpha1.QueueProviderKueue {
 		queue.path = p.w.Run.Path.Child("labels").Key(kueue.QueueLabel)
+		// A queue that the user asks for is Kueue's to refuse.
+		if obstacle := p.readyForKueue(queue.setting); obstacle != "" && queue.setting != "" && !p.underKueue() {
+			p.skip(queue.path, queue.setting, obstacle)
+			return
+		}
 		p.fill(queue)
 	} else if shared := gang.Plan(p.w, p.intent, p.defaults); p.w.Scheduling != nil && shared != nil && shared.Queue != "" {
 		// The user may have named it in the scheduler's own way, which wins over the policy.
 		queue.path, queue.value = p.w.Scheduling.Path.Child("queue"), jsondoc.Marshal(shared.Queue)
 		p.fill(queue)
 	}
+}
+
+// readyForKueue fills in what Kueue demands of a workload. It returns why Kueue would refuse it all the same, if it would.
+func (p *planner) readyForKueue(setting string) (obstacle string) {
+	if cleanup := p.w.Fields.Cleanup; p.w.Unqueueable == "" && cleanup != nil && cleanup.ForQueue && !p.fillCleanup(v1alpha1.CleanPodPolicyAll, setting) {
+		return "Kueue needs " + cleanup.Path.String() + " to be " + cleanup.Stopping()
+	}
+	return p.w.Unqueueable
 }
 
 // underKueue says whether Kueue admits the workload.

@@ -31,6 +31,8 @@ type planner struct {
 	document  *jsondoc.Document
 	additions []plan.Addition
 	skipped   field.ErrorList
+	// spelledOut names the roles whose templates are the controller's own.
+	spelledOut []string
 	// reshaped says that an addition has changed something that later steps read from the model.
 	reshaped bool
 }
@@ -47,6 +49,7 @@ func planWorkload(request Request, without []plan.Addition, defaults *v1alpha1.D
 	p.refresh()
 	p.intent, _ = intent.Parse(p.w)
 
+	p.spellOutTemplates(without)
 	p.markWorkload()
 	p.addOwner(request.Owner)
 	p.expressIntent()

@@ -52,7 +52,7 @@ func (p *planner) writePlans() {
 func (p *planner) planGroup(group *workload.Group) plan.Plan {
 	kind := p.w.Kind
 	common := plan.Plan{Version: p.version, APIVersion: kind.GroupVersion().String(), Kind: kind.DisplayName()}
-	if !peers.PlacedByOthers(group) {
+	if !peers.PlacedByOthers(group) && !group.Auxiliary {
 		common.SameTopology, common.ExclusiveTopology = p.intent.SameTopology, p.intent.ExclusiveTopology
 	}
 	leader := group.Leader()

@@ -17,7 +17,7 @@ import (
 
 // joinGang stands aside where an operator's own gang switch, or anyone else, has claimed the pod.
 func (a *podAdmission) joinGang() (joined bool) {
-	if a.plan.Gang == nil || a.member.Indirect || gang.Claimed(&a.pod.ObjectMeta, &a.pod.Spec) {
+	if a.plan.Gang == nil || a.member.Chore || a.member.Indirect || gang.Claimed(&a.pod.ObjectMeta, &a.pod.Spec) {
 		return false
 	}
 	backend := gang.BackendNamed(a.plan.Gang.Backend)

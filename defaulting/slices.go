@@ -30,7 +30,7 @@ func (p *planner) planTPUs() map[*workload.Role]*plan.TPU {
 				plans[role] = new(slice)
 				plans[role].Ports = p.singleHostPorts(role, slice.Hosts)
 			}
-			if group.SharesStage && len(slice.Workers) > 0 && group.Count > 0 {
+			if group.SharesStage && !p.w.OwnRendezvous && len(slice.Workers) > 0 && group.Count > 0 {
 				key := multisliceKey{stage: group.Stage, slice: slice.Slice}
 				multislices[key] = append(multislices[key], demand.Roles[0])
 			}

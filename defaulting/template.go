@@ -28,6 +28,9 @@ func (p *planner) fillTemplate(role *workload.Role) {
 		p.fill(change{path: spec.Child("enableServiceLinks"), value: jsondoc.Marshal(pod.EnableServiceLinks), setting: "pod.enableServiceLinks"})
 	}
 	p.fillMountedVolumes(role)
+	if slices.Contains(p.spelledOut, role.Name) {
+		return // Its containers are one addition, which must stay as it was recorded.
+	}
 	for path, container := range role.Containers() {
 		p.fillPullPolicy(path, container)
 		p.fillResources(role, path.Child("resources"), container)

@@ -41,7 +41,7 @@ func Update(request Request, old *workload.Workload) Result {
 		request.Confined, request.DeadlineLimit, request.version = record.Confined, record.DeadlineLimit, record.Version
 		previous := request
 		previous.Workload, previous.Served, previous.Owner = old, true, owner
-		before = planWorkload(previous, stored, &record.Defaults).additions
+		before = planWorkload(previous, slices.Concat(stored, droppedSwitch(old, w)), &record.Defaults).additions
 		if !OwnerChanged(old, w) {
 			request.Owner = owner
 		}
@@ -49,6 +49,7 @@ func Update(request Request, old *workload.Workload) Result {
 	}
 	result.Additions = u.merge(result.document, before, after)
 	transform(result.document, present, result.Additions)
+	removeImpliedTemplates(result.document, old, present, result.Additions)
 	releaseSharedFields(result.document, w, old, result.Additions)
 
 	text := old.Meta.Annotations[api.AnnotationPlan]
@@ -58,6 +59,16 @@ func Update(request Request, old *workload.Workload) Result {
 	writeRecord(result.document, text)
 	result.TooLarge = oversized(w, text, result.Additions)
 	return result
+}
+
+// droppedSwitch returns the user's false where an update lacks it. Any typed client drops it, and that must not
+// pass for an edit that asks for the default.
+func droppedSwitch(old, updated *workload.Workload) []plan.Addition {
+	cleanup := old.Fields.Cleanup
+	if cleanup == nil || !cleanup.Switch || !cleanup.KeepsPods || updated.Written(cleanup.Path).Exists() {
+		return nil
+	}
+	return []plan.Addition{{Path: cleanup.Path.Steps()}}
 }
 
 // update is the two versions of a workload, and what Muster had added to the old one.

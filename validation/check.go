@@ -37,6 +37,9 @@ type Input struct {
 // Check runs every rule. On an update, it reports only what the update introduces, and that includes all that
 // a policy finds which did not match before. Errors come first.
 func (rules RuleSet) Check(in Input) []Finding {
+	if in.Old != nil && in.Workload.OnlyAutoscaled(in.Old) {
+		return nil // The range was judged, and an autoscaler can mend nothing.
+	}
 	s := rules.newSubject(in.Workload, in)
 	if in.Old != nil {
 		s.Old = rules.newSubject(in.Old, in)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -40,10 +41,30 @@ func inTemplate(s *Subject, role *workload.Role, errs field.ErrorList) field.Err
 			apiserver.LacksSource(err) && mayHaveNewerSource(s, role, err.Field) {
 			return false
 		}
-		err.Field = prefix + err.Field
+		if place, added := inSidecar(s, role, err.Field); added {
+			err.Field = place
+		} else {
+			err.Field = prefix + err.Field
+		}
 		Reword(err)
-		return true
+		return err.Field != ""
 	})
+}
+
+// inSidecar says whether a place is in a container that the controller adds. If the user shaped that part of
+// it, it returns where.
+func inSidecar(s *Subject, role *workload.Role, place string) (written string, added bool) {
+	containers := s.CreatedPod(role).Spec.Containers
+	for i := len(role.Template.Spec.Containers); i < len(containers); i++ {
+		if rest, found := strings.CutPrefix(place, "spec.containers["+strconv.Itoa(i)+"]."); found {
+			options, name := role.Sidecars[containers[i].Name], rest[:strings.IndexAny(rest+".", ".[")]
+			if options == nil || !s.Written(options.Child(name)).Exists() {
+				return "", true
+			}
+			return options.String() + "." + rest, true
+		}
+	}
+	return "", false
 }
 
 // mayHaveNewerSource looks at what the user wrote in a place that decoded as empty. Each look reads the
@@ -66,7 +87,6 @@ func controllersFields(template *corev1.PodTemplateSpec, pod *corev1.Pod) []stri
 	for i := range template.Spec.Containers {
 		added("spec.containers["+strconv.Itoa(i)+"].volumeMounts", len(template.Spec.Containers[i].VolumeMounts), len(pod.Spec.Containers[i].VolumeMounts))
 	}
-	added("spec.containers", len(template.Spec.Containers), len(pod.Spec.Containers))
 	if pod.Spec.DNSConfig != nil {
 		added("spec.dnsConfig.searches", len(cmp.Or(template.Spec.DNSConfig, &corev1.PodDNSConfig{}).Searches), len(pod.Spec.DNSConfig.Searches))
 	}

@@ -37,4 +37,16 @@ type Cleanup struct {
 	KeepsPods bool
 	// StopsWork says that nothing else stops the pods' work: the deadline only marks the workload as failed.
 	StopsWork bool
+	// Switch says that the setting is a boolean, and no cleanPodPolicy.
+	Switch bool
+	// ForQueue says that Kueue takes the workload only if its pods are deleted.
+	ForQueue bool
+}
+
+// Stopping returns the value, as users write it, under which the pods are deleted.
+func (c *Cleanup) Stopping() string {
+	if c.Switch {
+		return "true"
+	}
+	return "Running"
 }

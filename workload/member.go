@@ -14,6 +14,8 @@ type Member struct {
 	Group string
 	// GangScope is a readable name for the workload, run or group in which the pod's gang lies.
 	GangScope string
+	// HeldBy is the kind of the object that GangScope names, where that is one with counts of its own. Gangs follow those.
+	HeldBy *Kind
 	// Attempt tells this incarnation of the gang scope from others of the same name, as far as pods show it.
 	Attempt string
 	// Replica is the group's index among those of the same roles.
@@ -27,6 +29,8 @@ type Member struct {
 	// Indirect says that the pod's controller is neither the workload nor a child that Muster knows. The reconciler
 	// cannot verify such a pod, so it is in no gang and has no index.
 	Indirect bool
+	// Chore says that the controller has only borrowed a role's template for the pod, which is in none of its gangs.
+	Chore bool
 	// LeaderFirst says that the pod shows that its group starts with the leader alone.
 	LeaderFirst bool
 	// OwnPlacement says that the pod shows that its controller places the group.

@@ -78,7 +78,10 @@ func (w *Workload) PeakPods() *big.Int {
 	})
 }
 
-// Most is Total with the extra groups of a rolling update.
+// Most is Total with the extra groups of a rolling update, or with all that an autoscaler may add.
 func (r *Role) Most() int64 {
+	if r.Scaling != nil {
+		return r.Scaling.Max
+	}
 	return r.Pods * (r.Group.Count + r.Group.Surge)
 }

@@ -47,6 +47,12 @@ type Role struct {
 	Unwritten bool
 	// Ignored says that the controller does not know the role, and makes no pods from it.
 	Ignored bool
+	// Scaling is set where an autoscaler moves the number of pods.
+	Scaling *Scaling
+	// Implied is the template that the controller uses where the workload has none, if it has such a default.
+	Implied *corev1.PodTemplateSpec
+	// Sidecars leads from a container that the controller may add to the field in which the user shapes it.
+	Sidecars map[string]*Path
 	// Job is set where the template is part of a Job spec.
 	Job *JobSpec
 }
@@ -83,6 +89,8 @@ type Group struct {
 	SharesStage bool
 	// MayBeShards says that the pods often work apart, so that nothing but a sign to the contrary makes them a gang.
 	MayBeShards bool
+	// Auxiliary says that the pods only do an errand for the controller. They are in no gang and no topology domain.
+	Auxiliary bool
 	// SizeOnPods says that the controller writes the group's size on each pod, so that plans hold no count and
 	// replicas of several sizes can exist at once.
 	SizeOnPods bool

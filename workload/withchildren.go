@@ -66,7 +66,7 @@ func (w *Workload) place(children []*ChildObject) (parts []placedPart) {
 
 func (w *Workload) addLike(model *Role, group *Group, template *corev1.PodTemplateSpec, pods int64) *Role {
 	role := *model
-	role.Group, role.Template, role.Pods = group, withoutMounts(template), pods
+	role.Group, role.Template, role.Pods, role.Scaling = group, withoutMounts(template), pods, nil
 	w.Roles, group.Roles = append(w.Roles, &role), append(group.Roles, &role)
 	return &role
 }

@@ -35,6 +35,12 @@ type Workload struct {
 	HasCoordinator bool
 	// Framework is the framework whose rendezvous variables the controller sets in full, if any.
 	Framework string
+	// OwnRendezvous says that the pods join a cluster of the kind's own, which starts and numbers the processes.
+	OwnRendezvous bool
+	// Guest says that the work is done in another workload's pods, so that this one may have none.
+	Guest bool
+	// Unqueueable says why Kueue would refuse the workload, if it would.
+	Unqueueable string
 	// Scheduling is the kind's own gang settings. It is nil for a kind that has none.
 	Scheduling *Scheduling
 	// OperatorGangs says that the controller can be set to make PodGroups itself.
@@ -140,6 +146,8 @@ type Field struct {
 	Value *int64
 	// Offset is how much more than Value the field holds, where the kind counts in its own way.
 	Offset int64
+	// Max is the largest value that the field's type holds. Zero means any that a policy can give.
+	Max int64
 	// ServerDefault is what the API server fills in before admission, if anything.
 	ServerDefault json.RawMessage
 }

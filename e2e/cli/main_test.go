@@ -52,7 +52,7 @@ func TestMPIJobV1(t *testing.T) {
 
 // isStandard says whether the cluster starts with the controller of an object.
 func isStandard(object *unstructured.Unstructured) bool {
-	return !isMPIJobV1(object) && !isVolcanoJob(object)
+	return !isMPIJobV1(object) && !isRay(object) && !isVolcanoJob(object)
 }
 
 func isMPIJobV1(object *unstructured.Unstructured) bool {

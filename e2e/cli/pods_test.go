@@ -14,6 +14,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	coredefaults "k8s.io/kubernetes/pkg/apis/core/v1"
 	"sigs.k8s.io/yaml"
+
+	"github.com/muster-dev/muster/internal/kube/podspec"
 )
 
 // comparePods holds one workload's pods to the real ones: name, owner, labels, annotations and the whole spec, in order.
@@ -35,13 +37,14 @@ func podsAsText(t *testing.T, pods []corev1.Pod) string {
 		dropControllersOwn(pod)
 		dropClustersOwn(&pod.Spec)
 		settleVolcanosPlugins(pod)
+		settleRaysOwn(pod)
 		name, owner := pod.Name, metav1.GetControllerOf(pod)
-		if owner.APIVersion == "batch/v1" {
+		if owner.APIVersion == "batch/v1" || owner.Kind == "RayCluster" {
 			name = pod.GenerateName // The rest is random.
 		}
 		text, err := yaml.Marshal(corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: pod.Labels, Annotations: pod.Annotations}, Spec: pod.Spec})
 		must(t, err)
-		texts = append(texts, withoutIDs("# "+name+" of "+owner.Kind+"/"+owner.Name+"\n"+string(text)))
+		texts = append(texts, withoutRaySuffixes(pod, withoutIDs("# "+name+" of "+owner.Kind+"/"+owner.Name+"\n"+string(text))))
 	}
 	slices.Sort(texts)
 	var seen []string
@@ -107,6 +110,29 @@ func settleVolcanosPlugins(pod *corev1.Pod) {
 			}
 		}
 	}
+}
+
+// settleRaysOwn drops the operator's hashes and version, and the two scripts of which Muster shows the gist.
+func settleRaysOwn(pod *corev1.Pod) {
+	delete(pod.Annotations, "ray.io/upgrade-strategy-recreate-hash")
+	delete(pod.Annotations, "ray.io/kuberay-version")
+	for container := range podspec.Containers(&pod.Spec) {
+		if container.Name == "wait-gcs-ready" || container.Name == "ray-job-submitter" {
+			container.Args = nil
+		}
+		container.Env = slices.DeleteFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == "RAY_USAGE_STATS_EXTRA_TAGS" })
+	}
+}
+
+// withoutRaySuffixes hides the random ends of the names that KubeRay makes from a job's, a service's or a group's.
+func withoutRaySuffixes(pod *corev1.Pod, text string) string {
+	const random = `-[bcdfghjklmnpqrstvwxz2456789]{5}\b`
+	for _, name := range []string{pod.Labels["ray.io/cluster"], pod.Labels["ray.io/worker-group-replica-name"], pod.Labels["ray.io/originated-from-cr-name"]} {
+		if stem := regexp.MustCompile(random+"$").ReplaceAllString(name, ""); stem != "" {
+			text = regexp.MustCompile(regexp.QuoteMeta(stem)+random).ReplaceAllString(text, stem+"-xxxxx")
+		}
+	}
+	return text
 }
 
 // dropClustersOwn removes what the scheduler and the stock admission plugins give to any pod.

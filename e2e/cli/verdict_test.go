@@ -28,7 +28,9 @@ func TestTheWebhookAgreesWithCheck(t *testing.T) {
 func testVerdicts(t *testing.T, chosen func(*unstructured.Unstructured) bool) {
 	files, err := tools.Examples(t.Context())
 	must(t, err)
-	files = append(files, glob(t, examples+"/*.yaml", examples+"/broken/*.yaml", cases+"/*.yaml")...)
+	samples, err := tools.RaySamples(t.Context())
+	must(t, err)
+	files = slices.Concat(files, samples, glob(t, examples+"/*.yaml", examples+"/broken/*.yaml", cases+"/*.yaml"))
 	slices.Sort(files) // As check reports them.
 	var objects []*unstructured.Unstructured
 	for _, file := range files {

@@ -44,6 +44,7 @@ var (
 	TrainingOperator  = Tool{Name: "training-operator", pins: "cluster", main: "./training-operator"}
 	CertManager       = Tool{Name: "cert-manager", pins: "cluster", main: "./cert-manager"}
 	Kueue             = Tool{Name: "kueue", pins: "kueue", main: "sigs.k8s.io/kueue/cmd/kueue"}
+	KubeRay           = Tool{Name: "kuberay", pins: "kuberay", main: "./operator"}
 	Helm              = Tool{Name: "helm", pins: "helm", main: "helm.sh/helm/v4/cmd/helm", release: "helm.sh/helm/v4"}
 	Linter            = Tool{
 		Name: "golangci-lint", pins: "golangci-lint",
@@ -78,7 +79,7 @@ func Pinned(name, dir, main string) Tool {
 func All() []Tool {
 	return []Tool{
 		Etcd, APIServer, ControllerManager, Kubectl, Scheduler, KWOK,
-		JobSet, LWS, MPIOperator, TrainingOperator, CertManager, Kueue, Helm, Linter,
+		JobSet, LWS, MPIOperator, TrainingOperator, CertManager, Kueue, KubeRay, Helm, Linter,
 	}
 }
 

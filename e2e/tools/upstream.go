@@ -36,7 +36,7 @@ func Examples(ctx context.Context) (files []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		found, err := workloadFiles(filepath.Join(dir, source.folder))
+		found, err := filesMatching(filepath.Join(dir, source.folder), workloadKind)
 		if err != nil {
 			return nil, err
 		}
@@ -45,13 +45,13 @@ func Examples(ctx context.Context) (files []string, err error) {
 	return files, nil
 }
 
-func workloadFiles(dir string) (files []string, err error) {
+func filesMatching(dir string, pattern *regexp.Regexp) (files []string, err error) {
 	err = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".yaml" {
 			return err
 		}
 		content, err := os.ReadFile(path)
-		if workloadKind.Match(content) {
+		if pattern.Match(content) {
 			files = append(files, path)
 		}
 		return err

@@ -31,7 +31,7 @@ func findLeftovers(s *subject) []Cause {
 		Remedy:   "Delete it: " + s.kubectl(fmt.Sprintf("delete %s %s", s.w.Kind.GroupVersionResource().GroupResource(), s.w.Meta.Name)),
 	}
 	if cleanup := s.w.Fields.Cleanup; cleanup != nil && cleanup.KeepsPods {
-		cause.Remedy = fmt.Sprintf("Set %s to Running next time. %s", cleanup.Path, cause.Remedy)
+		cause.Remedy = fmt.Sprintf("Set %s to %s next time. %s", cleanup.Path, cleanup.Stopping(), cause.Remedy)
 	}
 	for _, p := range left {
 		cause.Pods = append(cause.Pods, p.Name)

@@ -11,7 +11,7 @@ import (
 
 // A refused child leaves no status anywhere. The API server's answer survives only in an event.
 var (
-	refusalReason = regexp.MustCompile(`FailedCreate|CreationFailed|Validation|ErrResourceExists`)
+	refusalReason = regexp.MustCompile(`Failed(To)?Create|CreationFailed|Validation|^Invalid\w+(Spec|Metadata)$|ErrResourceExists`)
 	// orderlyRefusal is how exclusive placement makes a group's other pods wait for the first.
 	orderlyRefusal = regexp.MustCompile(`expected, transient error|follower pod node selector`)
 

@@ -64,5 +64,5 @@ func fewOf(lines []string, noun string) []string {
 }
 
 func rejectsSpec(event *corev1.Event) bool {
-	return strings.Contains(event.Reason, "Validation") || strings.Contains(event.Message, `" is invalid: `)
+	return strings.Contains(event.Reason, "Validation") || strings.HasPrefix(event.Reason, "Invalid") || strings.Contains(event.Message, `" is invalid: `)
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+
 	"github.com/muster-dev/muster/internal/words"
 )
 
@@ -16,6 +18,8 @@ func (s *subject) decideState() State {
 		return StateFailed
 	case s.queued():
 		return StateQueued
+	case s.w.Guest && len(s.w.Roles) == 0:
+		return s.guestState()
 	case status.Suspended || s.w.PeakPods().Sign() == 0:
 		return StateSuspended
 	case s.awaitsRun() && s.Children.Read:
@@ -28,6 +32,14 @@ func (s *subject) decideState() State {
 		return StateStarting
 	}
 	return StateRunning
+}
+
+// guestState is for a workload without pods of its own, of which only its controller can tell.
+func (s *subject) guestState() State {
+	if meta.IsStatusConditionTrue(s.w.Status.Conditions, "Running") {
+		return StateRunning
+	}
+	return StatePending
 }
 
 // queued says that a queue holds the workload back, and none of it has a node.

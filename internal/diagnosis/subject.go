@@ -38,6 +38,7 @@ func newSubject(snapshot *Snapshot) *subject {
 		s.nodes = sync.OnceValue(func() *nodes.Summary { return nodes.SummarizeAsIs(s.Nodes.Items) })
 	}
 	s.adoptChildren()
+	s.followCounts()
 	s.adoptPods()
 	if !s.awaitsRun() && s.Pods.Read {
 		s.groupPods()

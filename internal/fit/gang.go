@@ -34,7 +34,7 @@ type PodSet struct {
 }
 
 func (s PodSet) pods() float64 {
-	return float64(s.Source.Pods) * s.groups
+	return min(float64(s.Source.Pods)*s.groups, float64(s.Source.Least()))
 }
 
 func (r *Result) addGang(predicted *predict.Gang) {

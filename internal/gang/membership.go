@@ -35,7 +35,7 @@ func Wanted(w *workload.Workload, in intent.Intent) bool {
 // WantedOf is Wanted for the pods of one group.
 func WantedOf(w *workload.Workload, group *workload.Group, in intent.Intent) bool {
 	switch {
-	case group.InOrder:
+	case group.InOrder, group.Auxiliary:
 		return false
 	case in.Gang != nil:
 		return *in.Gang
@@ -115,6 +115,9 @@ func PlanRole(shared *plan.Gang, w *workload.Workload, in intent.Intent, role *w
 	gang.Uncounted = role.Late || slices.ContainsFunc(role.Template.Spec.SchedulingGates, mayWaitForPeers)
 	if BackendNamed(shared.Backend).Traits().PriorityOfPods && mixesPriorities(w, role) {
 		gang.Part = "priority:" + role.Template.Spec.PriorityClassName
+	}
+	if role.Group.Auxiliary {
+		return onlyQueued(gang, intent.Intent{})
 	}
 	if Shards(w, role.Group, in) {
 		gang.Stage += "+shards" // Apart from the gang that starts beside them.

@@ -55,7 +55,7 @@ func (w *Workload) ContainersAt(at workload.Position) []*Container {
 	return containers
 }
 
-// Written returns the place where the user wrote something, or nil if it is a variable that admission or the controller adds.
+// Written returns the place where the user wrote something, or nil if admission or the controller adds it.
 func (c *Container) Written(origin word.Origin) *field.Path {
 	if origin.List == word.Env {
 		variable := c.Spec.Env[origin.Index]
@@ -64,6 +64,14 @@ func (c *Container) Written(origin word.Origin) *field.Path {
 			return nil
 		}
 		origin.Index = int32(i)
+	} else if !slices.Equal(c.Spec.Command, c.Template.Command) { // The controller has made one script of both lists.
+		switch {
+		case len(c.Template.Args) > 0:
+			return c.Path.Child("args").Field()
+		case len(c.Template.Command) > 0:
+			return c.Path.Child("command").Field()
+		}
+		return nil
 	}
 	return origin.Path(c.Path.Field())
 }

@@ -31,9 +31,9 @@ type PodSet struct {
 	Counted bool
 }
 
-// Pods returns the size of the set.
+// Pods returns the size of the set, less those that an autoscaler may take away.
 func (s PodSet) Pods() int64 {
-	return min(s.Role.Pods*s.Groups, plenty)
+	return min(s.Role.Pods*s.Groups, s.Role.Least(), plenty)
 }
 
 func (w *Workload) gangs() []*Gang {

@@ -1,6 +1,7 @@
 package reconciler
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -161,11 +162,14 @@ func (c *caches) newInformer(at place) cache.SharedIndexInformer {
 	return dynamicinformer.NewFilteredDynamicInformer(c.objects, at.resource, at.namespace, 0, indexers, selecting).Informer()
 }
 
-func indexByKey(item any) ([]string, error) {
-	if k := item.(cached).header().key; k.kind != nil {
-		return []string{k.String()}, nil
+func indexByKey(item any) (keys []string, _ error) {
+	e := item.(cached).header()
+	for _, k := range []key{e.key, e.top} {
+		if k.kind != nil {
+			keys = append(keys, k.String())
+		}
 	}
-	return nil, nil
+	return keys, nil
 }
 
 func (c *caches) notify(item any) {
@@ -174,12 +178,12 @@ func (c *caches) notify(item any) {
 	}
 	if item, known := item.(cached); known && item.header().key.kind != nil {
 		c.changed(item.header().key)
-		c.touch(item.header().key)
+		c.touch(item.header())
 	}
 }
 
-func (c *caches) touch(k key) {
-	if c.touched != nil && k.kind != nil {
+func (c *caches) touch(e *entry) {
+	if k := cmp.Or(e.top, e.key); c.touched != nil && k.kind != nil {
 		c.touched(k)
 	}
 }
@@ -187,7 +191,7 @@ func (c *caches) touch(k key) {
 func (c *caches) notifyOfUpdate(before, after any) {
 	if p, isPod := after.(*pod); isPod && p.same(before.(*pod)) {
 		if p.health != before.(*pod).health {
-			c.touch(p.key)
+			c.touch(p.header())
 		}
 		return
 	}

@@ -1,6 +1,7 @@
 package reconciler
 
 import (
+	"cmp"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -8,7 +9,8 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// key names the workload that one pass is about. Where a kind makes runs, it names one run.
+// key names the workload that one pass is about. Where a kind makes runs, it names one run, and
+// where a child holds the gangs, that child.
 type key struct {
 	kind            *workload.Kind
 	namespace, name string
@@ -16,8 +18,8 @@ type key struct {
 
 // keyOf returns the key of the workload that a pod says it belongs to.
 func keyOf(kind *workload.Kind, namespace string, m workload.Member) key {
-	if run := kind.RunKind(); run != nil {
-		return key{run, namespace, m.GangScope}
+	if holder := cmp.Or(kind.RunKind(), m.HeldBy); holder != nil {
+		return key{holder, namespace, m.GangScope}
 	}
 	return key{kind, namespace, m.Workload}
 }
@@ -45,7 +47,9 @@ func (k key) String() string {
 type entry struct {
 	metav1.ObjectMeta
 	// key is zero for an object that is of no concern to Muster.
-	key        key
+	key key
+	// top is set on a pod whose key is that of a child. It is the key of the workload, which the census is about.
+	top        key
 	controller metav1.OwnerReference
 }
 

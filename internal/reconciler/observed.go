@@ -63,11 +63,22 @@ func (r *revisit) within(wait time.Duration) {
 type Preview struct {
 	observed
 	kinds *workload.Registry
+	// held is that of the child which holds some of the roles, if there is one.
+	held *Preview
 }
 
 // NewPreview starts with no pods.
 func NewPreview(w *predict.Workload) *Preview {
-	obs := observed{owner: newOwner(w), defaults: w.Defaults, finalPods: map[*corev1.Pod]*predict.Pod{}, revisit: new(revisit)}
+	own, child := newOwner(w).divide(w.Kind)
+	preview := newPreview(w, own)
+	if child != nil {
+		preview.held = newPreview(w, child)
+	}
+	return preview
+}
+
+func newPreview(w *predict.Workload, o *owner) *Preview {
+	obs := observed{owner: o, defaults: w.Defaults, finalPods: map[*corev1.Pod]*predict.Pod{}, revisit: new(revisit)}
 	obs.lacks, obs.groupsFirst = w.Lacks, func() bool { return false }
 	if obs.owner.UID == "" || obs.owner.key.kind != w.Kind {
 		obs.owner.UID = names.PlaceholderUID
@@ -79,6 +90,8 @@ func NewPreview(w *predict.Workload) *Preview {
 func (v *Preview) Add(source *corev1.Pod) {
 	if p := newPod(v.kinds, source, time.Time{}); p.key.kind != nil && v.owner.roleOf(p.member) != nil {
 		v.members = append(v.members, p)
+	} else if v.held != nil {
+		v.held.Add(source)
 	}
 }
 
@@ -87,6 +100,9 @@ func (v *Preview) Objects() []client.Object {
 	slices.SortStableFunc(v.members, func(a, b *pod) int { return cmp.Compare(a.member.Index, b.member.Index) })
 
 	var objects []client.Object
+	if v.held != nil {
+		objects = v.held.Objects()
+	}
 	wanted := v.desiredObjects()
 	for _, id := range slices.SortedFunc(maps.Keys(wanted), func(a, b objectID) int {
 		return cmp.Or(strings.Compare(a.dependent.kind, b.dependent.kind), strings.Compare(a.name, b.name))

@@ -52,7 +52,7 @@ func newOutline(w *predict.Workload) *outline {
 		if role.Ignored {
 			continue
 		}
-		h := headcount{role: strings.ToLower(role.Name), pods: role.Total(), completions: role.Total(), after: role.Group.After}
+		h := headcount{role: strings.ToLower(role.Name), pods: role.Least(), completions: role.Least(), after: role.Group.After}
 		if role.Job != nil {
 			h.completions = int64(ptr.Deref(role.Job.Completions, -1)) * role.Group.Count
 		}

@@ -31,7 +31,7 @@ type owner struct {
 	queue      string
 	// progress is set where the kind counts the pods that have ended.
 	progress *workload.Progress
-	// outline is nil for a Job that a workload has made, unless it is a run.
+	// outline is nil for a child that a workload has made, unless it is a run.
 	outline *outline
 }
 
@@ -48,6 +48,8 @@ type role struct {
 	inJob bool
 	// groups is how many groups have the role. Each has so many pods at once, and needs so many to succeed.
 	groups, pods, completions int64
+	// spare is how many of all those an autoscaler may take away.
+	spare int64
 	// leaderFirst says what the controller does now, whatever the plan says. sizeOnPods is as in workload.Group.
 	leaderFirst, sizeOnPods bool
 	// waits says that the controller creates the pods only after others, and anonymous is as in a pod.
@@ -74,8 +76,8 @@ func decodeOwner(kinds *workload.Registry, kind *workload.Kind, object *unstruct
 	}
 	predicted := predict.Of(w, facts.PodDefaults{})
 	predicted.Kinds = kinds
-	o := newOwner(predicted)
-	if o.key.kind == kind && o.key.name == o.Name {
+	o, _ := newOwner(predicted).divide(kind)
+	if o.key.kind == kind && o.key.name == o.Name && !kinds.IsMirror(kind, w.Meta) {
 		o.outline = newOutline(predicted)
 	}
 	return o
@@ -134,7 +136,7 @@ func newRole(w *predict.Workload, source *workload.Role) (*role, key) {
 	}
 	r := &role{
 		plan: p, first: member, controller: newEntry(first).controller, named: first.Name != "", inJob: source.Job != nil,
-		groups: source.Group.Count, pods: source.Pods, completions: source.Pods,
+		groups: source.Group.Count, pods: source.Pods, completions: source.Pods, spare: source.Total() - source.Least(),
 		leaderFirst: source.Group.LeaderFirst, sizeOnPods: source.Group.SizeOnPods, waits: len(source.Group.After) > 0,
 	}
 	if source.Job != nil && source.Job.Completions != nil {

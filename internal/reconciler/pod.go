@@ -62,6 +62,9 @@ func newPod(kinds *workload.Registry, source *corev1.Pod, now time.Time) *pod {
 		return p
 	}
 	p.key, p.member, p.priority = keyOf(kind, source.Namespace, member), member, ptr.Deref(source.Spec.Priority, 0)
+	if member.HeldBy != nil && member.HeldBy != kind {
+		p.top = key{kind, source.Namespace, member.Workload}
+	}
 	p.podState = podState{
 		node:      source.Spec.NodeName,
 		succeeded: source.Status.Phase == corev1.PodSucceeded,

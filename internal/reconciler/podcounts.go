@@ -92,14 +92,25 @@ func (all progressByRole) left(r *role) podCounts {
 // counted returns how many of a role's pods, in all groups, the scheduler will count toward a minimum.
 func (all progressByRole) counted(r *role) podCounts {
 	if !gang.BackendNamed(r.plan.Gang.Backend).Traits().CountsSucceeded {
-		return all.left(r)
+		return all.left(r).within(r)
 	}
 	return all.sum(r, func(g *roleProgress) podCounts {
 		n := g.left(r)
 		n.leaders = min(n.leaders+g.succeeded.leaders, r.leads())
 		n.followers = min(n.followers+g.succeeded.followers, r.pods-n.leaders)
 		return n
-	})
+	}).within(r)
+}
+
+// within leaves out the pods that an autoscaler may take away.
+func (n podCounts) within(r *role) podCounts {
+	if r.spare == 0 {
+		return n
+	}
+	least := r.pods*r.groups - r.spare
+	n.leaders = min(n.leaders, least/r.pods*r.leads())
+	n.followers = min(n.followers, least-n.leaders)
+	return n
 }
 
 // succeeded says whether a pod of the role has succeeded and is still there.

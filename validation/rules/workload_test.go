@@ -33,12 +33,13 @@ func TestEveryWorkloadRuleHasCases(t *testing.T) {
 }
 
 func TestSamplesCoverEveryKindAndPass(t *testing.T) {
+	samples := slices.Concat(sample.All(), sample.Ray(), []sample.Manifest{sample.VolcanoJob})
 	for _, kind := range kinds.Builtin().All() {
-		i := slices.IndexFunc(sample.All(), func(m sample.Manifest) bool { return m.Kind == kind })
+		i := slices.IndexFunc(samples, func(m sample.Manifest) bool { return m.Kind == kind })
 		if i < 0 {
 			t.Fatalf("no sample of %s", kind.GroupVersionKind)
 		}
-		ruletest.WantNoFinding(t, sample.All()[i])
+		ruletest.WantNoFinding(t, samples[i])
 	}
 }
 

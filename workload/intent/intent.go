@@ -124,6 +124,9 @@ func Parse(w *workload.Workload) (Intent, field.ErrorList) {
 			errs = append(errs, field.Invalid(path.Field(), value, err.Error()))
 		}
 	}
+	if w.OwnRendezvous {
+		in.Framework, in.LeaderReady = "", false
+	}
 	return in, errs
 }
 

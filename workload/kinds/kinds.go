@@ -17,6 +17,9 @@ func Builtin() *workload.Registry {
 		paddleJobKind,
 		jaxJobKind,
 		mpiJobV1Kind,
+		rayClusterKind,
+		rayJobKind,
+		rayServiceKind,
 		volcanoJobKind,
 	)
 }

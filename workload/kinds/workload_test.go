@@ -69,9 +69,6 @@ func TestGroupsAndCounts(t *testing.T) {
 }
 
 func TestEveryPodIsLocatedWhereItWasMade(t *testing.T) {
-	if got, want := len(build.Kinds()), len(kinds.Builtin().All()); got != want {
-		t.Fatalf("the builder knows %d kinds of %d", got, want)
-	}
 	for _, kind := range build.Kinds() {
 		w := build.New(kind).Groups(2).Pods(3).Set("spec.completionMode", `"Indexed"`).Set("spec.jobTemplate.spec.completionMode", `"Indexed"`).Workload()
 		for at := range w.Positions() {

@@ -21,4 +21,6 @@ integrations:
   - kubeflow.org/xgboostjob
   - leaderworkerset.x-k8s.io/leaderworkerset
   - pod
+  - ray.io/raycluster
+  - ray.io/rayjob
   - statefulset

@@ -45,6 +45,12 @@ func (w Workload) Children() Children {
 		return Children{Roles: []Role{{Template: "spec.jobTemplate.spec.template", Pods: podsOfJob(spec.Get("jobTemplate.spec"))}}, Jobs: 1, Groups: 1}
 	case "Job.batch.volcano.sh":
 		return ofVolcanoJob(spec)
+	case "RayCluster":
+		return ofRayCluster(spec, "spec")
+	case "RayJob":
+		return ofRayJob(spec)
+	case "RayService":
+		return ofRayCluster(spec.Get("rayClusterConfig"), "spec.rayClusterConfig")
 	case "JobSet":
 		return ofJobSet(spec)
 	case "LeaderWorkerSet":

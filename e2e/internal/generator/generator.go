@@ -79,6 +79,7 @@ func draw(base sample.Manifest, random *rand.Rand, number int) Workload {
 	if base.Kind == sample.CronJob.Kind {
 		d.set("spec.schedule", `"@yearly"`) // Made to run once; see cluster.RunNow.
 	}
+	d.Staged = base.Kind == sample.RayJob.Kind // Its submitter waits for the cluster.
 	own := variationsOf(base)
 	// The order is fixed: names and templates first, since a kind's own variations copy and remove roles.
 	if d.oneIn(5) {

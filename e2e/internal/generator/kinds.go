@@ -20,6 +20,9 @@ func variationsOf(base sample.Manifest) []variation {
 		sample.XGBoostJob.Kind:      slices.Concat(replicaVariations, portVariations, leaderVariations, mapVariations),
 		// An elastic policy without bounds or workers is left out: it crashes the operator.
 		sample.PaddleJob.Kind:  slices.Concat(replicaVariations, portVariations, []variation{elasticBounds}, leaderVariations, mapVariations),
+		sample.RayCluster.Kind: slices.Concat(rayClusterVariations, []variation{around(53)}),
+		sample.RayJob.Kind:     slices.Concat(rayClusterVariations, rayJobVariations, rayJobVariations),
+		sample.RayService.Kind: slices.Concat(rayClusterVariations, rayServiceVariations),
 		sample.VolcanoJob.Kind: volcanoVariations,
 		sample.JAXJob.Kind:     slices.Concat(replicaVariations, portVariations, mapVariations),
 	}[base.Kind]

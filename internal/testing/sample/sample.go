@@ -27,13 +27,16 @@ type Manifest struct {
 	role, job, template string
 	// roles and leader are the paths of a map of roles, and of the leader's entry in it.
 	roles, leader string
+	// cluster is the path of a Ray cluster's spec.
+	cluster string
 }
 
 // Path expands the short forms that stand for the workers' places in any kind: $role, $job, $template,
 // $pod for the template's spec, and $main for its first container. Where roles are in a map, $roles
-// is that map and $leader the leader's entry.
+// is that map and $leader the leader's entry. $cluster is the spec of a Ray cluster.
 func (m Manifest) Path(path string) string {
 	return strings.NewReplacer(
+		"$cluster", m.cluster,
 		"$roles", m.roles, "$leader", m.leader, "$role", m.role, "$job", m.job, "$template", m.template,
 		"$pod", m.template+".spec", "$main", m.template+".spec.containers[0]",
 	).Replace(path)

@@ -37,6 +37,10 @@ func checkIdleAnnotations(s *validation.Subject) field.ErrorList {
 		}
 		return errs
 	}
+	if s.OwnRendezvous {
+		idle(api.AnnotationStart, "the workers of a "+s.Kind.DisplayName()+" wait for their head by themselves")
+		idle(api.AnnotationFramework, "the pods of a "+s.Kind.DisplayName()+" join a cluster, which starts the processes")
+	}
 	idle(api.AnnotationStart, contradiction(s.Fields.LeaderReady))
 	idle(api.AnnotationRestart, contradiction(s.Fields.RestartGroup))
 	idle(api.AnnotationMaxRestarts, idleMaxRestarts(s))

@@ -13,17 +13,17 @@ import (
 var keptAcceleratorsRule = validation.Rule{
 	ID: "kept-accelerators", Severity: validation.Warning, Check: checkKeptAccelerators,
 	Summary: "Workers that never exit, such as an MPIJob's, keep their accelerators after a job with a deadline or under a policy has ended.",
-	Remedy:  "Set cleanPodPolicy to Running, or give it as a policy's job.cleanPodPolicy.",
+	Remedy:  "Set cleanPodPolicy to Running or shutdownAfterJobFinishes to true, or give a policy's job.cleanPodPolicy.",
 }
 
 func checkKeptAccelerators(s *validation.Subject) field.ErrorList {
 	cleanup := s.Fields.Cleanup
 	if cleanup == nil || !cleanup.KeepsPods || !isMeantToLetGo(s) || !slices.ContainsFunc(s.Roles, func(role *workload.Role) bool {
-		return role.NeverExits && !role.Idle() && podspec.UsesAccelerators(&s.FinalPod(role).Spec)
+		return role.NeverExits && role.Most() > 0 && podspec.UsesAccelerators(&s.FinalPod(role).Spec)
 	}) {
 		return nil
 	}
-	return field.ErrorList{field.Forbidden(cleanup.Path.Field(), "the workers keep their accelerators after the job has ended; set this to Running")}
+	return field.ErrorList{field.Forbidden(cleanup.Path.Field(), "the workers keep their accelerators after the job has ended; set this to "+cleanup.Stopping())}
 }
 
 // isMeantToLetGo says that someone cares when the workload's hold ends. Any other runs as its operator's defaults say.

@@ -29,7 +29,7 @@ func limitDeadline(s *validation.Subject, limits policy.Limits) field.ErrorList 
 			allows+", and each restart renews it; start these rules with {action: FailJobSet, onJobFailureReasons: [DeadlineExceeded]}"))
 	}
 	if worksOn(s) && !worksOn(s.Old) {
-		errs = append(errs, field.Forbidden(s.Fields.Cleanup.Path.Field(), allows+", and the pods would work on after it; set this to Running"))
+		errs = append(errs, field.Forbidden(s.Fields.Cleanup.Path.Field(), allows+", and the pods would work on after it; set this to "+s.Fields.Cleanup.Stopping()))
 	}
 	return errs
 }

@@ -12,6 +12,9 @@ import (
 
 // countPath returns the field that a user would lower to have fewer of a role's pods.
 func countPath(role *workload.Role) *workload.Path {
+	if role.Scaling != nil {
+		return role.Scaling.MaxPath
+	}
 	if role.Group.Count > 1 {
 		return role.Group.CountPath
 	}
@@ -21,6 +24,9 @@ func countPath(role *workload.Role) *workload.Path {
 func withSurge(s *validation.Subject) string {
 	if slices.ContainsFunc(s.Groups, func(group *workload.Group) bool { return group.Surge > 0 }) {
 		return "; that counts the extra groups of a rolling update (maxSurge)"
+	}
+	if slices.ContainsFunc(s.Roles, func(role *workload.Role) bool { return role.Scaling != nil }) {
+		return "; that counts all that the autoscaler may add"
 	}
 	return ""
 }

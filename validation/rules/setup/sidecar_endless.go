@@ -57,7 +57,7 @@ func mustEnd(s *validation.Subject, role *workload.Role) bool {
 	awaited := !role.Unawaited || slices.ContainsFunc(s.Groups, func(group *workload.Group) bool {
 		return slices.Contains(group.After, workload.Dependency{Role: role.Name, Complete: true})
 	})
-	return role.Total() > 0 && awaited && (role.Job != nil || role == role.Group.Leader()) &&
+	return role.Total() > 0 && awaited && !role.NeverExits && (role.Job != nil || role == role.Group.Leader()) &&
 		cmp.Or(s.CreatedPod(role).Spec.RestartPolicy, corev1.RestartPolicyAlways) != corev1.RestartPolicyAlways
 }
 

@@ -12,7 +12,7 @@ import (
 
 var controllerClashRule = validation.Rule{
 	ID: "controller-clash", Severity: validation.Error, Check: validation.EachTemplate(checkControllerClash),
-	Summary: "The controller adds a volume, mount or init container with the same name or path as one in the template.",
+	Summary: "The controller adds a volume, mount or container with the same name or path as one in the template.",
 	Remedy:  "Rename yours, or mount it elsewhere.",
 }
 
@@ -48,10 +48,11 @@ func mountClashes(s *validation.Subject, role *workload.Role) (errs field.ErrorL
 }
 
 func containerClashes(s *validation.Subject, role *workload.Role) (errs field.ErrorList) {
-	for _, added := range s.CreatedPod(role).Spec.InitContainers[len(role.Template.Spec.InitContainers):] {
+	written, created := &role.Template.Spec, &s.CreatedPod(role).Spec
+	for _, added := range slices.Concat(created.InitContainers[len(written.InitContainers):], created.Containers[len(written.Containers):]) {
 		for path, container := range role.Containers() {
 			if container.Name == added.Name {
-				errs = append(errs, field.Invalid(path.Child("name").Field(), added.Name, "the controller adds an init container of this name; rename yours"))
+				errs = append(errs, field.Invalid(path.Child("name").Field(), added.Name, "the controller adds a container of this name; rename yours"))
 			}
 		}
 	}

@@ -45,7 +45,7 @@ func sliceMismatches(s *validation.Subject) (mismatches []sliceMismatch) {
 	// across counts the pods of one group of each kind, which between them may fill a slice.
 	across := map[tpu.Shape]int64{}
 	for _, group := range s.Groups {
-		if group.Count == 0 {
+		if group.Count == 0 && !slices.ContainsFunc(group.Roles, func(role *workload.Role) bool { return role.Most() > 0 }) {
 			continue
 		}
 		for _, demand := range tpu.Demands(group) {
@@ -74,7 +74,7 @@ func compareWithHosts(s *validation.Subject, demand tpu.Demand) (m sliceMismatch
 		m.pods, m.path = s.SubgroupSize, subgroups.Path
 	}
 	// A whole multiple may be several slices, and a topology that also comes as one host may have room to spare.
-	m.certain = len(sizes) == 1 && m.pods%hosts != 0 && !slices.ContainsFunc(demand.Roles, arrangesOwnProcesses)
+	m.certain = demand.Roles[0].Total() > 0 && len(sizes) == 1 && m.pods%hosts != 0 && !slices.ContainsFunc(demand.Roles, arrangesOwnProcesses)
 	return m, m.pods != hosts
 }
 
