@@ -64,7 +64,7 @@ func kindNameProblem(name string, registry *workload.Registry) string {
 			return "write this kind as " + kind.DisplayName()
 		}
 	}
-	return fmt.Sprintf("Muster has no such kind; did you mean %s?", names.Nearest(name, known))
+	return fmt.Sprintf("Muster has no such kind; did you mean %s? If not, declare it with --kinds", names.Nearest(name, known))
 }
 
 func checkPolicyLimits(path *field.Path, limits *v1alpha1.Limits) field.ErrorList {

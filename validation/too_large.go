@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	mostRoles      = 500
+	// MostRoles is how many roles are checked.
+	MostRoles      = 500
 	mostContainers = 2000
 )
 
@@ -28,10 +29,10 @@ func CheckSize(w *workload.Workload) field.ErrorList {
 	for _, role := range w.Roles {
 		containers += len(role.Template.Spec.InitContainers) + len(role.Template.Spec.Containers)
 	}
-	if len(w.Roles) <= mostRoles && containers <= mostContainers {
+	if len(w.Roles) <= MostRoles && containers <= mostContainers {
 		return nil
 	}
 	return field.ErrorList{field.Forbidden(field.NewPath("spec"), fmt.Sprintf(
 		"has %s with %s, and Muster checks up to %d with %d; split the workload",
-		words.Count(len(w.Roles), "role"), words.Count(containers, "container"), mostRoles, mostContainers))}
+		words.Count(len(w.Roles), "role"), words.Count(containers, "container"), MostRoles, mostContainers))}
 }

@@ -61,7 +61,7 @@ func (h *handler) isChild(ctx context.Context, r review) (bool, error) {
 		parent, err := h.parentPlacing(ctx, r.workload)
 		return parent != nil, err
 	}
-	if !h.catalog.Kinds.IsMirror(r.old.Kind, r.old.Meta) || admission.AdmittedAlone(r.old) {
+	if !h.catalog.Kinds.EditedAsChild(r.old.Kind, r.old.Meta) || admission.AdmittedAlone(r.old) {
 		return false, nil
 	}
 	parent, err := h.parentOf(ctx, r.workload.Meta.Namespace, r.old.AsChild())

@@ -34,5 +34,8 @@ func (h *handler) validateScale(ctx context.Context, kind *workload.Kind, req re
 	if err != nil {
 		return malformed(err), nil
 	}
+	if child, err := h.isChild(ctx, review{workload: scaled, old: old}); child || err != nil {
+		return answer{}, err
+	}
 	return h.judge(ctx, req, validation.Input{Workload: scaled, Old: old, Scaled: true})
 }

@@ -81,7 +81,20 @@ func (r *Registry) parentOf(kind *Kind, meta *metav1.ObjectMeta) (Parent, bool) 
 func (r *Registry) IsChild(kind *Kind, meta *metav1.ObjectMeta) bool {
 	_, manual := meta.Annotations[ManualRunAnnotation]
 	_, found := r.parentOf(kind, meta)
-	return found && !manual
+	return found && !manual || r.isUnderLeader(kind, meta)
+}
+
+// isUnderLeader says whether an object presents itself as a child whose controller may be a leader's pod.
+func (r *Registry) isUnderLeader(kind *Kind, meta *metav1.ObjectMeta) bool {
+	return metav1.GetControllerOfNoCopy(meta) != nil && slices.ContainsFunc(r.kinds, func(parent *Kind) bool {
+		child := parent.childOf(kind)
+		return child != nil && child.UnderLeader && meta.Labels[parent.NameLabel] != ""
+	})
+}
+
+// EditedAsChild says whether an object presents itself as a child whose edits are judged by its parent's limits alone.
+func (r *Registry) EditedAsChild(kind *Kind, meta *metav1.ObjectMeta) bool {
+	return r.IsMirror(kind, meta) || r.isUnderLeader(kind, meta)
 }
 
 // IsMirror says whether an object presents itself as a child that has its parent's roles.

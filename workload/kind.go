@@ -17,6 +17,8 @@ type Kind struct {
 	schema.GroupVersionKind
 	// Resource is the plural name in the API.
 	Resource string
+	// ShortName is set where users know the kind by it.
+	ShortName string
 	// Qualified says that another group has a kind of this name, which came first.
 	Qualified bool
 	// Builtin says that the API server fills in pod defaults before admission.

@@ -6,7 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// Registry is a set of kinds. It never changes, so requests share it, and a new set is a new Registry.
+// Registry is a set of kinds. It never changes once a command runs, so requests share it, and a new set is a new Registry.
 type Registry struct {
 	kinds []*Kind
 }

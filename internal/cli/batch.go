@@ -31,6 +31,8 @@ type batch struct {
 	input *manifest.Stream
 	// strayPolicies came among the workloads, so they are checked and not applied.
 	strayPolicies []*manifest.Document
+	// unsupported holds the kinds that were skipped, and may make pods.
+	unsupported sets.Set[string]
 
 	policies map[string]*v1alpha1.WorkloadPolicy
 	// policyFiles holds the documents of those that --policy brought.
@@ -50,7 +52,7 @@ func openBatch(ctx context.Context, options *inputOptions, args []string, stdin 
 		return nil, err
 	}
 	paceCollector()
-	b := &batch{options: options, policies: map[string]*v1alpha1.WorkloadPolicy{}, namespaces: map[string]labels.Set{}}
+	b := &batch{options: options, policies: map[string]*v1alpha1.WorkloadPolicy{}, namespaces: map[string]labels.Set{}, unsupported: sets.New[string]()}
 	reader := manifest.Reader{Stdin: stdin, Exclude: options.exclude}
 	for _, path := range options.policyPaths {
 		if err := b.readPolicies(ctx, reader, path); err != nil {
@@ -120,6 +122,7 @@ func (b *batch) candidates(ctx context.Context, policies policy.Set) iter.Seq[ca
 				}
 			}
 		}
+		b.noteUnsupported()
 		b.noteNoWorkload(objects)
 		b.noteStrayPolicies()
 	}

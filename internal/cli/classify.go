@@ -7,6 +7,7 @@ import (
 	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/cli/report"
 	"github.com/muster-dev/muster/workload"
+	"github.com/muster-dev/muster/workload/declared"
 )
 
 var policyKind = v1alpha1.GroupVersion.WithKind("WorkloadPolicy")
@@ -23,9 +24,11 @@ func (b *batch) kindToJudge(d *manifest.Document) *workload.Kind {
 func (b *batch) classify(d *manifest.Document) bool {
 	switch gvk := d.GroupVersionKind(); {
 	case b.options.catalog.Kinds.Get(gvk) != nil:
-		b.report.Summary.Skipped["child "+d.Kind]++
+		b.report.Summary.Skipped["child "+gvk.GroupKind().String()]++
 	case gvk == policyKind:
 		b.strayPolicies = append(b.strayPolicies, d)
+	case gvk == declared.DocumentKind:
+		b.checkStrayKind(d)
 	default:
 		return b.classifyOther(d)
 	}
@@ -42,10 +45,13 @@ func (b *batch) classifyOther(d *manifest.Document) bool {
 		b.report.Summary.Skipped["not Kubernetes"]++
 		return false
 	}
+	name := d.GroupVersionKind().GroupKind().String()
 	if field, reason := b.nearMiss(d); reason != "" {
 		b.notice(report.Warning, d.Layout().Find(field), fmt.Sprintf("%s is not checked: %s", subjectOf(d, ""), reason))
+	} else if factKinds[d.GroupVersionKind()] == nil && mayMakePods(d) {
+		b.unsupported.Insert(name)
 	}
-	b.report.Summary.Skipped[d.Kind]++
+	b.report.Summary.Skipped[name]++
 	return true
 }
 

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"slices"
+	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
@@ -34,6 +36,11 @@ func (c candidate) judge() (report.Result, admission.Outcome) {
 	}
 	w := c.kind.Wrap(object, c.asSent())
 	w.Meta.Namespace = c.namespace
+	if c.kind.Declared {
+		if faults = formOfDeclared(w, faults); len(faults.Malformed) > 0 {
+			return c.result(malformed(faults.Malformed)), admission.Outcome{}
+		}
+	}
 	outcome, err := c.admit(w)
 	if err != nil {
 		return c.result(malformed(field.ErrorList{field.InternalError(field.NewPath("spec"), err)})), outcome
@@ -44,6 +51,18 @@ func (c candidate) judge() (report.Result, admission.Outcome) {
 		c.admitter.Report(validation.RuleDuplicateField, outcome.Workload, faults.Duplicate),
 		outcome.Findings,
 	)), outcome
+}
+
+// formOfDeclared judges the parts of a declared kind's object whose form is known: the metadata and the templates.
+func formOfDeclared(w *workload.Workload, whole manifest.Faults) manifest.Faults {
+	whole.Unknown = slices.DeleteFunc(whole.Unknown, func(err *field.Error) bool { return !strings.HasPrefix(err.Field, "metadata.") })
+	for _, role := range w.Roles[:min(len(w.Roles), validation.MostRoles)] {
+		if template := w.Written(role.TemplatePath); template.IsObject() {
+			part := manifest.DecodePart(role.TemplatePath.Field(), []byte(template.Raw), &corev1.PodTemplateSpec{})
+			whole.Malformed, whole.Unknown = append(whole.Malformed, part.Malformed...), append(whole.Unknown, part.Unknown...)
+		}
+	}
+	return whole
 }
 
 func (c candidate) result(findings []validation.Finding) report.Result {

@@ -10,12 +10,13 @@ import (
 
 	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/kube/names"
+	"github.com/muster-dev/muster/workload/declared"
 )
 
 var possibleKind = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
 
 func (b *batch) knownKinds() []schema.GroupVersionKind {
-	known := []schema.GroupVersionKind{policyKind}
+	known := []schema.GroupVersionKind{policyKind, declared.DocumentKind}
 	for _, kind := range b.options.catalog.Kinds.All() {
 		known = append(known, kind.GroupVersionKind)
 	}
@@ -34,12 +35,13 @@ func (b *batch) nearestKind(d *manifest.Document) string {
 }
 
 // versionsOf returns the versions at which we know a document's kind. It has none for a kind of the
-// same name from another project, such as Volcano's Job.
+// same name from another project, such as Volcano's CronJob.
 func (b *batch) versionsOf(d *manifest.Document) (versions []string) {
 	group := d.GroupVersionKind().Group
 	builtIn := !strings.Contains(group, ".")
 	for _, known := range b.knownKinds() {
-		if known.Kind == d.Kind && (builtIn || manifest.Resembles(group, known.Group)) {
+		namesake := b.options.catalog.Kinds.DisplayName(known) != known.Kind
+		if known.Kind == d.Kind && (builtIn && !namesake || manifest.Resembles(group, known.Group)) {
 			versions = append(versions, known.GroupVersion().String())
 		}
 	}
@@ -64,7 +66,10 @@ func (b *batch) nearMiss(d *manifest.Document) (field, reason string) {
 	if versions := b.versionsOf(d); len(versions) > 0 {
 		return "apiVersion", fmt.Sprintf("Muster knows this kind as %s, not as %s", strings.Join(versions, " and "), d.APIVersion)
 	}
-	if kind := b.nearestKind(d); manifest.Resembles(d.Kind, kind) {
+	// Kubernetes' own groups get no kinds that Muster has not heard of. In others, short names lie close: MXJob is no TFJob.
+	const longName = 7
+	kind, builtIn := b.nearestKind(d), !strings.Contains(d.GroupVersionKind().Group, ".")
+	if builtIn && manifest.Resembles(d.Kind, kind) || len(kind) >= longName && names.Near(d.Kind, kind, 1) {
 		return "kind", fmt.Sprintf("Muster does not know this kind; did you mean %q?", kind)
 	}
 	return "", ""

@@ -13,13 +13,14 @@ import (
 	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/cli/report"
 	"github.com/muster-dev/muster/internal/policy"
+	"github.com/muster-dev/muster/workload/declared"
 )
 
 // readPolicies reads one path of --policy. Objects of factKinds in it count, and other kinds are passed over.
 func (b *batch) readPolicies(ctx context.Context, reader manifest.Reader, path string) error {
 	input := reader.Read(ctx, []string{path})
 	if len(input.Problems) > 0 {
-		return policyError(input.Problems[0].Position, input.Problems[0].Message)
+		return readError("policy", input.Problems[0].Position, input.Problems[0].Message)
 	}
 	before := len(b.policies)
 	for _, d := range input.Documents {
@@ -30,13 +31,14 @@ func (b *batch) readPolicies(ctx context.Context, reader manifest.Reader, path s
 			}
 		case factKinds[gvk] != nil:
 			factKinds[gvk](b, d)
+		case gvk == declared.DocumentKind:
 		case gvk.Group == policyKind.Group || manifest.Resembles(d.Kind, policyKind.Kind):
-			return policyError(d.Layout().Find("apiVersion"),
+			return readError("policy", d.Layout().Find("apiVersion"),
 				fmt.Sprintf("a policy has the apiVersion %s and the kind %s", policyKind.GroupVersion(), policyKind.Kind))
 		}
 	}
 	if len(b.policies) == before && input.Lists == 0 {
-		return policyError(manifest.Position{File: path}, "it holds no "+policyKind.Kind)
+		return readError("policy", manifest.Position{File: path}, "it holds no "+policyKind.Kind)
 	}
 	return nil
 }
@@ -44,11 +46,10 @@ func (b *batch) readPolicies(ctx context.Context, reader manifest.Reader, path s
 func (b *batch) addPolicy(d *manifest.Document) error {
 	p, errs := b.decodePolicy(d)
 	if len(errs) > 0 {
-		first := resultOf(d, "", malformed(errs[:1])).Findings[0]
-		return policyError(manifest.Position{File: d.File(), Line: first.Line}, first.Field+": "+first.Message)
+		return firstFault("policy", d, errs)
 	}
 	if b.policies[p.Name] != nil {
-		return policyError(d.Layout().Find("metadata.name"), fmt.Sprintf("another policy has the name %q too", p.Name))
+		return readError("policy", d.Layout().Find("metadata.name"), fmt.Sprintf("another policy has the name %q too", p.Name))
 	}
 	b.policies[p.Name], b.policyFiles = p, append(b.policyFiles, d)
 	return nil
@@ -68,11 +69,16 @@ func (b *batch) decodePolicy(d *manifest.Document) (*v1alpha1.WorkloadPolicy, fi
 	return &p, slices.Concat(faults.Unknown, faults.Duplicate, b.options.catalog.CheckPolicy(&p))
 }
 
-func policyError(at manifest.Position, message string) error {
+func firstFault(what string, d *manifest.Document, errs field.ErrorList) error {
+	first := resultOf(d, "", malformed(errs[:1])).Findings[0]
+	return readError(what, manifest.Position{File: d.File(), Line: first.Line}, first.Field+": "+first.Message)
+}
+
+func readError(what string, at manifest.Position, message string) error {
 	if at.Line > 0 {
 		message = fmt.Sprintf("line %d: %s", at.Line, message)
 	}
-	return fmt.Errorf("read policy %q: %s", at.File, message)
+	return fmt.Errorf("read %s %q: %s", what, at.File, message)
 }
 
 // checkPolicies gives a result only for a stray policy with a fault, since results are about workloads. A policy

@@ -78,10 +78,12 @@ func rootCommand(streams genericiooptions.IOStreams, catalog admission.Catalog) 
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
-	root.AddCommand(
-		checkCommand(streams, catalog), renderCommand(streams, catalog), explain.Command(streams, catalog), status.Command(streams, catalog),
-		rulesCommand(streams, catalog.Rules), server.Command(catalog), versionCommand(streams),
-	)
+	for _, cmd := range []*cobra.Command{
+		checkCommand(streams, catalog), renderCommand(streams, catalog), explain.Command(streams, catalog), status.Command(streams, catalog), server.Command(catalog),
+	} {
+		root.AddCommand(withKindsFlag(cmd, catalog.Kinds))
+	}
+	root.AddCommand(rulesCommand(streams, catalog.Rules), versionCommand(streams))
 	return root
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/webhooks"
 )
 
 // Command returns the serve command.
@@ -33,6 +34,9 @@ period, and then finishes its open requests. A second signal ends it at once.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := o.validate(); err != nil {
 				return err
+			}
+			if !cmd.Flags().Changed("owner-kinds") {
+				o.ownerKinds = webhooks.DefaultOwnerKinds(catalog.Kinds)
 			}
 			log, err := o.logging.newLogger(cmd.ErrOrStderr())
 			if err != nil {

@@ -17,7 +17,6 @@ import (
 
 	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/version"
-	"github.com/muster-dev/muster/webhooks"
 )
 
 type options struct {
@@ -59,7 +58,7 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.http2, "enable-http2", false, "offer HTTP/2 on the webhook port")
 	flags.DurationVar(&o.drainPeriod, "drain-period", 10*time.Second, "how long to keep answering after SIGTERM, while the endpoint is withdrawn")
 	flags.StringVar(&o.gangBackend, "gang-backend", "", "gang scheduler for workloads whose policies name none")
-	flags.StringSliceVar(&o.ownerKinds, "owner-kinds", webhooks.DefaultOwnerKinds(o.catalog.Kinds), "what muster.dev/owner may name, each as RESOURCE.GROUP")
+	flags.StringSliceVar(&o.ownerKinds, "owner-kinds", nil, "what muster.dev/owner may name, each as RESOURCE.GROUP; unset takes the workload kinds and pods")
 	flags.IntVar(&o.workers, "workers", 4, "workloads reconciled at the same time")
 	o.certificates.addFlags(flags)
 	o.callers.addFlags(flags)

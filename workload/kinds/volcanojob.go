@@ -24,6 +24,7 @@ const volcanoScheduler = "volcano"
 var volcanoJobKind = &workload.Kind{
 	GroupVersionKind: volcano.SchemeGroupVersion.WithKind("Job"),
 	Resource:         "jobs",
+	ShortName:        "vcjob",
 	Qualified:        true,
 	JudgesTemplates:  true,
 	NameLabel:        volcano.JobNameKey,

@@ -41,10 +41,11 @@ func (o *options) resolve(mapper meta.RESTMapper, text string) (*workload.Kind, 
 		}
 	}
 	if len(served) > 0 {
-		return nil, fmt.Errorf("cannot explain the kind %s of %s; choose from %s", served[0].Kind, served[0].GroupVersion(), strings.Join(o.kindNames(), ", "))
+		return nil, fmt.Errorf("cannot explain the kind %s of %s, which is unsupported; declare it with --kinds, or choose from %s",
+			served[0].Kind, served[0].GroupVersion(), strings.Join(o.kindNames(), ", "))
 	}
 	for _, kind := range o.catalog.Kinds.All() {
-		if name := withoutVersion.Resource; (name == kind.Resource || strings.EqualFold(name, kind.Kind)) && strings.HasPrefix(kind.Group, withoutVersion.Group) {
+		if name := withoutVersion.Resource; (name == kind.Resource || name == kind.ShortName || strings.EqualFold(name, kind.Kind)) && strings.HasPrefix(kind.Group, withoutVersion.Group) {
 			return nil, fmt.Errorf("this cluster does not have the kind %s; install its controller first", kind.DisplayName())
 		}
 	}

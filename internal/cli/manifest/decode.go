@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	kjson "sigs.k8s.io/json"
 
@@ -25,15 +25,22 @@ type Faults struct {
 	Duplicate field.ErrorList
 }
 
+// Object is a pointer to a type with an apiVersion and a kind.
+type Object interface{ GetObjectKind() schema.ObjectKind }
+
+// DecodePart is Decode for the value at a path of an object.
+func DecodePart[T any](path *field.Path, data []byte, into *T) Faults {
+	return decode(data, into, &place{path: path, goType: reflect.TypeFor[T]()})
+}
+
 // Decode fills an object as the API server would, and reports what that would refuse or drop.
-func (d *Document) Decode(into runtime.Object) Faults {
+func (d *Document) Decode(into Object) Faults {
 	if len(d.JSON) > maxObjectBytes {
 		return Faults{Malformed: field.ErrorList{fault(field.NewPath("spec"),
 			fmt.Sprintf("the object is larger than the %d MiB that the API server accepts; move data out of it", maxObjectBytes>>20))}}
 	}
-	var faults Faults
 	top := &place{goType: indirect(reflect.TypeOf(into))}
-	faults.decode(d.JSON, into, top)
+	faults := decode(d.JSON, into, top)
 	if d.section.repeatsKeys {
 		if layout := d.Layout(); layout.top != nil {
 			duplicates := layout.duplicates(layout.top, top)
@@ -45,14 +52,14 @@ func (d *Document) Decode(into runtime.Object) Faults {
 
 // decode inspects only where it must. The decoder is quicker, but it stops at the first bad value, and
 // does not always say where that is.
-func (f *Faults) decode(data []byte, into runtime.Object, top *place) {
+func decode[T any](data []byte, into T, top *place) (f Faults) {
 	if jsondoc.Clean(data, into) {
-		return
+		return f
 	}
 	inspect := sync.OnceFunc(func() { f.inspect(gjson.ParseBytes(data), top) })
 	if jsondoc.HasHugeExponent(data) {
 		if inspect(); len(f.Malformed) > 0 {
-			return
+			return f
 		}
 	}
 	unknown, err := kjson.UnmarshalStrict(data, into, kjson.DisallowUnknownFields)
@@ -62,6 +69,7 @@ func (f *Faults) decode(data []byte, into runtime.Object, top *place) {
 	if err != nil && len(f.Malformed) == 0 {
 		f.Malformed = field.ErrorList{fault(field.NewPath("spec"), err.Error())}
 	}
+	return f
 }
 
 func (f *Faults) inspect(value gjson.Result, at *place) {

@@ -15,9 +15,11 @@ type Summary struct {
 	Files     int `json:"files"`
 	Workloads int `json:"workloads"`
 	Policies  int `json:"policies"`
-	Errors    int `json:"errors"`
-	Warnings  int `json:"warnings"`
-	// Skipped counts documents by the reason, which for an object of another kind is that kind.
+	// Kinds counts the WorkloadKinds among the inputs.
+	Kinds    int `json:"kinds,omitempty"`
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+	// Skipped counts documents by the reason, which for an object of another kind is KIND.GROUP.
 	Skipped map[string]int `json:"skipped,omitempty"`
 	// Unreadable counts the files and documents that could not be checked.
 	Unreadable int `json:"unreadable"`
@@ -30,6 +32,9 @@ func (s Summary) String() string {
 		line += " and 1 policy"
 	} else if s.Policies > 1 {
 		line += fmt.Sprintf(" and %d policies", s.Policies)
+	}
+	if s.Kinds > 0 {
+		line += " and " + words.Count(s.Kinds, "kind")
 	}
 	line += fmt.Sprintf(" in %s: %s, %s",
 		words.Count(s.Files, "file"), words.Count(s.Errors, "error"), words.Count(s.Warnings, "warning"))

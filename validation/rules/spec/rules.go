@@ -8,7 +8,7 @@ func Rules() []validation.Rule {
 	return []validation.Rule{
 		blockedStageRule, childObjectRule, containerNameRule, controllerClashRule, danglingReferenceRule, doubtfulQuantityRule,
 		doubtfulTemplateRule, doubtfulValueRule, duplicateEntryRule, duplicateFieldRule, duplicateRoleRule, elasticBoundsRule,
-		elasticSizeRule, fieldConflictRule, fieldValueRule, imageNameRule, malformedRule, memoryLimitRule, missingRoleRule,
+		elasticSizeRule, fieldConflictRule, fieldValueRule, imageNameRule, kindMismatchRule, malformedRule, memoryLimitRule, missingRoleRule,
 		nameHeadroomRule, nameLengthRule, nameSyntaxRule, noPodsRule, objectMetadataRule, overriddenRestartRule, podPriorityRule,
 		podTemplateRule, replicaCountRule, resourcesRule, restartPolicyRule, sharedMemoryRule, subgroupSizeRule, tooLargeRule,
 		unexpectedRoleRule, unknownFieldRule, unknownRoleRule, unusedTemplateRule, zeroDeadlineRule,

@@ -1,0 +1,15 @@
+{{/* The built-in kinds of files/kinds.yaml, with those of extraKinds among its groups and owners. */}}
+{{- define "muster.kinds" -}}
+{{- $kinds := .Files.Get "files/kinds.yaml" | fromYaml }}
+{{- range $spec := .Values.extraKinds }}
+{{- $group := dict "group" .group "version" .version "resources" (list .resource) }}
+{{- range .roles }}
+{{- if .scale }}
+{{- $_ := set $group "scales" (list (printf "%s/scale" $spec.resource)) }}
+{{- end }}
+{{- end }}
+{{- $_ := set $kinds "groups" (append $kinds.groups $group) }}
+{{- $_ := set $kinds "owners" (append $kinds.owners (printf "%s.%s" .resource .group) | uniq) }}
+{{- end }}
+{{- toYaml $kinds }}
+{{- end }}
