@@ -18,6 +18,12 @@ gangBackend: none
 # Either way a namespace must opt in with the label muster.dev/enabled=true.
 namespaces: []
 
+# More workload kinds, each as the spec of a WorkloadKind. Muster gets their objects at admission, and
+# the right to read them. For example:
+#   - {group: example.com, version: v1, kind: Simulation, resource: simulations,
+#      roles: [{name: worker, template: spec.template, replicas: spec.count}]}
+extraKinds: []
+
 # What muster.dev/owner may name beside the workload kinds and Pod, each as RESOURCE.GROUP.
 # Muster gets the right to read them.
 extraOwnerKinds: []

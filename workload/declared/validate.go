@@ -137,7 +137,6 @@ func (c *checker) rivals(r, earlier *Role, at, earlierAt *field.Path) {
 	}
 }
 
-
 func (c *checker) role(r *Role, at *field.Path) {
 	top := "spec"
 	if r.entries() != "" {

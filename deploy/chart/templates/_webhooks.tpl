@@ -48,7 +48,7 @@ namespaceSelector:
 
 {{/* Rules for every workload kind. Takes the root context and the operations. */}}
 {{- define "muster.webhook.workloadRules" -}}
-{{- range ((first .).Files.Get "files/kinds.yaml" | fromYaml).groups }}
+{{- range (include "muster.kinds" (first .) | fromYaml).groups }}
 - apiGroups: [{{ .group }}]
   apiVersions: [{{ .version }}]
   resources: [{{ join ", " .resources }}]
@@ -58,7 +58,7 @@ namespaceSelector:
 {{- end }}
 
 {{- define "muster.webhook.scaleRules" -}}
-{{- range (.Files.Get "files/kinds.yaml" | fromYaml).groups }}
+{{- range (include "muster.kinds" . | fromYaml).groups }}
 {{- if .scales }}
 - apiGroups: [{{ .group }}]
   apiVersions: [{{ .version }}]

@@ -1,4 +1,7 @@
-{{- $owners := concat (.Files.Get "files/kinds.yaml" | fromYaml).owners .Values.extraOwnerKinds -}}
+{{- $owners := concat (include "muster.kinds" . | fromYaml).owners .Values.extraOwnerKinds -}}
+{{- $annotations := deepCopy .Values.podAnnotations -}}
+{{- /* A replica reads the kinds once, so a change must roll them. */ -}}
+{{- with .Values.extraKinds }}{{ $_ := set $annotations "checksum/kinds" (toJson . | sha256sum) }}{{ end -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -14,7 +17,7 @@ spec:
     metadata:
       labels:
         {{- merge (include "muster.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
-      {{- with .Values.podAnnotations }}
+      {{- with $annotations }}
       annotations:
         {{- toYaml . | nindent 8 }}
       {{- end }}
@@ -58,6 +61,9 @@ spec:
             {{- if .Values.extraOwnerKinds }}
             - --owner-kinds={{ join "," $owners }}
             {{- end }}
+            {{- if .Values.extraKinds }}
+            - --kinds=/etc/muster/kinds/kinds.yaml
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}
@@ -79,7 +85,7 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
-          {{- if or .Values.certificates.volume .Values.webhook.clientCA }}
+          {{- if or .Values.certificates.volume .Values.webhook.clientCA .Values.extraKinds }}
           volumeMounts:
             {{- if .Values.certificates.volume }}
             - {name: tls, mountPath: /etc/muster/tls, readOnly: true}
@@ -87,7 +93,14 @@ spec:
             {{- if .Values.webhook.clientCA }}
             - {name: client-ca, mountPath: /etc/muster/client-ca, readOnly: true}
             {{- end }}
+            {{- if .Values.extraKinds }}
+            - {name: kinds, mountPath: /etc/muster/kinds, readOnly: true}
+            {{- end }}
       volumes:
+        {{- if .Values.extraKinds }}
+        - name: kinds
+          configMap: {name: {{ include "muster.name" . }}-kinds}
+        {{- end }}
         {{- with .Values.certificates.volume }}
         - name: tls
           {{- toYaml . | nindent 10 }}

@@ -7,7 +7,7 @@ metadata:
   labels:
     {{- include "muster.labels" . | nindent 4 }}
 rules:
-  {{- range (.Files.Get "files/kinds.yaml" | fromYaml).groups }}
+  {{- range (include "muster.kinds" . | fromYaml).groups }}
   - apiGroups: [{{ .group }}]
     resources: [{{ join ", " .resources }}]
     verbs: [get, list, watch]

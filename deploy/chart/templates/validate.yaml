@@ -27,6 +27,13 @@
 {{- fail (printf "namespaces must not list %s: Muster never serves kube-system or its own namespace" .) }}
 {{- end }}
 {{- end }}
+{{- range $i, $spec := .Values.extraKinds }}
+{{- range ($.Files.Get "files/kinds.yaml" | fromYaml).groups }}
+{{- if and (eq .group $spec.group) (has $spec.resource .resources) }}
+{{- fail (printf "extraKinds[%d].resource: %s.%s is built in, and cannot be declared" $i $spec.resource .group) }}
+{{- end }}
+{{- end }}
+{{- end }}
 {{- if has "secrets" .Values.extraOwnerKinds }}
 {{- fail "extraOwnerKinds must not list secrets: Muster reads no Secret but its own" }}
 {{- end }}
