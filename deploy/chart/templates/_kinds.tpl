@@ -1,4 +1,4 @@
-{{/* The built-in kinds of files/kinds.yaml, with those of extraKinds among its groups and owners. */}}
+{{/* The built-in kinds of files/kinds.yaml, with those of extraKinds among them. */}}
 {{- define "muster.kinds" -}}
 {{- $kinds := .Files.Get "files/kinds.yaml" | fromYaml }}
 {{- range $spec := .Values.extraKinds }}
@@ -9,6 +9,9 @@
 {{- end }}
 {{- end }}
 {{- $_ := set $kinds "groups" (append $kinds.groups $group) }}
+{{- if .suspend }}
+{{- $_ := set $kinds "suspendable" (append ($kinds.suspendable | default list) $group) }}
+{{- end }}
 {{- $_ := set $kinds "owners" (append $kinds.owners (printf "%s.%s" .resource .group) | uniq) }}
 {{- end }}
 {{- toYaml $kinds }}
