@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -36,13 +37,14 @@ func inTemplate(s *Subject, role *workload.Role, errs field.ErrorList) field.Err
 		return nil
 	}
 	prefix, others := role.TemplatePath.String()+".", controllersFields(role.Template, s.CreatedPod(role))
+	sidecars := sidecarsOf(s, role)
 	return Selected(errs, func(err *field.Error) bool {
 		if slices.ContainsFunc(others, func(other string) bool { return apiserver.Under(err.Field, other) }) ||
 			apiserver.LacksSource(err) && mayHaveNewerSource(s, role, err.Field) {
 			return false
 		}
-		if place, added := inSidecar(s, role, err.Field); added {
-			err.Field = place
+		if i := slices.IndexFunc(sidecars, func(c sidecar) bool { return apiserver.Under(err.Field, c.place) }); i >= 0 {
+			err.Field = sidecars[i].written(err.Field)
 		} else {
 			err.Field = prefix + err.Field
 		}
@@ -51,20 +53,33 @@ func inTemplate(s *Subject, role *workload.Role, errs field.ErrorList) field.Err
 	})
 }
 
-// inSidecar says whether a place is in a container that the controller adds. If the user shaped that part of
-// it, it returns where.
-func inSidecar(s *Subject, role *workload.Role, place string) (written string, added bool) {
+// sidecar is a container that the controller adds.
+type sidecar struct {
+	// place is in the pod, and options in the workload, where the user has set some of the container's fields.
+	place   string
+	options *workload.Path
+	fields  map[string]gjson.Result
+}
+
+func sidecarsOf(s *Subject, role *workload.Role) (sidecars []sidecar) {
 	containers := s.CreatedPod(role).Spec.Containers
 	for i := len(role.Template.Spec.Containers); i < len(containers); i++ {
-		if rest, found := strings.CutPrefix(place, "spec.containers["+strconv.Itoa(i)+"]."); found {
-			options, name := role.Sidecars[containers[i].Name], rest[:strings.IndexAny(rest+".", ".[")]
-			if options == nil || !s.Written(options.Child(name)).Exists() {
-				return "", true
-			}
-			return options.String() + "." + rest, true
+		c := sidecar{place: "spec.containers[" + strconv.Itoa(i) + "]", options: role.Sidecars[containers[i].Name]}
+		if c.options != nil {
+			c.fields = s.Written(c.options).Map()
 		}
+		sidecars = append(sidecars, c)
 	}
-	return "", false
+	return sidecars
+}
+
+// written returns where the user wrote a place in the container, or "" if that is the controller's.
+func (c sidecar) written(place string) string {
+	rest := strings.TrimPrefix(place, c.place+".")
+	if _, found := c.fields[rest[:strings.IndexAny(rest+".", ".[")]]; !found {
+		return ""
+	}
+	return c.options.String() + "." + rest
 }
 
 // mayHaveNewerSource looks at what the user wrote in a place that decoded as empty. Each look reads the

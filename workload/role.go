@@ -78,6 +78,8 @@ type Group struct {
 	// Count is how many such groups the workload has.
 	Count     int64
 	CountPath *Path
+	// Sparse says that scaling down removes any of them, so that their indexes can have gaps and pass Count.
+	Sparse bool
 	// Surge is how many more there can be during a rolling update.
 	Surge int64
 	// Stage is equal among groups that the controller creates at the same time.

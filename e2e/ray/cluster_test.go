@@ -72,6 +72,16 @@ func testSlices(t *testing.T) {
 		t.Errorf("the slices lie in %v", sets.List(places))
 	}
 	waitForObjects(t, ns, "v1", "Service", 5) // The operator's three, and one for each slice.
+
+	// The autoscaler removes the first slice, and the second keeps its index.
+	scaled := &waitForObjects(t, ns, "ray.io/v1", "RayCluster", 1)[0]
+	doomed := c.WaitForPods(t, ns, 2, client.MatchingLabels{"ray.io/worker-group-replica-index": "0"})[0]
+	must(t, c.Client.Patch(t.Context(), scaled, client.RawPatch(types.JSONPatchType, fmt.Appendf(nil, `[{"op":"replace","path":"/spec/workerGroupSpecs/0/replicas","value":1},
+		{"op":"add","path":"/spec/workerGroupSpecs/0/scaleStrategy","value":{"workersToDelete":[%q]}}]`, doomed.Name))))
+	left := c.WaitForReadyPods(t, ns, 2, client.MatchingLabels{api.LabelRole: "work"})[0]
+	waitForGangs(t, ns, 3)
+	waitForDiagnosis(t, ns, "rayjob/train", "running")
+	must(t, c.Client.Get(t.Context(), client.ObjectKey{Namespace: ns, Name: left.Spec.Subdomain}, &corev1.Service{}))
 }
 
 func testService(t *testing.T) {

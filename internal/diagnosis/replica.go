@@ -40,16 +40,7 @@ func (s *subject) groupPods() {
 		if group.Size() == 0 {
 			continue
 		}
-		byReplica := map[int64][]*pod{}
-		for index := range min(group.Count, maxEmptyReplicas) {
-			byReplica[index] = nil
-		}
-		for _, p := range s.history {
-			// A group beyond the count is on its way out, or is a surge that nobody need wait for.
-			if p.role.Group == group && p.member.Replica < group.Count {
-				byReplica[p.member.Replica] = append(byReplica[p.member.Replica], p)
-			}
-		}
+		byReplica := s.podsByReplica(group)
 		for _, index := range slices.Sorted(maps.Keys(byReplica)) {
 			s.replicas = append(s.replicas, s.newReplica(group, index, byReplica[index]))
 		}

@@ -52,6 +52,8 @@ type role struct {
 	spare int64
 	// leaderFirst says what the controller does now, whatever the plan says. sizeOnPods is as in workload.Group.
 	leaderFirst, sizeOnPods bool
+	// sparse is as in workload.Group.
+	sparse bool
 	// waits says that the controller creates the pods only after others, and anonymous is as in a pod.
 	waits, anonymous bool
 	// counted and enough are as in the role's predict.Gang.
@@ -137,7 +139,7 @@ func newRole(w *predict.Workload, source *workload.Role) (*role, key) {
 	r := &role{
 		plan: p, first: member, controller: newEntry(first).controller, named: first.Name != "", inJob: source.Job != nil,
 		groups: source.Group.Count, pods: source.Pods, completions: source.Pods, spare: source.Total() - source.Least(),
-		leaderFirst: source.Group.LeaderFirst, sizeOnPods: source.Group.SizeOnPods, waits: len(source.Group.After) > 0,
+		leaderFirst: source.Group.LeaderFirst, sizeOnPods: source.Group.SizeOnPods, sparse: source.Group.Sparse, waits: len(source.Group.After) > 0,
 	}
 	if source.Job != nil && source.Job.Completions != nil {
 		r.completions = int64(*source.Job.Completions)

@@ -87,7 +87,7 @@ func (o *owner) hasPlace(r *role, p *pod) bool {
 	if r.sizeOnPods {
 		return true // In a rollout there are groups of other revisions, and more of them. The children know which.
 	}
-	return m.Attempt == r.first.Attempt && m.Replica < r.groups && (!r.named || m.Index >= r.first.Index && m.Index < r.first.Index+r.pods)
+	return m.Attempt == r.first.Attempt && (r.sparse || m.Replica < r.groups) && (!r.named || m.Index >= r.first.Index && m.Index < r.first.Index+r.pods)
 }
 
 // fits says whether a child has a place for a pod, and belongs to the workload or, for a follower, to its leader.

@@ -119,6 +119,7 @@ func rayContainer(template *corev1.PodTemplateSpec) *corev1.Container {
 // translate adds one group with the head and all workers that stand alone, and one for each worker group of slices.
 // They all start together.
 func (c rayCluster) translate() {
+	c.defaultHosts()
 	head := &workload.Role{
 		Name: rayHead, Template: &c.HeadGroupSpec.Template, Path: c.headPath(), TemplatePath: c.headPath().Child("template"), CountPath: c.headPath(),
 		Pods: 1, NeverExits: true, OwnServiceAccount: c.autoscales() && c.HeadGroupSpec.Template.Spec.ServiceAccountName == "",
@@ -143,7 +144,7 @@ func (c rayCluster) translate() {
 		role := c.workerRole(i)
 		role.Pods, role.Indexes, role.CountPath = c.hosts(i), c.hosts(i), role.Path.Child("numOfHosts")
 		replicas, path := c.replicas(i)
-		c.w.AddGroup(replicas, path, role)
+		c.w.AddGroup(replicas, path, role).Sparse = true
 	}
 	_, ganged := c.w.Meta.Labels[rayGangLabel]
 	for _, group := range c.w.Groups {
@@ -194,13 +195,23 @@ func (c rayCluster) replicas(i int) (int64, *workload.Path) {
 	}
 }
 
-// hosts returns the pods of each replica. A zero is lost on the way from a parent to its cluster.
+// hosts returns the pods of each replica.
 func (c rayCluster) hosts(i int) int64 {
-	hosts := int64(c.WorkerGroupSpecs[i].NumOfHosts)
-	if hosts == 0 && (c.creator != rayClusterName || c.w.Written(c.workerPath(i).Child("numOfHosts")).Type != gjson.Number) {
-		return 1
+	return int64(max(c.WorkerGroupSpecs[i].NumOfHosts, 0))
+}
+
+// defaultHosts applies the schema's default. The Go field cannot tell zero from unset, so a zero is also lost on
+// the way from a parent to its cluster.
+func (c rayCluster) defaultHosts() {
+	groups := c.WorkerGroupSpecs
+	if !slices.ContainsFunc(groups, func(group ray.WorkerGroupSpec) bool { return group.NumOfHosts == 0 }) {
+		return
 	}
-	return max(hosts, 0)
+	for i, written := range c.w.Written(c.path.Child("workerGroupSpecs")).Array() {
+		if i < len(groups) && groups[i].NumOfHosts == 0 && (c.w.Kind.Kind != rayClusterName || written.Get("numOfHosts").Type == gjson.Null) {
+			groups[i].NumOfHosts = 1
+		}
+	}
 }
 
 func (c rayCluster) whyUnqueueable() string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -20,9 +21,11 @@ type rayPort struct {
 
 // headPorts returns those that come from the head's container. The operator's own come first, so that a clash is the user's.
 func headPorts(head rayGroup) (ports []rayPort) {
+	named := sets.New[string]()
 	add := func(port corev1.ContainerPort, path *field.Path) {
 		name := cmp.Or(port.Name, itoa(int64(port.ContainerPort))+"-port")
-		if !slices.ContainsFunc(ports, func(other rayPort) bool { return other.Name == name }) {
+		if !named.Has(name) {
+			named.Insert(name)
 			ports = append(ports, rayPort{corev1.ServicePort{Name: name, Port: port.ContainerPort}, path})
 		}
 	}

@@ -62,6 +62,7 @@ func (rayJobAdapter) Translate(w *workload.Workload) {
 		job.cluster.translate()
 		job.translateEnding(w)
 	} else {
+		job.cluster.defaultHosts()
 		w.Guest, w.Unqueueable = true, "Kueue takes no job that runs on an existing cluster"
 	}
 	job.addSubmitter(w)
