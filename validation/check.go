@@ -21,6 +21,8 @@ type Input struct {
 	Old *workload.Workload
 	// Scaled says that the update came through the /scale subresource.
 	Scaled bool
+	// Counted says that the workload is a result of WithChildren, which only limits can judge.
+	Counted bool
 	// Accepted says that an API server has just held the object to its own schema, which may be newer than ours.
 	Accepted bool
 	Policies policy.Selection
@@ -34,8 +36,8 @@ type Input struct {
 	NamespaceLabels map[string]string
 }
 
-// Check runs every rule. On an update, it reports only what the update introduces, and that includes all that
-// a policy finds which did not match before. Errors come first.
+// Check runs every rule, and the policies' validations. On an update, it reports only what the update introduces, and that
+// includes all that a policy finds which did not match before. Errors come first.
 func (rules RuleSet) Check(in Input) []Finding {
 	if in.Old != nil && in.Workload.OnlyAutoscaled(in.Old) {
 		return nil // The range was judged, and an autoscaler can mend nothing.
@@ -49,12 +51,15 @@ func (rules RuleSet) Check(in Input) []Finding {
 	tooLarge := TooLarge(in.Workload, in.Policies)
 	for _, rule := range rules {
 		switch {
-		case tooLarge && rule.ID != RuleTooLarge && rule.Limit == nil:
+		case (in.Counted || tooLarge && rule.ID != RuleTooLarge) && rule.Limit == nil:
 		case rule.Limit != nil:
 			findings = append(findings, checkLimits(rule, s, in)...)
 		case rule.Check != nil:
 			findings = append(findings, checkRule(rule, s, in)...)
 		}
+	}
+	if in.Policies.Validates() && !in.Counted {
+		findings = append(findings, checkValidations(s, in)...)
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 	return findings
@@ -67,7 +72,7 @@ func checkLimits(rule Rule, s *Subject, in Input) (findings []Finding) {
 			judged = s.asNew()
 		}
 		errs := introduced(rule, judged, func(s *Subject) field.ErrorList { return rule.Limit(s, limits) })
-		findings = appendFindings(findings, rule.ID, rule.Severity, limits.Mode, errs)
+		findings = ruling{rule.ID, limits.Policy, rule.Severity, limits.Mode}.appendTo(findings, in.Policies, errs)
 	}
 	return findings
 }
@@ -77,12 +82,13 @@ func checkRule(rule Rule, s *Subject, in Input) []Finding {
 	if severity == v1alpha1.SeverityOff {
 		return nil
 	}
+	r := ruling{rule: rule.ID, severity: severity, mode: mode}
 	if severity == v1alpha1.SeverityError && in.OldPolicies != nil {
 		if was, wasIn := in.OldPolicies.Severity(rule.ID, rule.Severity); was != severity || policy.Stricter(mode, wasIn) {
-			return appendFindings(nil, rule.ID, severity, mode, rule.Check(s))
+			return r.appendTo(nil, in.Policies, rule.Check(s))
 		}
 	}
-	return appendFindings(nil, rule.ID, severity, mode, introduced(rule, s, rule.Check))
+	return r.appendTo(nil, in.Policies, introduced(rule, s, rule.Check))
 }
 
 // Report turns what was found outside this package, such as a file's unknown fields, into findings of a rule.
@@ -96,7 +102,7 @@ func (rules RuleSet) Report(id string, in Input, errs field.ErrorList) []Finding
 	if severity == v1alpha1.SeverityOff {
 		return nil
 	}
-	return appendFindings(nil, id, severity, mode, errs)
+	return ruling{rule: id, severity: severity, mode: mode}.appendTo(nil, in.Policies, errs)
 }
 
 func severityOf(rule Rule, policies policy.Selection, ignored []string) (v1alpha1.Severity, v1alpha1.Mode) {
@@ -105,19 +111,6 @@ func severityOf(rule Rule, policies policy.Selection, ignored []string) (v1alpha
 		return v1alpha1.SeverityOff, mode
 	}
 	return severity, mode
-}
-
-func appendFindings(findings []Finding, rule string, severity v1alpha1.Severity, mode v1alpha1.Mode, errs field.ErrorList) []Finding {
-	for _, err := range errs {
-		finding := Finding{Rule: rule, Severity: severity, Field: err.Field, Message: err.ErrorBody()}
-		if severity == v1alpha1.SeverityWarning {
-			finding.Message = cmp.Or(err.Detail, finding.Message) // "Invalid value" would overstate it.
-		} else if mode != v1alpha1.ModeEnforce {
-			finding.Severity, finding.Waived = v1alpha1.SeverityWarning, mode
-		}
-		findings = append(findings, finding)
-	}
-	return findings
 }
 
 // OwnerState is the outcome of looking up the owner that a workload's annotation names.

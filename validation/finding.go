@@ -2,7 +2,14 @@
 // so the webhook and the command line agree by construction.
 package validation
 
-import "github.com/muster-dev/muster/api/v1alpha1"
+import (
+	"fmt"
+	"time"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/policy"
+	"github.com/muster-dev/muster/internal/words"
+)
 
 // Finding is one thing that a rule found.
 type Finding struct {
@@ -15,6 +22,22 @@ type Finding struct {
 	Message string
 	// Waived is the policy mode that turned an error into this warning, if any.
 	Waived v1alpha1.Mode
+	// Exception is set where one did that instead.
+	Exception *policy.Exception
+	// Policy names the one whose limit or validation this is, or else the one whose mode waived it.
+	Policy string
+}
+
+// Lead returns what is said before a finding that would have been an error.
+func (f Finding) Lead() string {
+	const longestReason = 80
+	switch {
+	case f.Exception != nil:
+		return fmt.Sprintf("waived until %s (%s): ", f.Exception.Expires.UTC().Format(time.RFC3339), words.Cut(f.Exception.ReasonInOneLine(), longestReason))
+	case f.Waived != "":
+		return "would be refused: "
+	}
+	return ""
 }
 
 // String returns the finding as one sentence.

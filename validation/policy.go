@@ -13,6 +13,7 @@ import (
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/kube/names"
+	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/workload"
 )
 
@@ -32,6 +33,8 @@ func (rules RuleSet) checkPolicyForm(p *v1alpha1.WorkloadPolicy, kinds *workload
 		checkPolicyDefaults(path, &spec.Defaults),
 		checkPolicyLimits(path.Child("limits"), spec.Limits),
 		rules.checkSeverities(path.Child("rules"), spec.Rules),
+		checkPolicyValidations(spec),
+		rules.checkPolicyExceptions(p),
 		checkPolicyStuck(path.Child("stuck"), spec),
 	)
 	if spec.Match.WorkloadSelector != nil && (spec.Limits != nil || spec.Rules != nil || spec.Mode != "") {
@@ -108,10 +111,12 @@ func (rules RuleSet) checkSeverities(path *field.Path, severities map[string]v1a
 	var errs field.ErrorList
 	for _, id := range slices.Sorted(maps.Keys(severities)) {
 		at := path.Key(id)
-		if rule := rules.Named(id); rule == nil {
+		if rule := rules.Named(id); policy.IsValidation(id) {
+			errs = append(errs, field.Forbidden(at, "a validation has a severity of its own, and only an exception in its policy can waive it"))
+		} else if rule == nil {
 			errs = append(errs, field.Invalid(at, id, rules.NoSuchRule(id)))
 		} else if rule.Limit != nil {
-			errs = append(errs, field.Forbidden(at, "a limit follows the mode of the policy that sets it, and no other policy can waive it"))
+			errs = append(errs, field.Forbidden(at, "a limit follows the mode of the policy that sets it, and only an exception in that policy can waive it"))
 		}
 		if allowed := []v1alpha1.Severity{v1alpha1.SeverityError, v1alpha1.SeverityWarning, v1alpha1.SeverityOff}; !slices.Contains(allowed, severities[id]) {
 			errs = append(errs, field.NotSupported(at, severities[id], allowed))

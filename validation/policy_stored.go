@@ -61,6 +61,8 @@ func decodeStoredPolicy(data []byte) (p *v1alpha1.WorkloadPolicy, unknown field.
 // policyEntry finds the entry that a field is in: a section, perhaps one of its fields, and perhaps a key or an index.
 var policyEntry = regexp.MustCompile(`^spec\.(\w+(?:\.\w+)?)(?:\[(.*?)\])?`)
 
+var exceptionsRule = regexp.MustCompile(`^spec\.exceptions\[\d+\]\.rules\[(\d+)\]$`)
+
 // meaninglessWithout gives, for a setting, the one that makes sense only beside it.
 var meaninglessWithout = map[string]string{"gang.backend": "schedulerName", "queue.provider": "name"}
 
@@ -80,7 +82,10 @@ func leaveOut(document *jsondoc.Document, fault *field.Error) (field.ErrorList, 
 		return nil, false
 	}
 	before := len(document.Bytes())
-	switch {
+	switch rule := exceptionsRule.FindStringSubmatch(fault.Field); {
+	case rule != nil: // The exception keeps its other rules.
+		rules := append(steps, jsondoc.Position+key, "rules")
+		document.RemoveElement(rules, document.Get(append(rules, jsondoc.Position+rule[1])))
 	case match[0] == "spec."+setting:
 		document.Remove(steps)
 	case inList:

@@ -20,7 +20,7 @@ const (
 // TooLarge says whether a workload is past the size limits, and no policy has lifted them.
 func TooLarge(w *workload.Workload, policies policy.Selection) bool {
 	severity, mode := policies.Severity(RuleTooLarge, v1alpha1.SeverityError)
-	return severity == v1alpha1.SeverityError && mode == policies.Mode() && len(CheckSize(w)) > 0
+	return severity == v1alpha1.SeverityError && mode == policies.Mode() && policies.Exception(RuleTooLarge, "") == nil && len(CheckSize(w)) > 0
 }
 
 // CheckSize finds workloads so large that checking them would hold up other requests.

@@ -1,6 +1,7 @@
 package validation
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/kube/names"
 )
 
@@ -72,3 +74,14 @@ var bareRemedies = map[field.ErrorType]string{
 
 // LongestDetail is as much of one of the API server's messages as fits into a warning.
 const LongestDetail = 80
+
+// CannotRead says why an object that a workload names is not known, and what to do.
+func CannotRead(kind, name string, err error) string {
+	switch {
+	case errors.Is(err, facts.ErrNotFound):
+		return fmt.Sprintf("the %s %q does not exist, so create it first", kind, name)
+	case errors.Is(err, facts.ErrNotGiven):
+		return fmt.Sprintf("add the %s %q to the inputs, or pass --cluster", kind, name)
+	}
+	return fmt.Sprintf("Muster cannot read the %s %q: %v", kind, name, err)
+}

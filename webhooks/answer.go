@@ -85,10 +85,10 @@ func (a answer) warnings() []string {
 		plain = append(plain, oneLine(a.notice, longestWarning))
 	}
 	for _, f := range a.findings {
-		if f.Waived != "" {
-			waived = append(waived, warning("would be refused: ", f))
+		if f.Lead() != "" {
+			waived = append(waived, warning(f))
 		} else if f.Severity == v1alpha1.SeverityWarning {
-			plain = append(plain, warning("", f))
+			plain = append(plain, warning(f))
 		}
 	}
 	lines, used := slices.Concat(waived, plain), 0
@@ -100,8 +100,8 @@ func (a answer) warnings() []string {
 	return lines
 }
 
-func warning(prefix string, f validation.Finding) string {
-	return oneLine(prefix+f.Field+": "+f.Message, longestWarning-len(tag(f))) + tag(f)
+func warning(f validation.Finding) string {
+	return oneLine(f.Lead()+f.Field+": "+f.Message, max(longestWarning-len(tag(f)), longestWarning/2)) + tag(f)
 }
 
 func tag(f validation.Finding) string {
@@ -109,25 +109,6 @@ func tag(f validation.Finding) string {
 		return ""
 	}
 	return " [" + f.Rule + "]"
-}
-
-// auditAnnotations tell the audit log what a policy's mode held back. They name fields and rules, and
-// never values, which can be secret.
-func (a answer) auditAnnotations() map[string]string {
-	var annotations map[string]string
-	for _, f := range a.findings[:min(len(a.findings), maxCauses)] {
-		key := "would-deny"
-		if f.Rule == validation.RuleAudit {
-			key = "would-set"
-		} else if f.Waived == "" {
-			continue
-		}
-		if annotations == nil {
-			annotations = map[string]string{}
-		}
-		annotations[key] = strings.TrimPrefix(annotations[key]+"; "+oneLine(f.Field, longestWarning)+tag(f), "; ")
-	}
-	return annotations
 }
 
 // oneLine spells out the characters that a terminal would act on, and cuts text to a number of bytes.

@@ -20,7 +20,7 @@ var (
 	}, []string{"webhook", "kind", "verdict"})
 	findings = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
 		Name: "muster_findings_total",
-		Help: "Findings at admission, by severity: error, warning or waived (an error in Warn or Audit mode).",
+		Help: "Findings at admission, by severity: error, warning or waived (an error in Warn or Audit mode, or under an exception).",
 	}, []string{"rule", "severity"})
 	duration = promauto.With(metrics.Registry).NewHistogramVec(prometheus.HistogramOpts{
 		Name:    "muster_admission_duration_seconds",
@@ -43,7 +43,7 @@ func observe(webhook, kind string, a answer, err error, took time.Duration) {
 	duration.WithLabelValues(webhook).Observe(took.Seconds())
 	for _, f := range a.findings {
 		severity := string(f.Severity)
-		if f.Waived != "" {
+		if f.Waived != "" || f.Exception != nil {
 			severity = "waived"
 		}
 		if f.Rule != "" {

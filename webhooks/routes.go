@@ -59,7 +59,9 @@ func (r route) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request) {
 	if err == nil {
 		a, err = r.decide(httpRequest.Context(), req)
 	}
-	observe(r.name, kindLabel(r.kinds, req), a, err, time.Since(start))
+	kind := kindLabel(r.kinds, req)
+	observe(r.name, kind, a, err, time.Since(start))
+	a.logWaivers(httpRequest.Context(), req, kind)
 	response := a.response(req, r.kinds.DisplayName(schema.GroupVersionKind(req.Kind)))
 	if bad, isBad := errors.AsType[badRequestError](err); isBad {
 		response = &admissionv1.AdmissionResponse{UID: req.UID, Result: &metav1.Status{Code: bad.statusCode(), Message: err.Error()}}

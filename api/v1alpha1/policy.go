@@ -41,6 +41,7 @@ type WorkloadPolicyList struct {
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.match) || !has(self.match.workloadSelector) || !(has(self.limits) || has(self.rules) || has(self.mode))",message="users choose their own labels, so a policy with a workloadSelector may not set limits, rules or mode"
 // +kubebuilder:validation:XValidation:rule="!has(self.match) || !has(self.match.workloadSelector) || !has(self.stuck)",message="users choose their own labels, so a policy with a workloadSelector may not set stuck"
+// +kubebuilder:validation:XValidation:rule="!has(self.match) || !has(self.match.workloadSelector) || !(has(self.validations) || has(self.exceptions))",message="users choose their own labels, so a policy with a workloadSelector may not set validations or exceptions"
 type WorkloadPolicySpec struct {
 	// Where matching policies set the same field, the higher priority wins, and then the name that sorts first.
 	// +optional
@@ -62,6 +63,16 @@ type WorkloadPolicySpec struct {
 	// A severity for each rule id: error, warning or "off". "muster rules" lists the ids.
 	// +optional
 	Rules map[string]Severity `json:"rules,omitempty"`
+	// Rules of your own, in CEL. Those of every matching policy apply, each in its own policy's mode.
+	// +optional
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=256
+	Validations []Validation `json:"validations,omitempty"`
+	// Who may break which of this policy's validations and limits, or which built-in rule, until when.
+	// +optional
+	// +listType=atomic
+	Exceptions []Exception `json:"exceptions,omitempty"`
 	// When a workload counts as stuck, and what is done about it then.
 	// +optional
 	Stuck *Stuck `json:"stuck,omitempty"`
@@ -144,4 +155,8 @@ type WorkloadPolicyStatus struct {
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// The exceptions that have ended, and can be removed.
+	// +optional
+	// +listType=atomic
+	ExpiredExceptions []Exception `json:"expiredExceptions,omitempty"`
 }

@@ -342,6 +342,46 @@ spec:
                     - mountPath
                     x-kubernetes-list-type: map
                 type: object
+              exceptions:
+                description: Who may break which of this policy's validations and
+                  limits, or which built-in rule, until when.
+                items:
+                  description: Exception lets some workloads break some rules for
+                    a time. Their errors become warnings.
+                  properties:
+                    expires:
+                      description: When it ends, such as "2027-02-01T00:00:00Z". Workloads
+                        that exist by then are left alone.
+                      format: date-time
+                      type: string
+                    name:
+                      description: Their name, in which * stands for any text and
+                        ? for one character. Empty means all.
+                      type: string
+                    namespace:
+                      description: The namespace of the workloads.
+                      type: string
+                    reason:
+                      description: Why it was granted. Users see this in each warning.
+                      maxLength: 1024
+                      type: string
+                    rules:
+                      description: The names of this policy's validations, the ids
+                        of its limits, such as limit-pods, or the ids of built-in
+                        rules.
+                      items:
+                        type: string
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: set
+                  required:
+                  - expires
+                  - namespace
+                  - reason
+                  - rules
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               gang:
                 description: Gang scheduling.
                 properties:
@@ -5084,12 +5124,88 @@ spec:
                 description: 'A severity for each rule id: error, warning or "off".
                   "muster rules" lists the ids.'
                 type: object
+              stuck:
+                description: When a workload counts as stuck, and what is done about
+                  it then.
+                properties:
+                  action:
+                    description: |-
+                      Report (the default) writes an Event. Suspend also suspends a workload that holds accelerators, has never been
+                      wholly ready, and has a fault that waiting will not mend. It needs the chart value stuck.allowSuspend.
+                    enum:
+                    - Report
+                    - Suspend
+                    type: string
+                  after:
+                    description: How long a workload must have been stuck, such as
+                      90s, 15m or 1h30m. The default is 5m.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,6}(\.[0-9]+)?(ms|s|m|h))+$
+                    type: string
+                type: object
+              validations:
+                description: Rules of your own, in CEL. Those of every matching policy
+                  apply, each in its own policy's mode.
+                items:
+                  description: Validation is a rule of the platform team's own, on
+                    every kind.
+                  properties:
+                    expression:
+                      description: CEL that must be true, over the variables workload,
+                        role and container. One that fails counts as false.
+                      maxLength: 16384
+                      type: string
+                    forEach:
+                      description: 'What the expression is evaluated for: the workload
+                        (the default), each role, or each container, init container
+                        and sidecar.'
+                      enum:
+                      - workload
+                      - role
+                      - container
+                      type: string
+                    message:
+                      description: What a user is told where it is false. The default
+                        is the expression.
+                      maxLength: 1024
+                      type: string
+                    name:
+                      description: A DNS label. The rule id of a finding is POLICY/NAME.
+                      maxLength: 63
+                      type: string
+                    severity:
+                      description: An error (the default) follows the policy's mode.
+                        A warning refuses nothing.
+                      enum:
+                      - error
+                      - warning
+                      - "off"
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be error or warning
+                        rule: self != 'off'
+                  required:
+                  - expression
+                  - name
+                  type: object
+                maxItems: 256
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
             type: object
             x-kubernetes-validations:
             - message: users choose their own labels, so a policy with a workloadSelector
                 may not set limits, rules or mode
               rule: '!has(self.match) || !has(self.match.workloadSelector) || !(has(self.limits)
                 || has(self.rules) || has(self.mode))'
+            - message: users choose their own labels, so a policy with a workloadSelector
+                may not set stuck
+              rule: '!has(self.match) || !has(self.match.workloadSelector) || !has(self.stuck)'
+            - message: users choose their own labels, so a policy with a workloadSelector
+                may not set validations or exceptions
+              rule: '!has(self.match) || !has(self.match.workloadSelector) || !(has(self.validations)
+                || has(self.exceptions))'
           status:
             description: Whether the policy is in force.
             properties:
@@ -5155,6 +5271,45 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              expiredExceptions:
+                description: The exceptions that have ended, and can be removed.
+                items:
+                  description: Exception lets some workloads break some rules for
+                    a time. Their errors become warnings.
+                  properties:
+                    expires:
+                      description: When it ends, such as "2027-02-01T00:00:00Z". Workloads
+                        that exist by then are left alone.
+                      format: date-time
+                      type: string
+                    name:
+                      description: Their name, in which * stands for any text and
+                        ? for one character. Empty means all.
+                      type: string
+                    namespace:
+                      description: The namespace of the workloads.
+                      type: string
+                    reason:
+                      description: Why it was granted. Users see this in each warning.
+                      maxLength: 1024
+                      type: string
+                    rules:
+                      description: The names of this policy's validations, the ids
+                        of its limits, such as limit-pods, or the ids of built-in
+                        rules.
+                      items:
+                        type: string
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: set
+                  required:
+                  - expires
+                  - namespace
+                  - reason
+                  - rules
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         type: object
     served: true

@@ -92,6 +92,9 @@ rules:
   - apiGroups: [kubeflow.org]
     resources: [pytorchjobs, tfjobs, xgboostjobs, paddlejobs, jaxjobs, mpijobs]
     verbs: [get, list, watch]
+  - apiGroups: [ray.io]
+    resources: [rayclusters, rayjobs, rayservices]
+    verbs: [get, list, watch]
   - apiGroups: [batch.volcano.sh]
     resources: [jobs]
     verbs: [get, list, watch]
@@ -404,6 +407,11 @@ webhooks:
         resources: [pytorchjobs, tfjobs, xgboostjobs, paddlejobs, jaxjobs, mpijobs]
         operations: [CREATE]
         scope: Namespaced
+      - apiGroups: [ray.io]
+        apiVersions: [v1]
+        resources: [rayclusters, rayjobs, rayservices]
+        operations: [CREATE]
+        scope: Namespaced
       - apiGroups: [batch.volcano.sh]
         apiVersions: [v1alpha1]
         resources: [jobs]
@@ -413,7 +421,7 @@ webhooks:
       - name: not-from-the-clusters-controller
         expression: >-
           !request.userInfo.username.startsWith('system:') || 'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayCluster","label":"","resource":"rayclusters","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayService","label":"","resource":"rayservices","right":"finalizers"}]
           .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
@@ -424,7 +432,7 @@ webhooks:
       - name: not-from-the-namespaces-controller
         expression: >-
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayCluster","label":"","resource":"rayclusters","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayService","label":"","resource":"rayservices","right":"finalizers"}]
           .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
@@ -482,6 +490,11 @@ webhooks:
         resources: [pytorchjobs, tfjobs, xgboostjobs, paddlejobs, jaxjobs, mpijobs]
         operations: [UPDATE]
         scope: Namespaced
+      - apiGroups: [ray.io]
+        apiVersions: [v1]
+        resources: [rayclusters, rayjobs, rayservices]
+        operations: [UPDATE]
+        scope: Namespaced
       - apiGroups: [batch.volcano.sh]
         apiVersions: [v1alpha1]
         resources: [jobs]
@@ -504,7 +517,7 @@ webhooks:
       - name: not-from-the-clusters-controller
         expression: >-
           !request.userInfo.username.startsWith('system:') || 'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayCluster","label":"","resource":"rayclusters","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayService","label":"","resource":"rayservices","right":"finalizers"}]
           .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
@@ -515,7 +528,7 @@ webhooks:
       - name: not-from-the-namespaces-controller
         expression: >-
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayCluster","label":"","resource":"rayclusters","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayService","label":"","resource":"rayservices","right":"finalizers"}]
           .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
@@ -665,6 +678,11 @@ webhooks:
         resources: [pytorchjobs, tfjobs, xgboostjobs, paddlejobs, jaxjobs, mpijobs]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      - apiGroups: [ray.io]
+        apiVersions: [v1]
+        resources: [rayclusters, rayjobs, rayservices]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
       - apiGroups: [batch.volcano.sh]
         apiVersions: [v1alpha1]
         resources: [jobs]
@@ -695,7 +713,7 @@ webhooks:
       - name: not-from-the-clusters-controller
         expression: >-
           !request.userInfo.username.startsWith('system:') || 'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayCluster","label":"","resource":"rayclusters","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayService","label":"","resource":"rayservices","right":"finalizers"}]
           .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
@@ -706,7 +724,7 @@ webhooks:
       - name: not-from-the-namespaces-controller
         expression: >-
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayCluster","label":"","resource":"rayclusters","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayService","label":"","resource":"rayservices","right":"finalizers"}]
           .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
@@ -747,12 +765,17 @@ webhooks:
         resources: [statefulsets, statefulsets/scale]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      - apiGroups: [ray.io]
+        apiVersions: [v1]
+        resources: [rayclusters]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
     matchConditions:
       - name: not-terminating
         expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
       - name: a-child
         expression: >-
-          [{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          [{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayCluster","label":"","resource":"rayclusters","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayService","label":"","resource":"rayservices","right":"finalizers"}]
           .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
@@ -771,7 +794,7 @@ webhooks:
       - name: not-from-the-clusters-controller
         expression: >-
           !request.userInfo.username.startsWith('system:') || 'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayCluster","label":"","resource":"rayclusters","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayService","label":"","resource":"rayservices","right":"finalizers"}]
           .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :
@@ -782,7 +805,7 @@ webhooks:
       - name: not-from-the-namespaces-controller
         expression: >-
           'cronjob.kubernetes.io/instantiate' in object.metadata.?annotations.orValue({}) ||
-          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"}]
+          ![{"child":"batch/jobs","controller":"builtin","group":"batch","kind":"CronJob","label":"","resource":"cronjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"jobset.x-k8s.io","kind":"JobSet","label":"","resource":"jobsets","right":"finalizers"},{"child":"apps/statefulsets","controller":"installed","group":"leaderworkerset.x-k8s.io","kind":"LeaderWorkerSet","label":"leaderworkerset.sigs.k8s.io/name","resource":"leaderworkersets","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"kubeflow.org","kind":"MPIJob","label":"","resource":"mpijobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayCluster","label":"","resource":"rayclusters","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"batch/jobs","controller":"installed","group":"ray.io","kind":"RayJob","label":"","resource":"rayjobs","right":"finalizers"},{"child":"ray.io/rayclusters","controller":"installed","group":"ray.io","kind":"RayService","label":"","resource":"rayservices","right":"finalizers"}]
           .filter(parent, parent.child == request.resource.group + '/' + request.resource.resource && (parent.label == '' ?
           object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) &&
           owner.?kind.orValue('') == parent.kind && owner.?apiVersion.orValue('').startsWith(parent.group + '/')) :

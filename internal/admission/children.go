@@ -80,8 +80,7 @@ func (edit ChildEdit) deadlineBefore() []workload.Field {
 
 // ValidateLimits finds how one result of WithChildren is further over a limit than another.
 func (a Admitter) ValidateLimits(updated, old *workload.Workload) []validation.Finding {
-	a.Rules = slices.DeleteFunc(slices.Clone(a.Rules), func(rule validation.Rule) bool { return rule.Limit == nil })
-	findings := a.Validate(validation.Input{Workload: updated, Old: old, Accepted: true})
+	findings := a.Validate(validation.Input{Workload: updated, Old: old, Counted: true, Accepted: true})
 	for i := range findings {
 		findings[i].Message += fmt.Sprintf(" (for %s %q, with its children as they are)", updated.Kind.DisplayName(), updated.Meta.Name)
 	}

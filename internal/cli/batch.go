@@ -21,7 +21,7 @@ import (
 	"github.com/muster-dev/muster/internal/policy"
 )
 
-// batch is one run of check or render: the input, what is known of the cluster, and the report so far.
+// batch is one run of check, render or test: the input, what is known of the cluster, and the report so far.
 type batch struct {
 	options *inputOptions
 	report  report.Report
@@ -48,6 +48,17 @@ type batch struct {
 // openBatch reads the policies and the facts. It fails only over an option or a policy, since every verdict
 // would be wrong without it. Other input that cannot be read goes into the report.
 func openBatch(ctx context.Context, options *inputOptions, args []string, stdin io.Reader) (*batch, error) {
+	b, err := newBatch(ctx, options, args, stdin)
+	if err != nil {
+		return nil, err
+	}
+	b.readFacts(ctx)
+	b.readParents(ctx)
+	return b, ctx.Err()
+}
+
+// newBatch reads the policies, and finds the files.
+func newBatch(ctx context.Context, options *inputOptions, args []string, stdin io.Reader) (*batch, error) {
 	if err := options.complete(args); err != nil {
 		return nil, err
 	}
@@ -65,9 +76,7 @@ func openBatch(ctx context.Context, options *inputOptions, args []string, stdin 
 	if b.input.Patches > 0 {
 		b.report.Summary.Skipped["kustomize patch"] = b.input.Patches
 	}
-	b.readFacts(ctx)
-	b.readParents(ctx)
-	return b, ctx.Err()
+	return b, nil
 }
 
 func (b *batch) notice(severity report.Severity, at manifest.Position, message string) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -18,6 +19,8 @@ type checkOptions struct {
 	connection connection
 	strict     bool
 	output     choice
+	// allNamespaces widens --live.
+	allNamespaces bool
 }
 
 func checkCommand(streams genericiooptions.IOStreams, catalog admission.Catalog) *cobra.Command {
@@ -39,7 +42,7 @@ the cluster's policies could not be read.`,
   helm template ./chart | muster check -
 
   # What is running already
-  kubectl get jobs,jobsets -A -o yaml | muster check -
+  muster check --cluster --live -A
 
   # Against the cluster's nodes, quotas and policies
   muster check --cluster train.yaml`,
@@ -50,16 +53,48 @@ the cluster's policies could not be read.`,
 	o.addTo(cmd)
 	o.output.addTo(cmd, "output", "o", "the format", "text", "json", "sarif", "github")
 	cmd.Flags().BoolVar(&o.strict, "strict", false, "exit with 1 on warnings too")
+	cmd.Flags().BoolVar(&o.live, "live", false, "with --cluster, check the workloads that are in it, in place of files")
+	cmd.Flags().BoolVarP(&o.allNamespaces, "all-namespaces", "A", false, "with --live, those of every namespace")
 	o.connection.addTo(cmd)
 	cmd.Flags().SortFlags = false // Muster's own flags come before kubectl's.
 	return cmd
 }
 
 func (o *checkOptions) run(ctx context.Context, args []string, streams genericiooptions.IOStreams) error {
+	if o.live && !o.connection.wanted || o.allNamespaces && !o.live {
+		return errors.New("--live needs --cluster, and --all-namespaces needs both")
+	}
 	b, err := openBatch(ctx, &o.inputOptions, args, streams.In)
 	if err != nil {
 		return err
 	}
+	check := o.checkFiles
+	if o.live {
+		check = o.checkLive
+	}
+	if err := cmp.Or(check(ctx, b), ctx.Err()); err != nil {
+		return err
+	}
+	if err := b.checkPolicies(); err != nil {
+		return err
+	}
+
+	policies, err := b.policySet()
+	if err != nil {
+		return err
+	}
+	b.report.Rules = append(describeRules(o.catalog.Rules), describeValidations(policies)...)
+	slices.SortStableFunc(b.report.Results, func(x, y report.Result) int { return cmp.Compare(x.File, y.File) })
+	if err := report.Formats[o.output.value](streams.Out, &b.report); err != nil {
+		return fmt.Errorf("write the report: %w", err)
+	}
+	_ = report.Notices(streams.ErrOut, b.report.Notices...)
+	_ = report.Counts(streams.ErrOut, b.report.Summary.Counts)
+	fmt.Fprintln(streams.ErrOut, report.Plain(b.report.Summary.String()))
+	return b.exitStatus(o.strict)
+}
+
+func (o *checkOptions) checkFiles(ctx context.Context, b *batch) error {
 	if err := o.connection.consult(ctx, b); err != nil {
 		return err
 	}
@@ -71,19 +106,5 @@ func (o *checkOptions) run(ctx context.Context, args []string, streams genericio
 	for j := range judgements {
 		b.report.Add(j.Result)
 	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if err := b.checkPolicies(); err != nil {
-		return err
-	}
-
-	b.report.Rules = describeRules(o.catalog.Rules)
-	slices.SortStableFunc(b.report.Results, func(x, y report.Result) int { return cmp.Compare(x.File, y.File) })
-	if err := report.Formats[o.output.value](streams.Out, &b.report); err != nil {
-		return fmt.Errorf("write the report: %w", err)
-	}
-	_ = report.Notices(streams.ErrOut, b.report.Notices...)
-	fmt.Fprintln(streams.ErrOut, report.Plain(b.report.Summary.String()))
-	return b.exitStatus(o.strict)
+	return nil
 }

@@ -49,25 +49,37 @@ func (c *connection) consult(ctx context.Context, b *batch) error {
 		})
 		return nil
 	}
-	reader, err := cluster.Connect(c.config, b.options.catalog)
-	if errors.Is(err, cluster.ErrNoKubeconfig) {
-		return errors.New("--cluster needs a kubeconfig; pass --kubeconfig or set " + clientcmd.RecommendedConfigPathEnvVar)
-	} else if err != nil {
+	reader, err := c.connect(b)
+	if err != nil {
 		return err
 	}
+	return b.readCluster(ctx, reader, b.namespacesInUse(ctx))
+}
+
+func (c *connection) connect(b *batch) (*cluster.Reader, error) {
+	reader, err := cluster.Connect(c.config, b.options.catalog)
+	if errors.Is(err, cluster.ErrNoKubeconfig) {
+		return nil, errors.New("--cluster needs a kubeconfig; pass --kubeconfig or set " + clientcmd.RecommendedConfigPathEnvVar)
+	} else if err != nil {
+		return nil, err
+	}
 	b.options.namespace = cmp.Or(b.options.namespace, reader.Namespace)
-	if err := b.readCluster(ctx, reader); err != nil {
+	return reader, nil
+}
+
+func (b *batch) readCluster(ctx context.Context, reader *cluster.Reader, namespaces []string) error {
+	if err := b.readClusterFacts(ctx, reader, namespaces); err != nil {
 		return fmt.Errorf("read the cluster at %s: %w", reader.Config.Host, err)
 	}
 	return nil
 }
 
-func (b *batch) readCluster(ctx context.Context, reader *cluster.Reader) (err error) {
+func (b *batch) readClusterFacts(ctx context.Context, reader *cluster.Reader, namespaces []string) (err error) {
 	if err := b.readClusterPolicies(ctx, reader); err != nil {
 		return err
 	}
 	// A name that is no namespace's cannot go into a URL. A rule reports it.
-	namespaces := slices.DeleteFunc(b.namespacesInUse(ctx), func(name string) bool { return len(content.IsDNS1123Label(name)) > 0 })
+	namespaces = slices.DeleteFunc(namespaces, func(name string) bool { return len(content.IsDNS1123Label(name)) > 0 })
 	for _, name := range namespaces {
 		if err := b.readClusterNamespace(ctx, reader, name); err != nil {
 			return err

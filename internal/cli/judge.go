@@ -111,13 +111,17 @@ func resultOf(d *manifest.Document, namespace string, findings []validation.Find
 		if f.Severity == v1alpha1.SeverityError && layout.Templated(f.Field) {
 			f.Message += " (" + manifest.TemplateHint + ")"
 		}
-		if f.Waived != "" {
-			f.Message = "would be refused: " + f.Message
-		}
-		at := layout.Find(f.Field)
-		result.Findings = append(result.Findings, report.Finding{
-			Rule: f.Rule, Severity: report.Severity(f.Severity), Field: f.Field, Line: at.Line, Column: at.Column, Message: f.Message,
-		})
+		result.Findings = append(result.Findings, findingOf(f, layout.Find(f.Field)))
 	}
 	return result
+}
+
+func findingOf(f validation.Finding, at manifest.Position) report.Finding {
+	finding := report.Finding{Rule: f.Rule, Severity: report.Severity(f.Severity), Field: f.Field, Line: at.Line, Column: at.Column, Message: f.Lead() + f.Message}
+	if e := f.Exception; e != nil {
+		finding.Waiver = &report.Waiver{Policy: e.Policy, Reason: e.Reason, Expires: e.Expires.UTC()}
+	} else if f.Waived != "" {
+		finding.Waiver = &report.Waiver{Policy: f.Policy, Mode: string(f.Waived)}
+	}
+	return finding
 }

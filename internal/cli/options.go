@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/validate/content"
@@ -17,7 +18,7 @@ import (
 	"github.com/muster-dev/muster/internal/gang"
 )
 
-// inputOptions say what check and render read, and what they take the cluster to be like.
+// inputOptions say what check, render and test read, and what they take the cluster to be like.
 type inputOptions struct {
 	catalog     admission.Catalog
 	paths       []string
@@ -29,6 +30,10 @@ type inputOptions struct {
 	labelLists  []string
 	// namespaceLabels is labelLists, parsed.
 	namespaceLabels labels.Set
+	// now is what exceptions are held against.
+	now time.Time
+	// live says that the workloads come from the cluster, and not from paths.
+	live bool
 }
 
 func (o *inputOptions) addTo(cmd *cobra.Command) {
@@ -39,6 +44,7 @@ func (o *inputOptions) addTo(cmd *cobra.Command) {
 	flags.BoolVar(&o.allowEmpty, "allow-empty", false, "succeed even if the input holds no Kubernetes object")
 	flags.StringVarP(&o.namespace, "namespace", "n", "", "the namespace of workloads that name none")
 	flags.StringArrayVar(&o.labelLists, "namespace-labels", nil, "labels of every namespace, as KEY=VALUE,..., for policies that select by them")
+	flags.TimeVar(&o.now, "now", time.Time{}, []string{time.RFC3339, time.DateOnly}, "judge exceptions as at this time, such as 2027-02-01T00:00:00Z")
 	o.gangBackend.addTo(cmd, "gang-backend", "", "the gang scheduler where no policy names one", gang.BackendNames()...)
 
 	manifests := cobra.FixedCompletions(manifest.Extensions, cobra.ShellCompDirectiveFilterFileExt)
@@ -49,7 +55,13 @@ func (o *inputOptions) addTo(cmd *cobra.Command) {
 // complete takes in the arguments, and refuses what cannot be meant.
 func (o *inputOptions) complete(args []string) error {
 	o.paths = slices.Concat(o.paths, args)
-	if len(o.paths) == 0 {
+	if o.now.IsZero() {
+		o.now = time.Now()
+	}
+	if o.live && len(o.paths) > 0 {
+		return errors.New("--live checks the workloads that are in the cluster, and takes no file; give policies with --policy")
+	}
+	if !o.live && len(o.paths) == 0 {
 		return errors.New("name a file or a folder, or - for standard input")
 	}
 	if slices.Contains(o.paths, manifest.StdinPath) && slices.Contains(o.policyPaths, manifest.StdinPath) {

@@ -79,7 +79,8 @@ func rootCommand(streams genericiooptions.IOStreams, catalog admission.Catalog) 
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
 	for _, cmd := range []*cobra.Command{
-		checkCommand(streams, catalog), renderCommand(streams, catalog), explain.Command(streams, catalog), status.Command(streams, catalog), server.Command(catalog),
+		checkCommand(streams, catalog), renderCommand(streams, catalog), explain.Command(streams, catalog), status.Command(streams, catalog),
+		testCommand(streams, catalog), server.Command(catalog),
 	} {
 		root.AddCommand(withKindsFlag(cmd, catalog.Kinds))
 	}

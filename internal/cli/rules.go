@@ -11,6 +11,7 @@ import (
 
 	"github.com/muster-dev/muster/internal/cli/report"
 	"github.com/muster-dev/muster/internal/kube/names"
+	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/validation"
 )
 
@@ -29,7 +30,10 @@ func rulesCommand(streams genericiooptions.IOStreams, all validation.RuleSet) *c
 			return all.IDs(), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(_ *cobra.Command, ids []string) error {
-			if i := slices.IndexFunc(ids, func(id string) bool { return all.Named(id) == nil }); i >= 0 {
+			if i := slices.IndexFunc(ids, func(id string) bool { return all.Named(id) == nil }); i >= 0 && policy.IsValidation(ids[i]) {
+				name, _, _ := strings.Cut(ids[i], "/")
+				return fmt.Errorf("%q is a validation of a policy; see \"kubectl get workloadpolicy %s -o yaml\"", ids[i], name)
+			} else if i >= 0 {
 				return fmt.Errorf("there is no rule %q; did you mean %q?", ids[i], names.Nearest(ids[i], all.IDs()))
 			}
 			rules := slices.DeleteFunc(describeRules(all), func(rule report.Rule) bool { return len(ids) > 0 && !slices.Contains(ids, rule.ID) })
@@ -46,6 +50,14 @@ func rulesCommand(streams genericiooptions.IOStreams, all validation.RuleSet) *c
 func describeRules(all validation.RuleSet) (rules []report.Rule) {
 	for _, rule := range all {
 		rules = append(rules, report.Rule{ID: rule.ID, Severity: report.Severity(rule.Severity), Summary: rule.Summary, Remedy: rule.Remedy})
+	}
+	return rules
+}
+
+func describeValidations(policies policy.Set) (rules []report.Rule) {
+	for _, v := range policies.Validations() {
+		summary := fmt.Sprintf("The policy %s demands of each %s: %s", v.Policy, v.ForEach, v.Expression)
+		rules = append(rules, report.Rule{ID: v.ID, Severity: report.Severity(v.Severity), Summary: summary, Remedy: v.Message})
 	}
 	return rules
 }

@@ -15,6 +15,8 @@ type Selection struct {
 	mode        v1alpha1.Mode
 	// matched holds all of them, and policies those that have a say.
 	matched, policies []compiled
+	// exceptions are those that hold for the workload now.
+	exceptions []Exception
 }
 
 // modes starts with the laxest.
@@ -67,6 +69,15 @@ func (s Selection) Trial() Selection {
 	return s
 }
 
+// OnlySeverities returns the selection without the limits and validations, none of which can stop a stored workload.
+func (s Selection) OnlySeverities() Selection {
+	s.policies = slices.Clone(s.policies)
+	for i, p := range s.policies {
+		s.policies[i] = compiled{name: p.name, spec: &v1alpha1.WorkloadPolicySpec{Mode: p.spec.Mode, Rules: p.spec.Rules}}
+	}
+	return s
+}
+
 // Has says whether the policy of a name matches.
 func (s Selection) Has(name string) bool {
 	return slices.ContainsFunc(s.matched, func(p compiled) bool { return p.name == name })
@@ -88,6 +99,26 @@ func (s Selection) Severity(rule string, own v1alpha1.Severity) (v1alpha1.Severi
 	return severity, s.Mode()
 }
 
+// Decider names the policy whose mode a built-in rule's errors are in, where that is not Enforce.
+func (s Selection) Decider(rule string) (name string) {
+	for _, p := range s.policies {
+		if p.spec.Rules[rule] == v1alpha1.SeverityError {
+			return p.name
+		} else if name == "" && p.mode() == s.Mode() {
+			name = p.name
+		}
+	}
+	return name
+}
+
+// modeOf returns a policy's own mode, unless this is a trial.
+func (s Selection) modeOf(p compiled) v1alpha1.Mode {
+	if Stricter(p.mode(), s.Mode()) {
+		return s.Mode()
+	}
+	return p.mode()
+}
+
 // Limits are one policy's limits.
 type Limits struct {
 	*v1alpha1.Limits
@@ -99,12 +130,8 @@ type Limits struct {
 func (s Selection) Limits() []Limits {
 	var limits []Limits
 	for _, p := range s.policies {
-		mode := p.mode()
-		if Stricter(mode, s.Mode()) {
-			mode = s.Mode()
-		}
 		if p.spec.Limits != nil {
-			limits = append(limits, Limits{Limits: p.spec.Limits, Policy: p.name, Mode: mode})
+			limits = append(limits, Limits{Limits: p.spec.Limits, Policy: p.name, Mode: s.modeOf(p)})
 		}
 	}
 	return limits

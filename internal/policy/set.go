@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -26,6 +27,8 @@ type compiled struct {
 	spec      *v1alpha1.WorkloadPolicySpec
 	namespace labels.Selector
 	workload  labels.Selector
+	// validations have no mode yet.
+	validations []Validation
 }
 
 // NewSet prepares policies that validation has accepted. It keeps pointers into them.
@@ -50,7 +53,8 @@ func compile(p *v1alpha1.WorkloadPolicy) (c compiled, err error) {
 	if c.workload, err = selector(p.Spec.Match.WorkloadSelector); err != nil {
 		return c, fmt.Errorf("policy %q: workloadSelector: %w", p.Name, err)
 	}
-	return c, nil
+	c.validations, err = compileValidations(p)
+	return c, err
 }
 
 func byPrecedence(a, b compiled) int {
@@ -70,7 +74,9 @@ func selector(written *metav1.LabelSelector) (labels.Selector, error) {
 
 // NeedsNamespace says whether any policy looks at the labels of a namespace.
 func (s Set) NeedsNamespace() bool {
-	return slices.ContainsFunc(s.policies, func(p compiled) bool { return !p.namespace.Empty() })
+	return slices.ContainsFunc(s.policies, func(p compiled) bool {
+		return !p.namespace.Empty() || slices.ContainsFunc(p.validations, Validation.NeedsNamespace)
+	})
 }
 
 // Target is what policies match a workload by.
@@ -79,6 +85,9 @@ type Target struct {
 	Labels, NamespaceLabels map[string]string
 	// UsesAccelerators may take a look at every pod, and is called only for a policy that asks.
 	UsesAccelerators func() bool
+	// Exceptions go by these. Without the time, none holds.
+	Namespace, Name string
+	Now             time.Time
 }
 
 // Select returns the policies that match a workload.
@@ -91,5 +100,7 @@ func (s Set) Select(target Target) Selection {
 			matched = append(matched, p)
 		}
 	}
-	return newSelection(s.GangBackend, matched)
+	selection := newSelection(s.GangBackend, matched)
+	selection.exceptions = exceptionsFor(target, matched)
+	return selection
 }

@@ -10,6 +10,10 @@ children:
   scales:
   - statefulsets/scale
   version: v1
+- group: ray.io
+  resources:
+  - rayclusters
+  version: v1
 groups:
 - group: batch
   resources:
@@ -43,6 +47,12 @@ groups:
   - paddlejobs/scale
   - jaxjobs/scale
   version: v1
+- group: ray.io
+  resources:
+  - rayclusters
+  - rayjobs
+  - rayservices
+  version: v1
 - group: batch.volcano.sh
   resources:
   - jobs
@@ -58,6 +68,9 @@ owners:
 - paddlejobs.kubeflow.org
 - pods
 - pytorchjobs.kubeflow.org
+- rayclusters.ray.io
+- rayjobs.ray.io
+- rayservices.ray.io
 - tfjobs.kubeflow.org
 - xgboostjobs.kubeflow.org
 parents:
@@ -89,3 +102,63 @@ parents:
   label: ""
   resource: mpijobs
   right: finalizers
+- child: batch/jobs
+  controller: installed
+  group: ray.io
+  kind: RayCluster
+  label: ""
+  resource: rayclusters
+  right: finalizers
+- child: ray.io/rayclusters
+  controller: installed
+  group: ray.io
+  kind: RayJob
+  label: ""
+  resource: rayjobs
+  right: finalizers
+- child: batch/jobs
+  controller: installed
+  group: ray.io
+  kind: RayJob
+  label: ""
+  resource: rayjobs
+  right: finalizers
+- child: ray.io/rayclusters
+  controller: installed
+  group: ray.io
+  kind: RayService
+  label: ""
+  resource: rayservices
+  right: finalizers
+suspendable:
+- group: batch
+  resources:
+  - jobs
+  version: v1
+- group: jobset.x-k8s.io
+  resources:
+  - jobsets
+  version: v1alpha2
+- group: kubeflow.org
+  resources:
+  - mpijobs
+  version: v2beta1
+- group: kubeflow.org
+  resources:
+  - pytorchjobs
+  - tfjobs
+  - xgboostjobs
+  - paddlejobs
+  - jaxjobs
+  - mpijobs
+  scales:
+  - pytorchjobs/scale
+  - paddlejobs/scale
+  - jaxjobs/scale
+  version: v1
+- group: ray.io
+  resources:
+  - rayclusters
+  - rayjobs
+  - rayservices
+  version: v1

@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 )
@@ -53,6 +54,16 @@ type Finding struct {
 	Line     int      `json:"line"`
 	Column   int      `json:"column"`
 	Message  string   `json:"message"`
+	// Waiver is set on a warning that would be an error without it.
+	Waiver *Waiver `json:"waiver,omitempty"`
+}
+
+// Waiver is a policy's mode, or else one of its exceptions.
+type Waiver struct {
+	Policy  string    `json:"policy"`
+	Mode    string    `json:"mode,omitempty"`
+	Reason  string    `json:"reason,omitempty"`
+	Expires time.Time `json:"expires,omitzero"`
 }
 
 // Notice is about the check itself. An error means that some input could not be checked.
@@ -109,18 +120,23 @@ func (s Subject) String() string {
 	return s.Kind + "/" + s.Name
 }
 
+type subjectsFinding struct {
+	Finding
+	of Subject
+}
+
 // findings says of each what was found in which object, for the formats that have no fields for that.
-// It names the namespace where there are several.
-func (r *Report) findings() iter.Seq2[Finding, Notice] {
+// It names the namespace where there are several, or no file to tell it.
+func (r *Report) findings() iter.Seq2[subjectsFinding, Notice] {
 	namespaces := sets.New[string]()
 	for _, result := range r.Results {
 		namespaces.Insert(result.Namespace)
 	}
-	several := namespaces.Delete("").Len() > 1
-	return func(yield func(Finding, Notice) bool) {
+	several := namespaces.Delete("").Len() > 1 || r.Summary.Namespaces != nil
+	return func(yield func(subjectsFinding, Notice) bool) {
 		for _, result := range r.Results {
 			for _, f := range result.Findings {
-				if !yield(f, result.notice(f, several)) {
+				if !yield(subjectsFinding{f, result.Subject}, result.notice(f, several)) {
 					return
 				}
 			}

@@ -17,9 +17,9 @@ func SARIF(w io.Writer, r *Report) error {
 	driver := sarif.NewToolComponent().WithName("muster").WithVersion(version.String())
 	for _, rule := range r.Rules {
 		driver.AddRule(sarif.NewReportingDescriptor().WithID(rule.ID).
-			WithShortDescription(sarif.NewMultiformatMessageString().WithText(rule.Summary)).
-			WithFullDescription(sarif.NewMultiformatMessageString().WithText(rule.Summary)).
-			WithHelp(sarif.NewMultiformatMessageString().WithText(rule.Remedy)).
+			WithShortDescription(sarif.NewMultiformatMessageString().WithText(sarifText(rule.Summary))).
+			WithFullDescription(sarif.NewMultiformatMessageString().WithText(sarifText(rule.Summary))).
+			WithHelp(sarif.NewMultiformatMessageString().WithText(sarifText(rule.Remedy))).
 			WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(string(rule.Severity))))
 	}
 	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver)).WithColumnKind("unicodeCodePoints")
@@ -35,18 +35,26 @@ func SARIF(w io.Writer, r *Report) error {
 
 func (r *Report) sarifResults(yield func(*sarif.Result) bool) {
 	for f, n := range r.findings() {
+		locations := sarifLocations(n.File, n.Line, n.Column)
+		if n.File == "" {
+			object := sarif.NewLogicalLocation().WithKind("resource").WithFullyQualifiedName(Plain(f.of.Namespace + "/" + f.of.String()))
+			locations = append(locations, sarif.NewLocation().AddLogicalLocation(object))
+		}
 		if !yield(sarif.NewResult().WithRuleID(f.Rule).
 			WithRuleIndex(slices.IndexFunc(r.Rules, func(rule Rule) bool { return rule.ID == f.Rule })).
-			WithLevel(string(f.Severity)).WithMessage(sarifMessage(n.Message)).
-			WithLocations(sarifLocations(n.File, n.Line, n.Column))) {
+			WithLevel(string(f.Severity)).WithMessage(sarifMessage(n.Message)).WithLocations(locations)) {
 			return
 		}
 	}
 }
 
-// sarifMessage breaks up [text](target), which viewers show as a link even in plain text.
 func sarifMessage(text string) *sarif.Message {
-	return sarif.NewMessage().WithText(strings.ReplaceAll(Plain(text), "](", "] ("))
+	return sarif.NewMessage().WithText(sarifText(text))
+}
+
+// sarifText breaks up [text](target), which viewers show as a link even in plain text.
+func sarifText(text string) string {
+	return strings.ReplaceAll(Plain(text), "](", "] (")
 }
 
 func sarifLocations(file string, line, column int) []*sarif.Location {

@@ -23,6 +23,9 @@ type Summary struct {
 	Skipped map[string]int `json:"skipped,omitempty"`
 	// Unreadable counts the files and documents that could not be checked.
 	Unreadable int `json:"unreadable"`
+	// Namespaces and Counts are set where the workloads came from a cluster.
+	Namespaces *int    `json:"namespaces,omitempty"`
+	Counts     []Count `json:"counts,omitempty"`
 }
 
 // String returns the summary as one line.
@@ -36,8 +39,11 @@ func (s Summary) String() string {
 	if s.Kinds > 0 {
 		line += " and " + words.Count(s.Kinds, "kind")
 	}
-	line += fmt.Sprintf(" in %s: %s, %s",
-		words.Count(s.Files, "file"), words.Count(s.Errors, "error"), words.Count(s.Warnings, "warning"))
+	sources := words.Count(s.Files, "file")
+	if s.Namespaces != nil {
+		sources = words.Count(*s.Namespaces, "namespace")
+	}
+	line += fmt.Sprintf(" in %s: %s, %s", sources, words.Count(s.Errors, "error"), words.Count(s.Warnings, "warning"))
 	if len(s.Skipped) > 0 {
 		line += "; skipped " + s.skipped()
 	}

@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/validation"
 )
 
@@ -18,7 +19,7 @@ var annotationRule = validation.Rule{
 func checkAnnotations(s *validation.Subject) field.ErrorList {
 	errs := slices.Clone(s.IntentErrors)
 	for _, id := range s.Intent.IgnoreWarnings {
-		if s.Rules.Named(id) == nil {
+		if s.Rules.Named(id) == nil && !policy.IsValidation(id) { // A policy may be gone before the workload is.
 			errs = append(errs, field.Invalid(s.AnnotationPath(api.AnnotationIgnoreWarnings).Field(), id, s.Rules.NoSuchRule(id)))
 		}
 	}

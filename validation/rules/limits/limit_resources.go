@@ -32,20 +32,20 @@ func limitResources(s *validation.Subject, limits policy.Limits) (errs field.Err
 }
 
 func limitResource(s *validation.Subject, limits policy.Limits, name corev1.ResourceName) *field.Error {
-	limit, now := limits.MaxResources[name], usageOf(s, name)
-	over, unread := now.total.Cmp(thousandths(limit)) > 0, now.claimWhere(func(c predict.Claim) bool { return c.Err != nil })
-	if !over && unread == nil || s.Old != nil && now.within(usageOf(s.Old, name)) {
+	limit, now := limits.MaxResources[name], s.Usage(name)
+	over, unread := now.Total.Cmp(predict.Thousandths(limit)) > 0, now.ClaimWhere(func(c predict.Claim) bool { return c.Err != nil })
+	if !over && unread == nil || s.Old != nil && now.Within(s.Old.Usage(name)) {
 		return nil
 	}
 	allows := fmt.Sprintf("policy %q allows %s (limits.maxResources[%s])", limits.Policy, &limit, name)
 	if !over {
-		return field.Forbidden(unread.Path.Field(), fmt.Sprintf("this may hold any number of %s, and %s; %s", name, allows, cannotRead(unread.Kind.Kind, unread.Name, unread.Err)))
+		return field.Forbidden(unread.Path.Field(), fmt.Sprintf("this may hold any number of %s, and %s; %s", name, allows, validation.CannotRead(unread.Kind.Kind, unread.Name, unread.Err)))
 	}
-	detail := fmt.Sprintf("the pods that exist at once request %s %s, and %s%s", inUnitsOf(limit, now.total), name, allows, withSurge(s))
-	if claim := now.claimWhere(func(c predict.Claim) bool { return c.Presumed != "" }); claim != nil {
+	detail := fmt.Sprintf("the pods that exist at once request %s %s, and %s%s", inUnitsOf(limit, now.Total), name, allows, withSurge(s))
+	if claim := now.ClaimWhere(func(c predict.Claim) bool { return c.Presumed != "" }); claim != nil {
 		detail += fmt.Sprintf("; that counts devices of the DeviceClass %q, which Muster cannot read", claim.Presumed)
 	}
-	return field.Forbidden(blame(now.heaviest, name).Field(), detail)
+	return field.Forbidden(blame(now.Heaviest, name).Field(), detail)
 }
 
 // blame returns the field to lower: a role's count or, for a single pod, what that asks for.
@@ -62,20 +62,6 @@ func blame(role *workload.Role, name corev1.ResourceName) *workload.Path {
 		}
 	}
 	return role.TemplatePath.Child("spec")
-}
-
-// thousandths returns a quantity as a number that counts can be multiplied by without overflow.
-func thousandths(q resource.Quantity) *big.Int {
-	const exactBelow, plenty = 9e15, 1e30
-	approximate := q.AsApproximateFloat64()
-	switch {
-	case q.Sign() <= 0:
-		return new(big.Int)
-	case approximate < exactBelow:
-		return big.NewInt(q.MilliValue())
-	}
-	n, _ := big.NewFloat(min(approximate, plenty) * 1000).Int(nil)
-	return n
 }
 
 func inUnitsOf(example resource.Quantity, thousandths *big.Int) string {

@@ -1,11 +1,8 @@
 package limits
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
-	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
 )
@@ -31,12 +28,4 @@ func withSurge(s *validation.Subject) string {
 	return ""
 }
 
-func cannotRead(kind, name string, err error) string {
-	switch {
-	case errors.Is(err, facts.ErrNotFound):
-		return fmt.Sprintf("the %s %q does not exist, so create it first", kind, name)
-	case errors.Is(err, facts.ErrNotGiven):
-		return fmt.Sprintf("add the %s %q to the inputs, or pass --cluster", kind, name)
-	}
-	return fmt.Sprintf("Muster cannot read the %s %q: %v", kind, name, err)
-}
+var cannotRead = validation.CannotRead
