@@ -51,7 +51,9 @@ func (p *planner) fillJob() {
 	if limit := p.restartLimit(); limit == nil || !slices.ContainsFunc(p.w.Fields.BackoffLimit, func(f workload.Field) bool { return f.Path == limit.Path }) {
 		fillFields(p, "job.backoffLimit", p.w.Fields.BackoffLimit, job.BackoffLimit)
 	}
-	fillFields(p, deadlineSetting, p.w.Fields.Deadline, job.ActiveDeadlineSeconds)
+	if p.w.Made == nil { // Otherwise the parent has it.
+		fillFields(p, deadlineSetting, p.w.Fields.Deadline, job.ActiveDeadlineSeconds)
+	}
 	if cleanup := p.w.Fields.Cleanup; cleanup != nil && job.CleanPodPolicy != "" {
 		p.fillCleanup(job.CleanPodPolicy, "job.cleanPodPolicy")
 	}

@@ -59,7 +59,9 @@ func (p *planner) fillQueue() {
 			p.skip(queue.path, queue.setting, obstacle)
 			return
 		}
-		p.fill(queue)
+		if p.w.Made == nil && (!p.leavesQueue || p.intent.Queue != "") {
+			p.fill(queue)
+		}
 	} else if shared := gang.Plan(p.w, p.intent, p.defaults); p.w.Scheduling != nil && shared != nil && shared.Queue != "" {
 		// The user may have named it in the scheduler's own way, which wins over the policy.
 		queue.path, queue.value = p.w.Scheduling.Path.Child("queue"), jsondoc.Marshal(shared.Queue)
@@ -77,5 +79,5 @@ func (p *planner) readyForKueue(setting string) (obstacle string) {
 
 // underKueue says whether Kueue admits the workload.
 func (p *planner) underKueue() bool {
-	return p.document.Has(p.w.Run.Path.Child("labels").Key(kueue.QueueLabel).Steps())
+	return p.document.Has(p.w.Run.Path.Child("labels").Key(kueue.QueueLabel).Steps()) || p.w.Made != nil && p.w.Run.Labels[kueue.QueueLabel] != ""
 }

@@ -24,6 +24,8 @@ type planner struct {
 	served   bool
 	confined bool
 	written  *authorship
+	// leavesQueue is as in Request.
+	leavesQueue bool
 	// version is the plan format that the workload was born with. It stays, since a pod from a plan made
 	// anew must still meet the pods that run.
 	version int
@@ -42,6 +44,9 @@ func planWorkload(request Request, without []plan.Addition, defaults *v1alpha1.D
 	w := request.Workload
 	p := &planner{w: w, defaults: defaults, served: request.Served, written: newAuthorship(w), document: jsondoc.New(w.JSON())}
 	p.version, p.confined = cmp.Or(request.version, plan.Version), request.Confined
+	if p.leavesQueue = request.LeavesQueue; request.Parent != nil {
+		p.w = request.Parent.Through(w)
+	}
 	for _, a := range without {
 		remove(p.document, a)
 		p.reshaped = p.reshaped || !isOwn(a.Path)
@@ -76,7 +81,7 @@ func (p *planner) refresh() {
 	}
 	p.reshaped = false
 	// Additions have the types of their fields, and removing one cannot spoil another, so this decodes.
-	if w, err := p.w.Kind.Decode(p.document.Bytes()); err == nil {
+	if w, err := p.w.Reread(p.document.Bytes()); err == nil {
 		p.w = w
 	}
 }

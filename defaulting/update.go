@@ -39,6 +39,7 @@ func Update(request Request, old *workload.Workload) Result {
 	if record.Version <= plan.Version {
 		owner := recordedOwner(record)
 		request.Confined, request.DeadlineLimit, request.version = record.Confined, record.DeadlineLimit, record.Version
+		request.LeavesQueue = record.LeavesQueue
 		previous := request
 		previous.Workload, previous.Served, previous.Owner = old, true, owner
 		before = planWorkload(previous, slices.Concat(stored, droppedSwitch(old, w)), &record.Defaults).additions
@@ -50,6 +51,7 @@ func Update(request Request, old *workload.Workload) Result {
 	result.Additions = u.merge(result.document, before, after)
 	transform(result.document, present, result.Additions)
 	removeImpliedTemplates(result.document, old, present, result.Additions)
+	restoreDisclosure(result.document, old)
 	releaseSharedFields(result.document, w, old, result.Additions)
 
 	text := old.Meta.Annotations[api.AnnotationPlan]

@@ -84,11 +84,10 @@ func withMountedVolumes(w *workload.Workload, offer volumeOffer) *workload.Workl
 	if document == nil {
 		return w
 	}
-	completed, err := w.Kind.Decode(document.Bytes())
+	completed, err := w.Reread(document.Bytes())
 	if err != nil {
 		return w // A volume has the type of its list, so this does not happen.
 	}
-	completed.Meta.Namespace = w.Meta.Namespace
 	return completed
 }
 

@@ -28,6 +28,10 @@ type Request struct {
 	Confined bool
 	// DeadlineLimit is the longest deadline that the policies enforce, or zero.
 	DeadlineLimit int64
+	// LeavesQueue says that an ancestor may be in one of Kueue's queues already, so that a policy's does not apply.
+	LeavesQueue bool
+	// Parent is the stored workload whose delegate this one is, if any. Its queue, deadline and annotations count.
+	Parent *workload.Workload
 
 	// version is the plan format of a stored workload. It is zero for a new one.
 	version int
@@ -37,6 +41,8 @@ type Request struct {
 type Result struct {
 	// Additions is all that the object now holds from Muster, apart from the record of it.
 	Additions []plan.Addition
+	// Delegated is what the workload's delegate will get, if it has one.
+	Delegated []plan.Addition
 	// Skipped holds the defaults that would have made a pod invalid.
 	Skipped field.ErrorList
 	// TooLarge holds the places where the plan does not fit among the annotations.
@@ -61,7 +67,7 @@ func Create(request Request, defaults *v1alpha1.Defaults) Result {
 	w := request.Workload
 	var brought []plan.Addition
 	if record, err := plan.ReadRecord(w.Meta.Annotations); err == nil {
-		brought = carried(w, slices.Concat(record.Added, ownAdditions(w)))
+		brought = carried(w, slices.Concat(record.Added, ownAdditions(w), disclosed(w)))
 	}
 	p := planWorkload(request, brought, defaults)
 	document := p.document
@@ -70,7 +76,13 @@ func Create(request Request, defaults *v1alpha1.Defaults) Result {
 		transform(document, brought, p.additions)
 	}
 	releaseSharedFields(document, w, nil, p.additions)
-	record := newRecord(plan.Record{Version: plan.Version, Defaults: *defaults, Confined: request.Confined, DeadlineLimit: request.DeadlineLimit}, p.additions)
+	record := newRecord(plan.Record{
+		Version: plan.Version, Defaults: *defaults, Confined: request.Confined, DeadlineLimit: request.DeadlineLimit, LeavesQueue: request.LeavesQueue,
+	}, p.additions)
 	writeRecord(document, record)
-	return Result{Additions: p.additions, Skipped: p.skipped, TooLarge: oversized(w, record, p.additions), document: document}
+	result := Result{Additions: p.additions, Skipped: p.skipped, TooLarge: oversized(w, record, p.additions), document: document}
+	if w.Source != nil {
+		result.foreseeDelegate(w)
+	}
+	return result
 }

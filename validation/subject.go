@@ -25,6 +25,8 @@ type Subject struct {
 	Governed bool
 	Owner    OwnerState
 	Rules    RuleSet
+	// OwnersQueue is as in facts.Given.
+	OwnersQueue string
 	// Cluster is nil offline.
 	Cluster facts.Cluster
 	// NamespaceLabels is nil where they are not known.
@@ -49,7 +51,7 @@ type Subject struct {
 
 func (rules RuleSet) newSubject(w *workload.Workload, in Input) *Subject {
 	s := &Subject{Workload: predict.In(w, in.Cluster, in.Given), Scaled: in.Scaled, Owner: in.Owner, Rules: rules, Cluster: in.Cluster, given: in.Given}
-	s.NamespaceLabels, s.Governed = in.NamespaceLabels, in.Policies.Governs()
+	s.NamespaceLabels, s.Governed, s.OwnersQueue = in.NamespaceLabels, in.Policies.Governs(), in.Given.OwnersQueue
 	s.Demands = sync.OnceValue(func() *constraint.Set { return s.Constraints(in.Accepted) })
 	s.Launches = sync.OnceValue(func() []*runs.Launch { return runs.Of(s.Workload) })
 	s.Fit = sync.OnceValue(func() *fit.Result { return fit.Of(s.Workload, s.Cluster) })

@@ -29,12 +29,24 @@ func (h *handler) parents(ctx context.Context, w *workload.Workload) ([]*workloa
 // parentOf returns the stored workload whose child an object is, or nil.
 func (h *handler) parentOf(ctx context.Context, namespace string, child *workload.ChildObject) (*workload.Workload, error) {
 	kind, name := h.catalog.Kinds.ClaimedBy(child)
-	// Nothing has validated the name yet, and it is going into a URL.
-	if kind == nil || len(content.IsDNS1123Subdomain(name)) > 0 {
+	if kind == nil {
 		return nil, nil
 	}
-	parent, err := cluster.GetWorkload(ctx, h.reader, kind, client.ObjectKey{Namespace: namespace, Name: name})
-	if isAbsent(err) || errors.Is(err, cluster.ErrUnreadable) || err == nil && !parent.Has(child) {
+	parent, err := h.storedParent(ctx, kind, client.ObjectKey{Namespace: namespace, Name: name})
+	if parent == nil || !parent.Has(child) {
+		return nil, err
+	}
+	return h.topOf(ctx, parent)
+}
+
+// storedParent returns nil where a claim leads to nothing that can be read.
+func (h *handler) storedParent(ctx context.Context, kind *workload.Kind, key client.ObjectKey) (*workload.Workload, error) {
+	// Nothing has validated the name yet, and it is going into a URL.
+	if len(content.IsDNS1123Subdomain(key.Name)) > 0 {
+		return nil, nil
+	}
+	parent, err := cluster.GetWorkload(ctx, h.reader, kind, key)
+	if isAbsent(err) || errors.Is(err, cluster.ErrUnreadable) {
 		return nil, nil
 	}
 	return parent, err
@@ -75,7 +87,11 @@ func (h *handler) fromController(ctx context.Context, req request, w *workload.W
 	if parent == nil || err != nil {
 		return false, err
 	}
+	return h.hasControllersRight(ctx, req, parent.Maker().Kind)
+}
+
+func (h *handler) hasControllersRight(ctx context.Context, req request, kind *workload.Kind) (bool, error) {
 	return requesterMay(ctx, h.client, req, authorizationv1.ResourceAttributes{
-		Verb: "update", Group: parent.Kind.Group, Resource: parent.Kind.Resource, Subresource: workload.ControllerRight, Namespace: req.Namespace,
+		Verb: "update", Group: kind.Group, Resource: kind.Resource, Subresource: workload.ControllerRight, Namespace: req.Namespace,
 	})
 }

@@ -85,8 +85,11 @@ func (h *handler) admitterIn(ctx context.Context, namespace string) (a admission
 
 func (h *handler) admitter(ctx context.Context, req request, w *workload.Workload) (admission.Admitter, error) {
 	a, err := h.admitterIn(ctx, req.Namespace)
-	if err == nil && req.Operation == admissionv1.Create {
-		a.Parents, err = h.parents(ctx, w)
+	if err != nil || req.Operation != admissionv1.Create {
+		return a, err
+	}
+	if a.Parents, err = h.parents(ctx, w); err == nil && a.Kinds.HasUnknownController(w) && a.Match(w).LimitsQueues() {
+		a.Given.OwnersQueue, err = h.ownersQueue(ctx, req, w)
 	}
 	return a, err
 }
@@ -105,6 +108,11 @@ func (h *handler) mutate(ctx context.Context, req request) (answer, error) {
 	if err != nil {
 		return answer{}, nil //nolint:nilerr // The schema has not been checked yet, and will name the field.
 	}
+	if parent, err := h.delegator(ctx, req, r); err != nil {
+		return answer{}, err
+	} else if parent != nil {
+		return h.mutateDelegate(parent, r), nil
+	}
 	if child, err := h.isChild(ctx, r); child || err != nil {
 		return answer{}, err
 	}
@@ -117,6 +125,9 @@ func (h *handler) mutate(ctx context.Context, req request) (answer, error) {
 		mutation = h.catalog.Update(request, r.old)
 	} else {
 		admitter, err := h.admitter(ctx, req, r.workload)
+		if err == nil {
+			request.Workload, err = admitter.WithSource(r.workload)
+		}
 		if err != nil {
 			return answer{}, err
 		}
@@ -139,6 +150,11 @@ func (h *handler) validate(ctx context.Context, req request) (answer, error) {
 	} else if err != nil {
 		return malformed(err), nil
 	}
+	if parent, err := h.delegator(ctx, req, r); err != nil {
+		return answer{}, err
+	} else if parent != nil {
+		return h.validateDelegate(ctx, req, parent, r)
+	}
 	if child, err := h.isChild(ctx, r); child || err != nil {
 		return answer{}, err
 	}
@@ -152,6 +168,10 @@ func (h *handler) validate(ctx context.Context, req request) (answer, error) {
 func (h *handler) judge(ctx context.Context, req request, input validation.Input) (answer, error) {
 	admitter, err := h.admitter(ctx, req, input.Workload)
 	if err != nil {
+		return answer{}, err
+	}
+	// An update can do without the source. Its delegate will answer to the limits.
+	if input.Workload, err = admitter.WithSource(input.Workload); err != nil && input.Old == nil {
 		return answer{}, err
 	}
 	input.Accepted = true

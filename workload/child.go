@@ -24,6 +24,8 @@ type Child struct {
 	// Mirrors is set instead where the child has the workload's own roles, under the same names. It says whether
 	// the controller would make one with that name.
 	Mirrors func(w *Workload, name string) bool
+	// Delegator is set instead where the child has all the templates, and the workload has none.
+	Delegator Delegator
 	// Run says that each child is a whole run of the parent's template, with pods and gangs of its own.
 	Run bool
 	// UnderLeader says that the child with a group's other pods belongs to the leader's pod.
@@ -75,6 +77,12 @@ func (r *Registry) parentOf(kind *Kind, meta *metav1.ObjectMeta) (Parent, bool) 
 	}
 	parent := r.Get(schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind))
 	return Parent{Kind: parent, Reference: reference}, parent != nil && parent.childOf(kind) != nil
+}
+
+// HasUnknownController says whether a workload names a controller that is not known to make objects of its kind.
+func (r *Registry) HasUnknownController(w *Workload) bool {
+	parent, known := r.parentOf(w.Kind, w.Meta)
+	return parent.Reference != nil && !known
 }
 
 // IsChild says whether an object presents itself as the work of its parent's controller, and not of a person.

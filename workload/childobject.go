@@ -112,23 +112,24 @@ func (c *ChildObject) parentName(parent *Kind) string {
 
 // Has says whether an object is one of this very workload's children.
 func (w *Workload) Has(c *ChildObject) bool {
+	w = w.Maker()
 	return c.parentName(w.Kind) == w.Meta.Name &&
 		(w.Kind.childOf(c.Kind).UnderLeader || metav1.GetControllerOfNoCopy(c.Meta).UID == w.Meta.UID)
 }
 
 // HasRun says whether one of the workload's children is a whole run.
 func (w *Workload) HasRun(c *ChildObject) bool {
-	return w.Kind.childOf(c.Kind).Run
+	return w.Maker().Kind.childOf(c.Kind).Run
 }
 
 // PlaceOf returns what the workload asks of a part of one of its children.
 func (w *Workload) PlaceOf(c *ChildObject, part Part) Place {
-	switch child := w.Kind.childOf(c.Kind); {
+	switch child := w.Maker().Kind.childOf(c.Kind); {
 	case child.Run:
 		return Place{Role: w.Roles[0], Pods: w.Roles[0].Pods}
 	case child.Place != nil:
 		return child.Place(w, c.Meta.Name)
-	case child.Mirrors(w, c.Meta.Name) && w.Role(part.Role) != nil:
+	case child.Mirrors != nil && child.Mirrors(w, c.Meta.Name) && w.Role(part.Role) != nil:
 		return Place{Role: w.Role(part.Role), Pods: w.Role(part.Role).Most()}
 	}
 	return Place{}

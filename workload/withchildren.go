@@ -12,7 +12,7 @@ import (
 // The result is for counting only. Replicas can now differ, so all those of a group become one.
 func (w *Workload) WithChildren(children ...*ChildObject) *Workload {
 	counted := *w
-	counted.Roles, counted.Groups = nil, nil
+	counted.Roles, counted.Groups, counted.Source = nil, nil, nil
 	parts := w.place(children)
 	copies := map[*Role]*Role{}
 	for _, group := range w.Groups {

@@ -61,6 +61,8 @@ type Workload struct {
 	// Selector finds the pods where the workload states that itself, since they may then lack the kind's NameLabel.
 	Selector *metav1.LabelSelector
 
+	Delegation
+
 	// Object is of the kind's upstream type, and is for its adapter alone.
 	Object runtime.Object
 	raw    []byte

@@ -17,7 +17,15 @@ type chartKinds struct {
 	Children []group  `json:"children"`
 	Parents  []parent `json:"parents"`
 	// Suspendable holds the kinds that have a field for it.
-	Suspendable []group `json:"suspendable"`
+	Suspendable []group  `json:"suspendable"`
+	Sources     []source `json:"sources"`
+}
+
+// source is a kind that Muster reads the templates of a workload from.
+type source struct {
+	Group         string `json:"group"`
+	Resource      string `json:"resource"`
+	ClusterScoped bool   `json:"clusterScoped"`
 }
 
 // parent is read by match conditions, where all values of a map must have one type.
@@ -49,8 +57,14 @@ func kindsFile() ([]byte, error) {
 			file.Suspendable = withKind(file.Suspendable, kind)
 		}
 		for _, child := range kind.Children {
+			if child.Delegator != nil {
+				continue // It gets its defaults from Muster, which therefore sees every write of it.
+			}
 			file.Children, file.Parents = withKind(file.Children, child.Kind), append(file.Parents, parentOf(kind, child))
 		}
+	}
+	for _, kind := range kinds.Builtin().Sources() {
+		file.Sources = append(file.Sources, source{kind.Group, kind.Resource, kind.ClusterScoped})
 	}
 	return yaml.Marshal(file)
 }

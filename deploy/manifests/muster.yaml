@@ -92,12 +92,19 @@ rules:
   - apiGroups: [kubeflow.org]
     resources: [pytorchjobs, tfjobs, xgboostjobs, paddlejobs, jaxjobs, mpijobs]
     verbs: [get, list, watch]
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainjobs]
+    verbs: [get, list, watch]
   - apiGroups: [ray.io]
     resources: [rayclusters, rayjobs, rayservices]
     verbs: [get, list, watch]
   - apiGroups: [batch.volcano.sh]
     resources: [jobs]
     verbs: [get, list, watch]
+  # It has the templates of the workloads that name it.
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainingruntimes]
+    verbs: [get]
   # A link in the chain from a pod to its workload. Limits count them together.
   - apiGroups: [apps]
     resources: [statefulsets]
@@ -136,6 +143,10 @@ rules:
   - apiGroups: [kueue.x-k8s.io]
     resources: [localqueues]
     verbs: [get, list, watch]
+  # To see whether a workload's owner is in a queue.
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [workloads]
+    verbs: [list]
 ---
 # Source: muster/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -175,6 +186,10 @@ rules:
   - apiGroups: [kai.scheduler]
     resources: [topologies]
     verbs: [list]
+  # It has the templates of the workloads that name it.
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [clustertrainingruntimes]
+    verbs: [get]
   # To ask whether a requester may read the owner that it names, and whether it is Kueue.
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]
@@ -407,6 +422,11 @@ webhooks:
         resources: [pytorchjobs, tfjobs, xgboostjobs, paddlejobs, jaxjobs, mpijobs]
         operations: [CREATE]
         scope: Namespaced
+      - apiGroups: [trainer.kubeflow.org]
+        apiVersions: [v1alpha1]
+        resources: [trainjobs]
+        operations: [CREATE]
+        scope: Namespaced
       - apiGroups: [ray.io]
         apiVersions: [v1]
         resources: [rayclusters, rayjobs, rayservices]
@@ -488,6 +508,11 @@ webhooks:
       - apiGroups: [kubeflow.org]
         apiVersions: [v1]
         resources: [pytorchjobs, tfjobs, xgboostjobs, paddlejobs, jaxjobs, mpijobs]
+        operations: [UPDATE]
+        scope: Namespaced
+      - apiGroups: [trainer.kubeflow.org]
+        apiVersions: [v1alpha1]
+        resources: [trainjobs]
         operations: [UPDATE]
         scope: Namespaced
       - apiGroups: [ray.io]
@@ -676,6 +701,11 @@ webhooks:
       - apiGroups: [kubeflow.org]
         apiVersions: [v1]
         resources: [pytorchjobs, tfjobs, xgboostjobs, paddlejobs, jaxjobs, mpijobs]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: [trainer.kubeflow.org]
+        apiVersions: [v1alpha1]
+        resources: [trainjobs]
         operations: [CREATE, UPDATE]
         scope: Namespaced
       - apiGroups: [ray.io]

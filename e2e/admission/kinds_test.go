@@ -51,7 +51,7 @@ func TestMPIJobV1InstalledLater(t *testing.T) {
 func TestEveryExampleIsTested(t *testing.T) {
 	t.Parallel()
 	tested := sets.New(mpiJobV1.goodFile(), mpiJobV1.brokenFile(), hangingExample)
-	for _, k := range append(slices.Clip(kinds), kind{file: "volcanojob.yaml"}, kind{file: "raycluster.yaml"}, kind{file: "rayjob.yaml"}, kind{file: "rayservice.yaml"}) { // e2e/cli runs those.
+	for _, k := range append(slices.Clip(kinds), kind{file: "trainjob.yaml"}, kind{file: "volcanojob.yaml"}, kind{file: "raycluster.yaml"}, kind{file: "rayjob.yaml"}, kind{file: "rayservice.yaml"}) { // e2e/cli runs those.
 		tested.Insert(k.goodFile(), k.brokenFile())
 	}
 	for _, folder := range []string{"examples", "examples/broken"} {

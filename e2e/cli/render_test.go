@@ -91,7 +91,7 @@ type rendering struct {
 func render(t *testing.T, args ...string) rendering {
 	t.Helper()
 	var list unstructured.UnstructuredList
-	must(t, list.UnmarshalJSON([]byte(c.CLI(append([]string{"render", "--pods", "-o", "json", gangBackend}, args...)...).Must(t))))
+	must(t, list.UnmarshalJSON([]byte(c.CLI(append([]string{"render", "--pods", "-o", "json", gangBackend, examples + "/runtimes"}, args...)...).Must(t))))
 	r := rendering{workload: &list.Items[0]}
 	for _, item := range list.Items[1:] {
 		if item.GetKind() != "Pod" {

@@ -30,7 +30,7 @@ func testVerdicts(t *testing.T, chosen func(*unstructured.Unstructured) bool) {
 	must(t, err)
 	samples, err := tools.RaySamples(t.Context())
 	must(t, err)
-	files = slices.Concat(files, samples, glob(t, examples+"/*.yaml", examples+"/broken/*.yaml", cases+"/*.yaml"))
+	files = slices.Concat(files, samples, glob(t, examples+"/*.yaml", examples+"/broken/*.yaml", examples+"/runtimes/*.yaml", cases+"/*.yaml"))
 	slices.Sort(files) // As check reports them.
 	var objects []*unstructured.Unstructured
 	for _, file := range files {

@@ -51,7 +51,7 @@ var (
 
 // Standard returns the components of "make up": all that the workload kinds need, but for MPIJob v1.
 func Standard() []Component {
-	return []Component{Controllers, Scheduler, JobSet, LWS, MPIOperator, TrainingOperator}
+	return []Component{Controllers, Scheduler, JobSet, LWS, MPIOperator, TrainingOperator, Trainer}
 }
 
 // TrainingOperatorFor is [TrainingOperator] for fewer kinds, such as "pytorchjob". It starts sooner.

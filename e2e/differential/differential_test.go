@@ -13,9 +13,9 @@ import (
 	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/e2e/internal/generator"
 	"github.com/muster-dev/muster/internal/admission"
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/testing/sample"
 	"github.com/muster-dev/muster/validation"
-	"github.com/muster-dev/muster/workload"
 )
 
 var (
@@ -60,7 +60,7 @@ func runBatches(t *testing.T, trials []*trial, first int) {
 		first += len(chunk)
 		for _, trial := range chunk {
 			trial.Manifest = trial.Manifest.With("metadata.namespace", b.namespace)
-			trial.faults = faultsIn(t, trial.Manifest.Kind, trial.Manifest.JSON())
+			trial.faults = faultsIn(t, trial, trial.Manifest.JSON())
 			b.trials[trial.ID] = trial
 		}
 		if err := b.run(t.Context()); err != nil {
@@ -81,7 +81,7 @@ func judge(t *testing.T, trial *trial) {
 	}
 	// The stored object has everyone's defaults, and all that is generated.
 	if trial.refusal == nil {
-		stored := faultsIn(t, trial.Manifest.Kind, trial.created)
+		stored := faultsIn(t, trial, trial.created)
 		if !slices.EqualFunc(stored, trial.faults, func(a, b validation.Finding) bool { return a.Rule == b.Rule && a.Field == b.Field }) {
 			t.Errorf("%s\nas written: %v\nas stored: %v", trial.Manifest.JSON(), trial.faults, stored)
 		}
@@ -89,12 +89,12 @@ func judge(t *testing.T, trial *trial) {
 }
 
 // faultsIn returns the errors that "muster check" reports.
-func faultsIn(t *testing.T, kind *workload.Kind, object []byte) []validation.Finding {
-	written, err := kind.Decode(object)
+func faultsIn(t *testing.T, trial *trial, object []byte) []validation.Finding {
+	written, err := trial.Manifest.Kind.Decode(object)
 	if err != nil {
 		t.Fatalf("%v: %s", err, object)
 	}
-	outcome, err := admission.Admitter{Catalog: admission.Builtin()}.Offline(written)
+	outcome, err := admission.Admitter{Catalog: admission.Builtin(), Given: facts.Given{Named: trial.given}}.Offline(written)
 	if err != nil {
 		t.Fatalf("%v: %s", err, object)
 	}

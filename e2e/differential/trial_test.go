@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/muster-dev/muster/e2e/internal/generator"
@@ -17,6 +18,8 @@ type trial struct {
 	generator.Workload
 	// want is the generator's count. Nothing that is expected of the cluster comes from Muster.
 	want generator.Children
+	// given holds the objects that Muster is told of beside it.
+	given []*unstructured.Unstructured
 	// faults are Muster's errors.
 	faults []validation.Finding
 

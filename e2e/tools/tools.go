@@ -42,6 +42,7 @@ var (
 	LWS               = Tool{Name: "lws", pins: "cluster", main: "sigs.k8s.io/lws/cmd"}
 	MPIOperator       = Tool{Name: "mpi-operator", pins: "cluster", main: "./mpi-operator"}
 	TrainingOperator  = Tool{Name: "training-operator", pins: "cluster", main: "./training-operator"}
+	Trainer           = Tool{Name: "trainer", pins: "trainer", main: "./manager"}
 	CertManager       = Tool{Name: "cert-manager", pins: "cluster", main: "./cert-manager"}
 	Kueue             = Tool{Name: "kueue", pins: "kueue", main: "sigs.k8s.io/kueue/cmd/kueue"}
 	KubeRay           = Tool{Name: "kuberay", pins: "kuberay", main: "./operator"}
@@ -79,7 +80,7 @@ func Pinned(name, dir, main string) Tool {
 func All() []Tool {
 	return []Tool{
 		Etcd, APIServer, ControllerManager, Kubectl, Scheduler, KWOK,
-		JobSet, LWS, MPIOperator, TrainingOperator, CertManager, Kueue, KubeRay, Helm, Linter,
+		JobSet, LWS, MPIOperator, TrainingOperator, Trainer, CertManager, Kueue, KubeRay, Helm, Linter,
 	}
 }
 

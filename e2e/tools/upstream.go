@@ -21,6 +21,9 @@ func KAICRDs(ctx context.Context) ([]string, error) {
 	return []string{filepath.Join(dir, "deployments/kai-scheduler/crds/scheduling.run.ai_podgroups.yaml")}, err
 }
 
+// TrainerModule is Kubeflow Trainer's.
+const TrainerModule = "github.com/kubeflow/trainer/v2"
+
 var workloadKind = regexp.MustCompile(`(?m)^kind: "?(\w*Job|JobSet|LeaderWorkerSet)"?$`)
 
 // Examples returns the example workloads that the operators ship in their modules.

@@ -40,7 +40,7 @@ type Admitter struct {
 	NamespaceLabels map[string]string
 	// Cluster is nil offline.
 	Cluster facts.Cluster
-	// Given is empty in the webhook, which sees one object at a time.
+	// Given holds no objects in the webhook, which sees one object at a time.
 	Given facts.Given
 	// Parents holds stored workloads of the namespace, of which a new one may be a run.
 	Parents []*workload.Workload
@@ -81,6 +81,10 @@ func (a Admitter) Match(w *workload.Workload) policy.Selection {
 // Create defaults a new workload.
 func (a Admitter) Create(request defaulting.Request) Mutation {
 	w := request.Workload
+	if w.Source != nil {
+		request.Workload, _ = a.WithSource(w)
+		w = request.Workload.Resolve()
+	}
 	input := validation.Input{Workload: w, Policies: a.Match(w)}
 	// Planning one that is too large would take long, and validation has the answer.
 	if a.isRun(w) || validation.TooLarge(w, input.Policies) {
@@ -93,13 +97,15 @@ func (a Admitter) Create(request defaulting.Request) Mutation {
 	if input.Policies.Audits() {
 		trial := validation.Input{Workload: w, Policies: input.Policies.Trial()}
 		held := unapplied(a.plan(request, trial.Policies), mutation.Result, input.Policies)
-		mutation.Findings = append(mutation.Findings, a.Rules.Report(validation.RuleAudit, trial, held)...)
+		mutation.Findings = append(mutation.Findings, a.Rules.ReportTraced(validation.RuleAudit, trial, held)...)
 	}
 	return mutation
 }
 
 func (a Admitter) plan(request defaulting.Request, policies policy.Selection) defaulting.Result {
 	request.DeadlineLimit = policies.DeadlineLimit()
+	// Anyone can write an owner reference, so that alone is no way out of a queue that is required.
+	request.LeavesQueue = a.Kinds.HasUnknownController(request.Workload) && (a.Given.OwnersQueue != "" || !policies.RequiresQueue())
 	request.Confined = a.Cluster != nil && slices.ContainsFunc(a.Cluster.Quotas(request.Workload.Meta.Namespace), func(quota *corev1.ResourceQuota) bool {
 		return apiserver.HasScope(quota, corev1.ResourceQuotaScopeCrossNamespacePodAffinity)
 	})
@@ -114,9 +120,9 @@ func (c Catalog) Update(request defaulting.Request, old *workload.Workload) Muta
 func (c Catalog) conclude(result defaulting.Result, input validation.Input) Mutation {
 	if len(result.TooLarge) > 0 {
 		// Where a policy waives this, the workload runs as it would without Muster.
-		return Mutation{Findings: c.Rules.Report(validation.RulePlanSize, input, result.TooLarge)}
+		return Mutation{Findings: c.Rules.ReportTraced(validation.RulePlanSize, input, result.TooLarge)}
 	}
-	return Mutation{Result: &result, Findings: c.Rules.Report(validation.RuleDefaultSkipped, input, result.Skipped), Policies: input.Policies}
+	return Mutation{Result: &result, Findings: c.Rules.ReportTraced(validation.RuleDefaultSkipped, input, result.Skipped), Policies: input.Policies}
 }
 
 // Validate judges a workload that has been through the mutating step. It fills in the input's policies and facts.
@@ -129,40 +135,47 @@ func (a Admitter) Validate(input validation.Input) []validation.Finding {
 
 // judge gives the verdict of the policies in force, and adds what enforcing the audited ones would.
 func (a Admitter) judge(input validation.Input, created bool) []validation.Finding {
+	input = a.resolveBoth(input)
 	input.Policies, input.Cluster, input.Given, input.NamespaceLabels = a.Match(input.Workload), a.Cluster, a.Given, a.NamespaceLabels
 	if input.Old != nil {
 		input.OldPolicies = new(a.Match(input.Old))
 	}
 	var findings []validation.Finding
 	if input.Policies.Mode() != v1alpha1.ModeAudit {
-		findings = a.Rules.Check(input)
+		findings = a.Rules.CheckTraced(input)
 	}
 	if input.Policies.Audits() {
-		findings = withTrial(findings, a.Rules.Check(a.onTrial(input, created)))
+		findings = withTrial(findings, a.Rules.CheckTraced(a.onTrial(input, created)))
 	}
 	return findings
 }
 
 // Outcome is all that creating a workload would come to.
 type Outcome struct {
-	// Workload is the workload as it would be stored.
-	Workload  *workload.Workload
-	Additions []plan.Addition
-	Findings  []validation.Finding
+	// Workload is the workload as it would be stored, joined with its delegate unless that is guessed.
+	Workload *workload.Workload
+	// Additions are to the workload itself, and Delegated to its delegate.
+	Additions, Delegated []plan.Addition
+	Findings             []validation.Finding
 	// Policies are those whose defaults it gets.
 	Policies policy.Selection
 }
 
 // Offline takes a workload, as the user wrote it, through both steps. The error says that the defaulted object does not decode.
 func (a Admitter) Offline(w *workload.Workload) (outcome Outcome, err error) {
+	w, _ = a.WithSource(w) // The outcome has the reason why there is none.
 	mutation := a.Create(defaulting.Request{Workload: w})
 	outcome = Outcome{Workload: w, Policies: mutation.Policies}
 	if mutation.Result != nil {
 		outcome.Additions = mutation.Result.Additions
-		if outcome.Workload, err = w.Kind.Decode(mutation.Result.Object()); err != nil {
+		if outcome.Workload, err = w.Reread(mutation.Result.Object()); err != nil {
 			return Outcome{}, err
 		}
 	}
-	outcome.Findings = slices.Concat(a.Validate(validation.Input{Workload: outcome.Workload}), mutation.Findings)
+	joined, delegated := a.resolve(outcome.Workload)
+	if !joined.Guessed {
+		outcome.Workload, outcome.Delegated = joined, delegated.Additions
+	}
+	outcome.Findings = slices.Concat(a.Validate(validation.Input{Workload: joined}), mutation.Findings)
 	return outcome, nil
 }

@@ -30,9 +30,9 @@ func (a Admitter) onTrial(input validation.Input, created bool) validation.Input
 		input.OldPolicies = new(input.OldPolicies.Trial())
 	}
 	if created && !validation.TooLarge(input.Workload, input.Policies) {
-		defaulted := a.plan(defaulting.Request{Workload: input.Workload, Served: input.Accepted}, input.Policies)
-		if w, err := input.Workload.Kind.Decode(defaulted.Object()); err == nil {
-			input.Workload = w
+		defaulted := a.plan(defaulting.Request{Workload: input.Workload.Bare(), Served: input.Accepted}, input.Policies)
+		if w, err := input.Workload.Bare().Reread(defaulted.Object()); err == nil {
+			input.Workload, _ = a.resolve(w)
 		}
 	}
 	return input
@@ -58,12 +58,12 @@ func unapplied(trial defaulting.Result, applied *defaulting.Result, policies pol
 	done, inForce := sets.New[string](), map[string]string{}
 	if applied != nil {
 		inForce = policies.Sources()
-		for _, a := range applied.Additions {
+		for _, a := range slices.Concat(applied.Additions, applied.Delegated) {
 			done.Insert(a.Key() + string(a.Value))
 		}
 	}
 	var errs field.ErrorList
-	for _, a := range trial.Additions {
+	for _, a := range slices.Concat(trial.Additions, trial.Delegated) {
 		own := slices.Contains([]string{api.LabelManaged, api.AnnotationPlan}, a.Path[len(a.Path)-1])
 		if !own && !done.Has(a.Key()+string(a.Value)) {
 			errs = append(errs, &field.Error{Type: field.ErrorTypeForbidden, Field: a.Field, Detail: "would be set to " + string(a.Value)})

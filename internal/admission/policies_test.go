@@ -20,7 +20,7 @@ func TestAStoredPolicyLosesOnlyWhatThisReleaseCannotUse(t *testing.T) {
 	}{
 		"a rule":     {"rules: {newer: error, pod-fit: error}", "rules: {pod-fit: error}", []string{"spec.rules[newer]"}},
 		"a severity": {"rules: {pod-fit: info}", "rules: {}", []string{"spec.rules[pod-fit]"}},
-		"kinds":      {"match: {kinds: [RayJob, Job, TrainJob]}", "match: {kinds: [Job]}", []string{"spec.match.kinds[0]", "spec.match.kinds[2]"}},
+		"kinds":      {"match: {kinds: [LaterJob, Job, NextJob]}", "match: {kinds: [Job]}", []string{"spec.match.kinds[0]", "spec.match.kinds[2]"}},
 		"a back end, with its scheduler": {
 			"gang: {backend: newer, schedulerName: newer, timeoutSeconds: 5}", "gang: {timeoutSeconds: 5}", []string{"spec.gang.backend", "spec.gang.schedulerName"},
 		},
@@ -32,7 +32,7 @@ func TestAStoredPolicyLosesOnlyWhatThisReleaseCannotUse(t *testing.T) {
 		"nothing for a default that only a new policy is refused for": {
 			"container: {resources: {limits: {limits.example.com/gpu: 1}}}", "container: {resources: {limits: {limits.example.com/gpu: 1}}}", nil,
 		},
-		"all, rather than match every kind": {stored: "match: {kinds: [RayJob, TrainJob]}"},
+		"all, rather than match every kind": {stored: "match: {kinds: [LaterJob, NextJob]}"},
 		"all, rather than match more":       {stored: "match: {newerSelector: {}}"},
 		"all, rather than enforce":          {stored: "mode: Shadow"},
 	} {

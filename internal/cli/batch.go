@@ -105,10 +105,10 @@ func (b *batch) judgements(ctx context.Context) (iter.Seq[judgement], error) {
 	if err != nil {
 		return nil, err
 	}
-	return parallel.Map(ctx, b.candidates(ctx, policies), func(c candidate) int { return len(c.JSON) }, func(c candidate) judgement {
+	return b.notingSources(parallel.Map(ctx, b.candidates(ctx, policies), func(c candidate) int { return len(c.JSON) }, func(c candidate) judgement {
 		result, outcome := c.judge()
 		return judgement{result, outcome, c.admitter}
-	}), nil
+	})), nil
 }
 
 func (b *batch) candidates(ctx context.Context, policies policy.Set) iter.Seq[candidate] {

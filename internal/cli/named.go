@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -9,20 +10,28 @@ import (
 	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/workload/kinds"
 )
 
 // factReaders says how each kind of fact gets into a batch.
 type factReaders = map[schema.GroupVersionKind]func(*batch, *manifest.Document)
 
-// withNamedKinds adds the kinds that limits look up by the name that a workload gives.
-func withNamedKinds(readers factReaders) factReaders {
-	kinds := []*facts.Kind{facts.ResourceClaims, facts.ResourceClaimTemplates, facts.DeviceClasses}
+// namedKinds are those that are looked up by the name that a workload gives.
+var namedKinds = func() []*facts.Kind {
+	named := []*facts.Kind{facts.ResourceClaims, facts.ResourceClaimTemplates, facts.DeviceClasses}
+	for _, source := range kinds.Builtin().Sources() {
+		named = append(named, facts.SourceKind(source))
+	}
 	for _, backend := range gang.Backends() {
 		if backend.Queues() != nil {
-			kinds = append(kinds, facts.PodGroups(backend.PodGroupResource()))
+			named = append(named, facts.PodGroups(backend.PodGroupResource()))
 		}
 	}
-	for _, kind := range kinds {
+	return named
+}()
+
+func withNamedKinds(readers factReaders) factReaders {
+	for _, kind := range namedKinds {
 		for _, version := range kind.Versions {
 			readers[kind.WithVersion(version)] = (*batch).addNamed
 		}
@@ -41,7 +50,10 @@ func (b *batch) addNamed(d *manifest.Document) {
 
 func (b *batch) namedIn(namespace string) (objects []*unstructured.Unstructured) {
 	for _, object := range b.named {
-		if object.GetKind() == facts.DeviceClasses.Kind || b.orDefault(object.GetNamespace()) == namespace {
+		everywhere := slices.ContainsFunc(namedKinds, func(kind *facts.Kind) bool {
+			return kind.ClusterScoped && kind.GroupKind == object.GroupVersionKind().GroupKind()
+		})
+		if everywhere || b.orDefault(object.GetNamespace()) == namespace {
 			objects = append(objects, object)
 		}
 	}

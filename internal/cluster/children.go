@@ -24,7 +24,7 @@ func GetChild(ctx context.Context, reader client.Reader, kind *workload.Kind, ke
 // OutgrownChildren reads those of a workload's children that have more pods, or larger ones, than it asks of them.
 // Runs are left out, since each counts alone.
 func OutgrownChildren(ctx context.Context, reader client.Reader, parent *workload.Workload) (outgrown []*workload.ChildObject, err error) {
-	for _, child := range parent.Kind.Children {
+	for _, child := range parent.Maker().Kind.Children {
 		if child.Run {
 			continue
 		}

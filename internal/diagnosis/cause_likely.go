@@ -52,7 +52,7 @@ func (s *subject) likelyFaults(seen validation.Symptoms) []validation.Finding {
 	for i := range s.Claims.Items {
 		given.Objects[podspec.Reference{Kind: podspec.Claim, Name: s.Claims.Items[i].Name}] = facts.OfClaim(&s.Claims.Items[i])
 	}
-	return s.Rules.Showing(seen).Check(validation.Input{Workload: s.w, Policies: s.Policies.OnlySeverities(), Given: given})
+	return s.Rules.Showing(seen).CheckTraced(validation.Input{Workload: s.w, Policies: s.Policies.OnlySeverities(), Given: given})
 }
 
 // mayShowFaults says whether a policy could have a say in a likely fault.

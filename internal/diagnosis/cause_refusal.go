@@ -72,7 +72,7 @@ func (s *subject) stands(refusal *corev1.Event, set *podSet) bool {
 		return false
 	}
 	about := refusal.InvolvedObject
-	if about.UID == s.w.Meta.UID {
+	if about.UID == s.w.Meta.UID || about.UID == s.w.Maker().Meta.UID {
 		return set.job == nil
 	}
 	return about.Name == set.maker.Name || about.Name == set.replica.name

@@ -41,7 +41,7 @@ const mendSpec = "Mend the manifest, try it with `muster check`, and create the 
 
 // specErrors runs Muster's rules on the live object. A misused annotation of Muster's stops no controller.
 func (s *subject) specErrors() (errors []string) {
-	for _, finding := range s.Rules.Check(validation.Input{Workload: s.w, Policies: s.Policies.OnlySeverities()}) {
+	for _, finding := range s.Rules.CheckTraced(validation.Input{Workload: s.w, Policies: s.Policies.OnlySeverities()}) {
 		if finding.Severity == v1alpha1.SeverityError && !s.isLikelyFault(finding) && !strings.Contains(finding.Field, "["+api.Prefix) {
 			errors = append(errors, finding.String())
 		}

@@ -49,10 +49,14 @@ func newSubject(snapshot *Snapshot) *subject {
 
 func (s *subject) adoptChildren() {
 	s.jobs, s.family = map[string]*workload.Workload{}, sets.New(s.w.Meta.UID)
+	maker := s.w.Maker().Meta.UID
+	if maker != "" { // A delegate that is yet to be made has none.
+		s.family.Insert(maker)
+	}
 	for _, child := range s.Children.Items {
 		owner := controllerOf(child.Meta)
 		// One that belongs to a pod may have outlived it, so the label has to do.
-		if owner.UID != s.w.Meta.UID && (child.Workload != nil || child.Meta.Labels[s.w.Kind.NameLabel] != s.w.Meta.Name) {
+		if (owner.UID != maker || maker == "") && (child.Workload != nil || child.Meta.Labels[s.w.Kind.NameLabel] != s.w.Meta.Name) {
 			continue
 		}
 		if s.family.Insert(child.Meta.UID); child.Workload != nil {
@@ -67,7 +71,7 @@ func (s *subject) adoptPods() {
 	for i := range s.Pods.Items {
 		object := &s.Pods.Items[i]
 		owner := controllerOf(object)
-		owned := s.family.Has(owner.UID) || childrenUnknown && s.w.Kind.Child(owner) != nil
+		owned := s.family.Has(owner.UID) || childrenUnknown && s.w.Maker().Kind.Child(owner) != nil
 		if p := newPod(s.w, object); p != nil && (owned || p.member.Indirect) {
 			s.history = append(s.history, p)
 		}

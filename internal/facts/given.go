@@ -18,6 +18,8 @@ type Given struct {
 	Objects     Objects
 	// Named holds those that a Lookup finds.
 	Named []*unstructured.Unstructured
+	// OwnersQueue is the LocalQueue in which Kueue holds the workload's owner, where the request proves that owner.
+	OwnersQueue string
 }
 
 // Applied returns, in order of name, the objects that exist once the given ones are applied over the stored.

@@ -6,6 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/muster-dev/muster/workload"
 )
 
 // The reasons why an object is not to be had, other than a failure to ask.
@@ -26,6 +28,11 @@ type Kind struct {
 // PodGroups returns the kind of a gang scheduler's PodGroups.
 func PodGroups(resource schema.GroupVersionResource) *Kind {
 	return &Kind{GroupKind: schema.GroupKind{Group: resource.Group, Kind: "PodGroup"}, Resource: resource.Resource, Versions: []string{resource.Version}}
+}
+
+// SourceKind returns the kind of an object that has a workload's templates.
+func SourceKind(kind *workload.SourceKind) *Kind {
+	return &Kind{GroupKind: kind.GroupKind(), Resource: kind.Resource, Versions: []string{kind.Version}, ClusterScoped: kind.ClusterScoped}
 }
 
 // Lookup finds the objects that a workload names, among the given ones and then in the cluster, which may be nil.

@@ -17,6 +17,8 @@ type Record struct {
 	Confined bool `json:"confined,omitempty"`
 	// DeadlineLimit is the longest deadline that was enforced when the workload was created, if any was.
 	DeadlineLimit int64 `json:"deadlineLimit,omitempty"`
+	// LeavesQueue says that the policy's queue in Kueue was left out, since an ancestor may be in one.
+	LeavesQueue bool `json:"leavesQueue,omitempty"`
 	// Added leaves out Muster's own label and annotation, which are never the user's.
 	Added []Addition `json:"added,omitempty"`
 }

@@ -1,6 +1,10 @@
 package policy
 
-import "github.com/muster-dev/muster/api/v1alpha1"
+import (
+	"slices"
+
+	"github.com/muster-dev/muster/api/v1alpha1"
+)
 
 // DeadlineLimit returns the lowest maxActiveDeadlineSeconds that is enforced, or would be in a trial. Zero means none.
 func (s Selection) DeadlineLimit() (lowest int64) {
@@ -10,4 +14,14 @@ func (s Selection) DeadlineLimit() (lowest int64) {
 		}
 	}
 	return lowest
+}
+
+// RequiresQueue says whether a policy demands that workloads wait in a queue.
+func (s Selection) RequiresQueue() bool {
+	return slices.ContainsFunc(s.Limits(), func(limits Limits) bool { return limits.RequireQueue })
+}
+
+// LimitsQueues says whether a policy has a word on which queues they wait in, if any.
+func (s Selection) LimitsQueues() bool {
+	return s.RequiresQueue() || slices.ContainsFunc(s.Limits(), func(limits Limits) bool { return len(limits.AllowedQueues) > 0 })
 }

@@ -19,7 +19,7 @@ func (w *Workload) Needs(r *workload.Role) []podspec.Need {
 }
 
 func (w *Workload) findNeeds() map[*workload.Role][]podspec.Need {
-	needs, made := map[*workload.Role][]podspec.Need{}, sets.New[podspec.Reference]()
+	needs, made := map[*workload.Role][]podspec.Need{}, sets.New(w.Provided...)
 	for _, r := range w.Roles {
 		if r.Total() == 0 {
 			continue

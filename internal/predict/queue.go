@@ -71,7 +71,7 @@ func (w *Workload) Queues(role *workload.Role) []Queue {
 	}
 	local := w.LocalQueue()
 	queues := []Queue{local}
-	templates := []workload.Metadata{role.Metadata()}
+	templates := []workload.Metadata{role.Metadata(), w.MadeMetadata()}
 	if role.Job != nil {
 		templates = append(templates, role.Job.Metadata)
 	}
@@ -142,6 +142,9 @@ func (w *Workload) operatorsQueue(backend gang.Backend) Queue {
 }
 
 func (w *Workload) queueOfPodGroup(backend gang.Backend, name string, path *workload.Path) Queue {
+	if name == w.OwnPodGroup {
+		return orDefault(w.queue(backend.Queues().Named(w.MadeMetadata()), Named), backend)
+	}
 	var spec gang.Spec
 	object, err := w.lookup.Get(facts.PodGroups(backend.PodGroupResource()), name)
 	if err == nil {

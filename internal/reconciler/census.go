@@ -39,15 +39,30 @@ func (r *reconciler) startCensus(term context.Context, observer Observer) (touch
 func (c *census) count(ctx context.Context, k key) {
 	ref := watchdog.Ref{Kind: k.kind, Namespace: k.namespace, Name: k.name}
 	owners := lookUp[*owner](ctx, c.caches, workloadInformer(k.kind, managedSelector), k)
-	i := slices.IndexFunc(owners, func(o *owner) bool { return o.Name == k.name && o.outline != nil })
+	i := slices.IndexFunc(owners, func(o *owner) bool { return o.Name == k.name && o.outline != nil && o.top.kind == nil })
 	if i < 0 {
 		c.observer.Lost(ref)
 		return
 	}
 	o := owners[i]
-	s := o.outline.sight(lookUp[*pod](ctx, c.caches, podInformer, k))
+	s := c.outlineOf(ctx, o).sight(lookUp[*pod](ctx, c.caches, podInformer, k))
 	s.Ref, s.UID = ref, o.UID
 	c.observer.Saw(s)
+}
+
+// outlineOf gives a workload without templates the roles of its delegate, once that exists.
+func (c *census) outlineOf(ctx context.Context, o *owner) *outline {
+	delegate := o.key.kind.Delegate()
+	if delegate == nil {
+		return o.outline
+	}
+	joined := *o.outline
+	for _, made := range lookUp[*owner](ctx, c.caches, workloadInformer(delegate.Kind, managedSelector), o.key) {
+		if made.outline != nil && o.is(made.controller) {
+			joined.roles, joined.usesAccelerators = made.outline.roles, made.outline.usesAccelerators
+		}
+	}
+	return &joined
 }
 
 // sight tells from the pods what the spec and the status leave open.

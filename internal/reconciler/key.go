@@ -48,7 +48,7 @@ type entry struct {
 	metav1.ObjectMeta
 	// key is zero for an object that is of no concern to Muster.
 	key key
-	// top is set on a pod whose key is that of a child. It is the key of the workload, which the census is about.
+	// top is set on a delegate, and on a pod whose key is that of a child. It is the key of the workload, which the census is about.
 	top        key
 	controller metav1.OwnerReference
 }

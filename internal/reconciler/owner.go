@@ -82,6 +82,9 @@ func decodeOwner(kinds *workload.Registry, kind *workload.Kind, object *unstruct
 	if o.key.kind == kind && o.key.name == o.Name && !kinds.IsMirror(kind, w.Meta) {
 		o.outline = newOutline(predicted)
 	}
+	if parent, claimed := kinds.DelegatorOf(kind, w.Meta); claimed && len(o.roles) > 0 && o.roles[0].plan.Kind == parent.Kind.DisplayName() {
+		o.top = key{parent.Kind, o.Namespace, o.Name}
+	}
 	return o
 }
 

@@ -33,7 +33,7 @@ func TestEveryWorkloadRuleHasCases(t *testing.T) {
 }
 
 func TestSamplesCoverEveryKindAndPass(t *testing.T) {
-	samples := slices.Concat(sample.All(), sample.Ray(), []sample.Manifest{sample.VolcanoJob})
+	samples := slices.Concat(sample.All(), sample.Ray(), []sample.Manifest{sample.VolcanoJob, sample.TrainJob})
 	for _, kind := range kinds.Builtin().All() {
 		i := slices.IndexFunc(samples, func(m sample.Manifest) bool { return m.Kind == kind })
 		if i < 0 {

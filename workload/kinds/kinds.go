@@ -17,6 +17,7 @@ func Builtin() *workload.Registry {
 		paddleJobKind,
 		jaxJobKind,
 		mpiJobV1Kind,
+		trainJobKind,
 		rayClusterKind,
 		rayJobKind,
 		rayServiceKind,

@@ -47,6 +47,10 @@ groups:
   - paddlejobs/scale
   - jaxjobs/scale
   version: v1
+- group: trainer.kubeflow.org
+  resources:
+  - trainjobs
+  version: v1alpha1
 - group: ray.io
   resources:
   - rayclusters
@@ -72,6 +76,7 @@ owners:
 - rayjobs.ray.io
 - rayservices.ray.io
 - tfjobs.kubeflow.org
+- trainjobs.trainer.kubeflow.org
 - xgboostjobs.kubeflow.org
 parents:
 - child: batch/jobs
@@ -130,6 +135,13 @@ parents:
   label: ""
   resource: rayservices
   right: finalizers
+sources:
+- clusterScoped: true
+  group: trainer.kubeflow.org
+  resource: clustertrainingruntimes
+- clusterScoped: false
+  group: trainer.kubeflow.org
+  resource: trainingruntimes
 suspendable:
 - group: batch
   resources:
@@ -156,6 +168,10 @@ suspendable:
   - paddlejobs/scale
   - jaxjobs/scale
   version: v1
+- group: trainer.kubeflow.org
+  resources:
+  - trainjobs
+  version: v1alpha1
 - group: ray.io
   resources:
   - rayclusters

@@ -12,6 +12,14 @@ rules:
     resources: [{{ join ", " .resources }}]
     verbs: [get, list, watch]
   {{- end }}
+  {{- range (.Files.Get "files/kinds.yaml" | fromYaml).sources }}
+  {{- if not .clusterScoped }}
+  # It has the templates of the workloads that name it.
+  - apiGroups: [{{ .group }}]
+    resources: [{{ .resource }}]
+    verbs: [get]
+  {{- end }}
+  {{- end }}
   # A link in the chain from a pod to its workload. Limits count them together.
   - apiGroups: [apps]
     resources: [statefulsets]
@@ -50,6 +58,10 @@ rules:
   - apiGroups: [kueue.x-k8s.io]
     resources: [localqueues]
     verbs: [get, list, watch]
+  # To see whether a workload's owner is in a queue.
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [workloads]
+    verbs: [list]
   {{- range .Values.extraOwnerKinds }}
   - apiGroups: [{{ splitList "." . | rest | join "." | quote }}]
     resources: [{{ splitList "." . | first | quote }}]

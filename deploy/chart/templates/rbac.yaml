@@ -37,6 +37,14 @@ rules:
   - apiGroups: [kai.scheduler]
     resources: [topologies]
     verbs: [list]
+  {{- range (.Files.Get "files/kinds.yaml" | fromYaml).sources }}
+  {{- if .clusterScoped }}
+  # It has the templates of the workloads that name it.
+  - apiGroups: [{{ .group }}]
+    resources: [{{ .resource }}]
+    verbs: [get]
+  {{- end }}
+  {{- end }}
   # To ask whether a requester may read the owner that it names, and whether it is Kueue.
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]

@@ -24,3 +24,4 @@ integrations:
   - ray.io/raycluster
   - ray.io/rayjob
   - statefulset
+  - trainer.kubeflow.org/trainjob

@@ -51,6 +51,8 @@ func (w Workload) Children() Children {
 		return ofRayJob(spec)
 	case "RayService":
 		return ofRayCluster(spec.Get("rayClusterConfig"), "spec.rayClusterConfig")
+	case "TrainJob":
+		return ofTrainJob(spec, gjson.GetBytes(w.Runtime.JSON(), "spec"))
 	case "JobSet":
 		return ofJobSet(spec)
 	case "LeaderWorkerSet":

@@ -27,6 +27,8 @@ type Workload struct {
 	// ID is part of the name of everything that is made from the workload.
 	ID       string
 	Manifest sample.Manifest
+	// Runtime has the templates of a TrainJob.
+	Runtime sample.Manifest
 	// Staged says that later pods wait for earlier ones to be bound or Ready.
 	Staged bool
 }
@@ -55,7 +57,7 @@ func WorkloadsOf(seed uint64, turns ...sample.Manifest) iter.Seq[Workload] {
 		random, seen := rand.New(rand.NewPCG(seed, 0)), sets.New[string]()
 		for {
 			w := draw(turns[seen.Len()%len(turns)], random, seen.Len())
-			shape := idPattern.ReplaceAllString(string(w.Manifest.JSON()), "")
+			shape := idPattern.ReplaceAllString(string(w.Manifest.JSON())+string(w.Runtime.JSON()), "")
 			if !seen.Has(shape) && !yield(w) {
 				return
 			}
@@ -80,13 +82,17 @@ func draw(base sample.Manifest, random *rand.Rand, number int) Workload {
 		d.set("spec.schedule", `"@yearly"`) // Made to run once; see cluster.RunNow.
 	}
 	d.Staged = base.Kind == sample.RayJob.Kind // Its submitter waits for the cluster.
-	own := variationsOf(base)
+	own, template := variationsOf(base), oneOf(templateVariations)
+	if base.Kind == sample.TrainJob.Kind {
+		withRuntime(sample.TrainingRuntime)(d)
+		template = onRuntime(template)
+	}
 	// The order is fixed: names and templates first, since a kind's own variations copy and remove roles.
 	if d.oneIn(5) {
 		pick(d, nameVariations...)(d)
 	}
 	if d.oneIn(3) {
-		pick(d, templateVariations...)(d)
+		template(d)
 	}
 	first, second := d.random.IntN(len(own)), d.random.IntN(len(own))
 	if first < second && d.oneIn(2) {

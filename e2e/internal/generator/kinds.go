@@ -23,6 +23,7 @@ func variationsOf(base sample.Manifest) []variation {
 		sample.RayCluster.Kind: slices.Concat(rayClusterVariations, []variation{around(53)}),
 		sample.RayJob.Kind:     slices.Concat(rayClusterVariations, rayJobVariations, rayJobVariations),
 		sample.RayService.Kind: slices.Concat(rayClusterVariations, rayServiceVariations),
+		sample.TrainJob.Kind:   trainJobVariations,
 		sample.VolcanoJob.Kind: volcanoVariations,
 		sample.JAXJob.Kind:     slices.Concat(replicaVariations, portVariations, mapVariations),
 	}[base.Kind]

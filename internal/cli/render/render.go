@@ -51,7 +51,7 @@ func (r *Renderer) Alone(yield func(Object, error) bool) {
 
 // WithSamples adds the first pod of each role.
 func (r *Renderer) WithSamples(yield func(Object, error) bool) {
-	more := yield(r.stored(), nil)
+	more := r.withDelegate(yield)
 	for _, role := range r.predicted.Roles {
 		if more && role.Total() > 0 {
 			object, err := r.pod(role.First())
@@ -66,7 +66,7 @@ func (r *Renderer) WithPods(maxPods int) Rendering {
 	return func(yield func(Object, error) bool) {
 		shown := 0
 		r.preview = reconciler.NewPreview(r.predicted)
-		if !yield(r.stored(), nil) {
+		if !r.withDelegate(yield) {
 			return
 		}
 		for position := range r.predicted.Positions() {
@@ -111,7 +111,14 @@ func New(subject report.Subject, outcome admission.Outcome, predicted *predict.W
 }
 
 func (r *Renderer) stored() Object {
-	return Object{Subject: r.subject, Additions: r.attribute(r.outcome.Additions), whole: r.outcome.Workload.JSON()}
+	return Object{Subject: r.subject, Additions: r.attribute(r.outcome.Additions), whole: r.outcome.Workload.Bare().JSON()}
+}
+
+// withDelegate yields the workload and, where its controller makes another with its templates, that.
+func (r *Renderer) withDelegate(yield func(Object, error) bool) bool {
+	made := r.outcome.Workload.Made
+	return yield(r.stored(), nil) &&
+		(made == nil || yield(Object{Subject: r.beside(made.Kind.DisplayName(), made.Name()), Additions: r.attribute(r.outcome.Delegated), whole: made.JSON()}, nil))
 }
 
 func (r *Renderer) pod(position workload.Position) (Object, error) {

@@ -8,11 +8,13 @@ import (
 
 	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
 	"github.com/muster-dev/muster/internal/admission"
 	"github.com/muster-dev/muster/internal/cli/manifest"
 	"github.com/muster-dev/muster/internal/cli/report"
+	"github.com/muster-dev/muster/internal/facts"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/workload/kinds"
@@ -44,13 +46,17 @@ func TestEveryAdditionIsWhereTheDiffSaysAndNamesItsPolicy(t *testing.T) {
 	if len(documents) < len(kinds.Builtin().All()) {
 		t.Fatalf("got %d examples, want one of each kind", len(documents))
 	}
+	runtime := &unstructured.Unstructured{}
+	if err := runtime.UnmarshalJSON(manifest.Reader{}.Read(t.Context(), []string{"../../../examples/runtimes"}).Documents[0].JSON); err != nil {
+		t.Fatal(err)
+	}
 	for _, d := range documents {
 		t.Run(filepath.Base(d.File()), func(t *testing.T) {
 			written, err := kinds.Builtin().Get(d.GroupVersionKind()).Decode(d.JSON)
 			if err != nil {
 				t.Fatal(err)
 			}
-			admitter := admission.Admitter{Catalog: admission.Builtin(), Policies: policies}
+			admitter := admission.Admitter{Catalog: admission.Builtin(), Policies: policies, Given: facts.Given{Named: []*unstructured.Unstructured{runtime}}}
 			outcome, err := admitter.Offline(written)
 			if err != nil {
 				t.Fatal(err)

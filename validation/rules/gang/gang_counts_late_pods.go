@@ -18,6 +18,9 @@ var gangCountsLatePodsRule = validation.Rule{
 
 // Muster's own gang leaves that role out. An operator's does not, and nothing on the object shows whether its switch is on.
 func checkGangCountsLatePods(s *validation.Subject) field.ErrorList {
+	if s.OwnPodGroup != "" {
+		return checkStagesInOneGang(s)
+	}
 	if s.Scheduling == nil {
 		return nil
 	}

@@ -40,6 +40,9 @@ func limitQueue(s *validation.Subject, limits policy.Limits) (errs field.ErrorLi
 // Pods may stay in the queue that they were in, or in none.
 func limitQueueOf(s *validation.Subject, role *workload.Role, limits policy.Limits) (errs field.ErrorList) {
 	queues := s.Queues(role)
+	if s.OwnersQueue != "" {
+		queues = append(queues, predict.Queue{Name: s.OwnersQueue, Path: workload.NewPath("metadata", "ownerReferences")})
+	}
 	before, existed := oldQueues(s, role)
 	if limits.RequireQueue && !queued(queues) && (!existed || queued(before)) {
 		errs = append(errs, unqueued(s, queues, limits))
