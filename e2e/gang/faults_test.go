@@ -192,6 +192,7 @@ func (s *site) describeZones(zones int) {
 		}
 		return
 	}
+	s.UseHyperNodes(s.t)
 	for i := range zones {
 		s.loadManifest(fmt.Sprintf(`
 apiVersion: topology.volcano.sh/v1alpha1
