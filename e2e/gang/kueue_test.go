@@ -99,7 +99,7 @@ spec:
 		must(t, expect("scheduler under audit", pod.Spec.SchedulerName, corev1.DefaultSchedulerName))
 	}
 	report := s.CLI("check", "--cluster", "--gang-backend="+backend.Name, "-").WithInput(s.Kubectl("get", "jobs", "-n", s.namespace, "-o", "yaml").Must(t)).Must(t)
-	must(t, expect("check tells of the queue", strings.Contains(report, `would be set to "research"`), true))
+	must(t, expect("check tells of the queue in "+report, strings.Contains(report, `would be set to "research"`), true))
 
 	s.patch(policy, `{"spec":{"mode":null}}`)
 	waitForAudit(false)

@@ -70,10 +70,11 @@ func (s *site) waitForRunning(count int, former ...corev1.Pod) (running []corev1
 	return running
 }
 
-// refusal returns the scheduler's reason for not binding a pod, once it has tried.
+// refusal returns the scheduler's reason for not binding a pod, once it has tried. Volcano calls a pod
+// Schedulable that waits only for the rest of its gang.
 func refusal(pod corev1.Pod) string {
 	for _, condition := range pod.Status.Conditions {
-		if condition.Type == corev1.PodScheduled && condition.Reason == corev1.PodReasonUnschedulable {
+		if condition.Type == corev1.PodScheduled && (condition.Reason == corev1.PodReasonUnschedulable || condition.Reason == "Schedulable") {
 			return condition.Message
 		}
 	}

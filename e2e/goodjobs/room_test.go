@@ -94,7 +94,9 @@ func (s *site) waitUntilRefused(count int) {
 	cluster.WaitFor(s.t, "the scheduler has refused the pods", func(ctx context.Context) error {
 		pods, err := s.Pods(ctx, s.namespace)
 		refused := slices.DeleteFunc(pods, func(pod corev1.Pod) bool {
-			return !slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Reason == corev1.PodReasonUnschedulable })
+			return !slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+				return c.Reason == corev1.PodReasonUnschedulable || c.Reason == "Schedulable" // Volcano's word for one that waits for its gang.
+			})
 		})
 		if err == nil && len(refused) < count {
 			return fmt.Errorf("it has refused %d of %d", len(refused), count)
