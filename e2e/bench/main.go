@@ -34,6 +34,7 @@ var measures = []measure{
 	{"scaling", measureScaling},
 	{"rollout", measureRollout},
 	{"memory", measureMemory},
+	{"fleet", measureFleet},
 }
 
 // bench is the options of a run, and the figures of the measure under way.

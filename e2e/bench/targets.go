@@ -73,6 +73,8 @@ func targets(all figures) []target {
 		target{"Time to a JobSet's 2,000th pod, against Muster off", all.ratio(stockRolloutTable, elapsedRow, onColumn, offColumn), atMost, 1.1, times},
 		target{"The same with the request rate raised 25-fold", all.ratio(rolloutTable, elapsedRow, onColumn, offColumn), atMost, 1.1, times},
 		target{"Rate of `check`, against kubeconform", all.ratio(checkTable, rateRow, muster, kubeconform), atLeast, 1, times},
+		target{"Time of `status -A` for 1,000 workloads, against kubectl for their pods", all.ratio(listingTable, listingRow, statusColumn, kubectlColumn), atMost, 2, times},
+		target{"Peak memory with those, of which 200 are stuck", all.median(watchdogTable, afterRow, mostColumn), atMost, 128, mib},
 	)
 	for _, row := range []string{containersRow, envRow, rolesRow, documentsRow, policiesRow, gangRow} {
 		one, ten := factors[0], factors[1]
