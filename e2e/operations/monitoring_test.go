@@ -118,9 +118,23 @@ func shippedQueries(t *testing.T) (queries []string) {
 	return queries
 }
 
+// strandAccelerators makes a Job that is stuck with one of its two devices, since the gauge of those has no series otherwise.
+func strandAccelerators(t *testing.T) {
+	t.Helper()
+	namespace := servedNamespace(t)
+	c.AddNode(t, cluster.Node{
+		Taints: []corev1.Taint{{Key: "own", Effect: corev1.TaintEffectNoSchedule}}, Capacity: map[corev1.ResourceName]string{"example.com/device": "1"},
+	})
+	policy := c.Create(t, "", `{apiVersion: muster.dev/v1alpha1, kind: WorkloadPolicy, metadata: {name: impatient}, spec: {stuck: {after: 1s}}}`).Must(t)
+	t.Cleanup(func() { check(t, c.Client.Delete(context.Background(), policy)) })
+	c.Create(t, namespace, `{apiVersion: batch/v1, kind: Job, metadata: {name: stranded}, spec: {parallelism: 2, template: {spec: {restartPolicy: Never,
+  tolerations: [{key: own, operator: Exists}], containers: [{name: main, image: train, resources: {limits: {example.com/device: 1}}}]}}}}`).Must(t)
+}
+
 func TestDashboardAlertsAndDocsNameRealMetrics(t *testing.T) {
 	install(t)
 	exercise(t, corev1.EnvVar{Name: "A", Value: "b"})
+	strandAccelerators(t)
 	queries := shippedQueries(t)
 	apiServer := string(must(c.Clientset.Discovery().RESTClient().Get().AbsPath("/metrics").DoRaw(t.Context())))
 

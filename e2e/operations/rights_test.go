@@ -121,7 +121,9 @@ func TestOnlyMustersOwnPodsAreCached(t *testing.T) {
 		// To learn of free room, Muster asks for the current version and follows changes from there. That fills no cache.
 		fromNow := query.Get("limit") == "1" && !query.Has("continue") ||
 			read.Verb == "watch" && query.Get("resourceVersion") != "" && !query.Has("sendInitialEvents")
-		if !fromNow && !strings.Contains(query.Get("labelSelector"), "muster.dev/managed") {
+		// A diagnosis lists the pods of one workload, and keeps none.
+		forDiagnosis := read.Verb == "list" && read.ObjectRef.Namespace != "" && query.Get("labelSelector") != ""
+		if !fromNow && !strings.Contains(query.Get("labelSelector"), "muster.dev/managed") && !forDiagnosis {
 			t.Errorf("Muster lists other people's pods: %s", read.RequestURI)
 		}
 	}

@@ -128,7 +128,7 @@ func members(t *testing.T) []member {
 	for _, kind := range []string{"Job", "JobSet", "LeaderWorkerSet", "MPIJob", "PyTorchJob", "TFJob", "XGBoostJob", "PaddleJob", "JAXJob"} {
 		fleet = append(fleet, of(job(kind, "well-"+strings.ToLower(kind)), "running  16"))
 	}
-	return fleet
+	return slices.Concat(fleet, rayMembers(), volcanoMembers())
 }
 
 func brief(row status.Row) string {

@@ -33,7 +33,7 @@ const (
 )
 
 var c = cluster.New(cluster.Options{
-	Components: append(cluster.Standard(), cluster.Kueue),
+	Components: components(),
 	Nodes: []cluster.Node{
 		{Name: "shared-0", Capacity: map[corev1.ResourceName]string{gpu: "4000"}},
 		{Name: "reserved-0", Labels: map[string]string{"pool": "reserved"}, Taints: []corev1.Taint{{Key: "team", Effect: corev1.TaintEffectNoSchedule}}},

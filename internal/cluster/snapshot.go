@@ -57,7 +57,7 @@ func (r *Reader) snapshot(ctx context.Context, s *snapshotReader, w *workload.Wo
 		})
 		s.DeviceResources = outcome[corev1.ResourceName](s, "deviceclasses")(names, client.IgnoreNotFound(err)) // A cluster before 1.34 has none.
 	}
-	if s.survey == nil && s.NeedsTenants() {
+	if !s.forServer() && s.NeedsTenants() {
 		s.readTenants(ctx)
 	}
 	return s.Snapshot, ctx.Err()

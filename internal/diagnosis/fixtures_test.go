@@ -157,7 +157,7 @@ func crashLooping(p *corev1.Pod, restarts int32, age time.Duration) {
 
 func (s *scene) fail(reason, message string) {
 	s.Workload.Status.Failed = true
-	s.Workload.Status.Conditions = []metav1.Condition{{Type: "Failed", Status: metav1.ConditionTrue, Reason: reason, Message: message}}
+	s.Workload.Status.Conditions = []metav1.Condition{{Type: "Failed", Status: metav1.ConditionTrue, Reason: reason, Message: message, LastTransitionTime: ago(0)}}
 }
 
 // setJobStatus is for a scene of a Job.

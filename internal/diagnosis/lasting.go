@@ -100,11 +100,24 @@ func (s *subject) outgrowsNodes(pods []*pod) bool {
 			return true
 		}
 		need := placed.Need(float64(len(filter(alike, func(other *pod) bool { return other.member.Group == p.member.Group }))))
-		if terms := affinityTerms(p); len(terms) > 0 && terms[0].TopologyKey == s.askedTopology(p) && summary.DomainRoom(terms[0].TopologyKey, need) < need.Pods {
+		if s.outgrowsDomains(p, summary, need) {
 			return true
 		}
 	}
 	return false
+}
+
+// outgrowsDomains says that no domain that is open to a pod's group would hold the part of it that is like the pod.
+func (s *subject) outgrowsDomains(p *pod, summary *nodes.Summary, need nodes.Need) bool {
+	terms := affinityTerms(p)
+	if len(terms) == 0 || terms[0].TopologyKey != s.askedTopology(p) {
+		return false
+	}
+	key := terms[0].TopologyKey
+	if value, tied := s.peersDomain(p, terms[0]); tied {
+		need.Among = need.Among.Intersection(summary.Matching(&corev1.PodSpec{NodeSelector: map[string]string{key: value}}))
+	}
+	return summary.DomainRoom(key, need) < need.Pods
 }
 
 // competesWith says that two pods are of one size, and are open to the same nodes.
@@ -125,6 +138,6 @@ func (s *subject) askedTopology(p *pod) string {
 
 func isBooting(node *corev1.Node) bool {
 	return slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool {
-		return taint.Key == corev1.TaintNodeNotReady
+		return taint.Key != corev1.TaintNodeUnschedulable && nodes.Passes(taint.Key)
 	})
 }

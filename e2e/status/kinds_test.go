@@ -1,0 +1,53 @@
+package status
+
+import (
+	"fmt"
+
+	"github.com/muster-dev/muster/e2e/cluster"
+)
+
+// written returns a member of a kind that package build does not have.
+func written(apiVersion, kind, name, spec, want string) member {
+	return member{name: name, want: want, manifest: fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: %s, labels: {suite: status}}, spec: {%s}}", apiVersion, kind, name, spec)}
+}
+
+// template returns one of a pod with 8 GPUs, and with more fields of its spec.
+func template(more string) string {
+	return "template: {spec: {containers: [{name: main, image: example.com/train:1, resources: {limits: {nvidia.com/gpu: 8}}}], " + more + "}}"
+}
+
+const nowhere = "nodeSelector: {pool: h200}"
+
+func rayMembers() []member {
+	nodes := func(workers string) string {
+		return "headGroupSpec: {" + template("") + "}, workerGroupSpecs: [{groupName: gpu, replicas: 2, " + template(workers) + "}]"
+	}
+	const v1, task = "ray.io/v1", "entrypoint: python train.py, shutdownAfterJobFinishes: true, "
+	return []member{
+		written(v1, "RayCluster", "well-raycluster", nodes(""), "running  24"),
+		written(v1, "RayJob", "well-rayjob", task+"rayClusterSpec: {"+nodes("")+"}", "running  24"),
+		written(v1, "RayService", "well-rayservice", "rayClusterConfig: {"+nodes("")+"}", "running  24"),
+		written(v1, "RayJob", "ray-no-pool", task+"rayClusterSpec: {"+nodes(nowhere)+"}", "pending no-node-selector 0!"),
+		written(v1, "RayCluster", "ray-headless", nodes(nowhere), "pending no-node-selector 8!").unmanaged(),
+	}
+}
+
+func volcanoMembers() []member {
+	if !cluster.Full() {
+		return nil
+	}
+	tasks := func(more string) string { return "tasks: [{name: worker, replicas: 2, " + template("restartPolicy: Never, "+more) + "}]" }
+	const version = "batch.volcano.sh/v1alpha1"
+	return []member{
+		written(version, "Job", "well-volcano", tasks(""), "running  16"),
+		written(version, "Job", "volcano-no-pool", tasks(nowhere), "pending no-node-selector 0!"),
+	}
+}
+
+func components() []cluster.Component {
+	all := append(cluster.Standard(), cluster.Kueue, cluster.KubeRay)
+	if cluster.Full() {
+		all = append(all, *cluster.Volcano.Component)
+	}
+	return all
+}
