@@ -129,6 +129,13 @@ rules:
   - apiGroups: ["", events.k8s.io]
     resources: [events]
     verbs: [create, patch]
+  # To say why a workload is stuck, and what it holds.
+  - apiGroups: [""]
+    resources: [events, persistentvolumeclaims]
+    verbs: [list]
+  - apiGroups: [resource.k8s.io]
+    resources: [resourceclaims]
+    verbs: [list]
   - apiGroups: [""]
     resources: [limitranges, resourcequotas]
     verbs: [get, list, watch]
@@ -143,7 +150,7 @@ rules:
   - apiGroups: [kueue.x-k8s.io]
     resources: [localqueues]
     verbs: [get, list, watch]
-  # To see whether a workload's owner is in a queue.
+  # To see whether a workload's owner is in a queue, and why a workload waits in one.
   - apiGroups: [kueue.x-k8s.io]
     resources: [workloads]
     verbs: [list]

@@ -36,7 +36,9 @@ func volcanoMembers() []member {
 	if !cluster.Full() {
 		return nil
 	}
-	tasks := func(more string) string { return "tasks: [{name: worker, replicas: 2, " + template("restartPolicy: Never, "+more) + "}]" }
+	tasks := func(more string) string {
+		return "tasks: [{name: worker, replicas: 2, " + template("restartPolicy: Never, "+more) + "}]"
+	}
 	const version = "batch.volcano.sh/v1alpha1"
 	return []member{
 		written(version, "Job", "well-volcano", tasks(""), "running  16"),

@@ -12,6 +12,13 @@ rules:
     resources: [{{ join ", " .resources }}]
     verbs: [get, list, watch]
   {{- end }}
+  {{- if .Values.stuck.allowSuspend }}
+  {{- range (include "muster.kinds" . | fromYaml).suspendable }}
+  - apiGroups: [{{ .group }}]
+    resources: [{{ join ", " .resources }}]
+    verbs: [patch]
+  {{- end }}
+  {{- end }}
   {{- range (.Files.Get "files/kinds.yaml" | fromYaml).sources }}
   {{- if not .clusterScoped }}
   # It has the templates of the workloads that name it.
@@ -44,6 +51,13 @@ rules:
   - apiGroups: ["", events.k8s.io]
     resources: [events]
     verbs: [create, patch]
+  # To say why a workload is stuck, and what it holds.
+  - apiGroups: [""]
+    resources: [events, persistentvolumeclaims]
+    verbs: [list]
+  - apiGroups: [resource.k8s.io]
+    resources: [resourceclaims]
+    verbs: [list]
   - apiGroups: [""]
     resources: [limitranges, resourcequotas]
     verbs: [get, list, watch]
@@ -58,7 +72,7 @@ rules:
   - apiGroups: [kueue.x-k8s.io]
     resources: [localqueues]
     verbs: [get, list, watch]
-  # To see whether a workload's owner is in a queue.
+  # To see whether a workload's owner is in a queue, and why a workload waits in one.
   - apiGroups: [kueue.x-k8s.io]
     resources: [workloads]
     verbs: [list]
