@@ -40,13 +40,19 @@ func TestCasesGetTheVerdictOnTheirFirstLine(t *testing.T) {
 
 func TestUpstreamExamplesAreRefusedOnlyIfTheyCannotRun(t *testing.T) {
 	cannotRun := map[string]string{
-		"batch_v1alpha2_jobset.yaml":      "missing-role", // An empty scaffold.
-		"sample-leaderworkerset-tas.yaml": "resources",    // It requests a GPU with no limit.
+		"batch_v1alpha2_jobset.yaml":               "missing-role", // An empty scaffold.
+		"sample-leaderworkerset-tas.yaml":          "resources",    // It requests a GPU with no limit.
+		"ray-service.vllm-tpu-v6e-singlehost.yaml": "pod-template", // Its service account is a placeholder.
 	}
 	paths, err := tools.Examples(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
+	samples, err := tools.RaySamples(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	paths = append(paths, samples...)
 	more, _ := filepath.Glob(shared + "/corpus/*/*.yaml")
 	t.Logf("%d files from upstream's modules, and %d from %s", len(paths), len(more), shared)
 	for _, path := range append(paths, more...) {
