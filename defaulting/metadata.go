@@ -54,14 +54,16 @@ func (p *planner) fillQueue() {
 	}
 	if gang.QueueProvider(p.defaults) == v1alpha1.QueueProviderKueue {
 		queue.path = p.w.Run.Path.Child("labels").Key(kueue.QueueLabel)
+		if p.w.Made != nil || p.leavesQueue && p.intent.Queue == "" {
+			return
+		}
 		// A queue that the user asks for is Kueue's to refuse.
 		if obstacle := p.readyForKueue(queue.setting); obstacle != "" && queue.setting != "" && !p.underKueue() {
 			p.skip(queue.path, queue.setting, obstacle)
 			return
 		}
-		if p.w.Made == nil && (!p.leavesQueue || p.intent.Queue != "") {
-			p.fill(queue)
-		}
+		p.assign(p.w.Fields.ForQueue)
+		p.fill(queue)
 	} else if shared := gang.Plan(p.w, p.intent, p.defaults); p.w.Scheduling != nil && shared != nil && shared.Queue != "" {
 		// The user may have named it in the scheduler's own way, which wins over the policy.
 		queue.path, queue.value = p.w.Scheduling.Path.Child("queue"), jsondoc.Marshal(shared.Queue)

@@ -135,6 +135,8 @@ type Fields struct {
 	Retry *Retry
 	// Cleanup is nil for a kind that stops its pods whenever it ends.
 	Cleanup *Cleanup
+	// ForQueue holds what must be written out before Kueue's webhook takes the workload.
+	ForQueue []Assignment
 	// NoSuspend says that the kind's Suspend field does not work for this workload.
 	NoSuspend bool
 	// Scale is the count that the /scale subresource sets, if any.

@@ -3,6 +3,7 @@ package ray
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -93,7 +94,7 @@ func testGangThatLacksRoom(t *testing.T) {
 	job(control)
 	c.WaitForReadyPods(t, control, 1, client.MatchingLabels{"ray.io/node-type": "head"})
 	waitForGangs(t, ns, 3)
-	waitForDiagnosis(t, ns, "rayjob/train", "pending gang-too-large")
+	waitForDiagnosis(t, ns, "rayjob/train", "pending gang-no-room")
 	for _, pod := range c.WaitForPods(t, ns, 3) {
 		if pod.Spec.NodeName != "" {
 			t.Errorf("%s holds a node", pod.Name)
@@ -120,10 +121,11 @@ func testExplain(t *testing.T) {
 		c.Create(t, ns, "{apiVersion: v1, kind: ResourceQuota, metadata: {name: small}, spec: {hard: {pods: 1}}}").Must(t)
 		cluster.WaitFor(t, "the quota counts", func(ctx context.Context) error {
 			var quota corev1.ResourceQuota
-			if err := c.Client.Get(ctx, client.ObjectKey{Namespace: ns, Name: "small"}, &quota); err != nil || quota.Status.Used == nil {
-				return fmt.Errorf("it has no status (%w)", err)
+			err := c.Client.Get(ctx, client.ObjectKey{Namespace: ns, Name: "small"}, &quota)
+			if err == nil && quota.Status.Used == nil {
+				return errors.New("it has no status")
 			}
-			return nil
+			return err
 		})
 		create(t, ns, m)
 		waitForDiagnosis(t, ns, m.Kind.Resource+"/train", "pending quota")
@@ -133,18 +135,16 @@ func testExplain(t *testing.T) {
 // waitForDiagnosis waits for explain's state, and its first cause if there is one.
 func waitForDiagnosis(t *testing.T, ns, workload, want string) {
 	t.Helper()
-	cluster.WaitFor(t, "explain says "+want, func(ctx context.Context) error {
-		result, err := c.CLI("explain", "-n", ns, workload, "-o", "json").Exec(ctx)
+	cluster.WaitFor(t, "explain says "+want, func(context.Context) error {
 		var report diagnosis.Report
-		if err != nil || json.Unmarshal([]byte(result.Stdout), &report) != nil {
-			return fmt.Errorf("%s (%w)", result, err)
-		}
+		output := c.CLI("explain", "-n", ns, workload, "-o", "json").Must(t)
+		must(t, json.Unmarshal([]byte(output), &report))
 		got := string(report.State)
 		if len(report.Causes) > 0 {
 			got += " " + report.Causes[0].ID
 		}
 		if got != want {
-			return fmt.Errorf("it says %s", result.Stdout)
+			return fmt.Errorf("it says %s", output)
 		}
 		return nil
 	})

@@ -16,7 +16,7 @@ type Alike struct {
 func ShortfallOf(summary *nodes.Summary, sets []Alike, minimum int64) (set int, need, room float64, short bool) {
 	g, places := Gang{}, map[*workload.Role]int{}
 	for i, alike := range sets {
-		source := &workload.Role{Pods: alike.Pods}
+		source := &workload.Role{Pods: alike.Pods, Group: &workload.Group{Count: 1}}
 		g.PodSets, places[source] = append(g.PodSets, PodSet{&Role{Pod: *alike.Pod, Source: source}, 1}), i
 	}
 	g.minimum = min(g.size(), float64(minimum))

@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"cmp"
+	"encoding/json"
 	"math"
 	"slices"
 	"strings"
@@ -151,6 +152,11 @@ func (c rayCluster) translate() {
 		group.SharesStage, group.OwnGang = true, ganged || c.w.Meta.Labels[raySchedulerLabel] != ""
 	}
 	c.w.OwnRendezvous, c.w.OperatorGangs, c.w.Unqueueable = true, true, c.whyUnqueueable()
+	// Kueue's webhook writes a null for parameters that are left out, and the schema then refuses the object.
+	for _, group := range c.groups() {
+		c.w.Fields.ForQueue = append(c.w.Fields.ForQueue,
+			workload.Assignment{Path: group.path.Child("rayStartParams"), Value: json.RawMessage("{}"), Settled: group.parameters != nil})
+	}
 }
 
 func hasChips(spec *corev1.PodSpec) bool {
