@@ -74,19 +74,19 @@ func evaluate(s *Subject, validations []policy.Validation) [][]violation {
 	return all
 }
 
-func targetsOf(w *expression.Workload, roles []*workload.Role, scope v1alpha1.Scope) (targets []*target) {
+func targetsOf(w *expression.Workload, roles []judgedRole, scope v1alpha1.Scope) (targets []*target) {
 	if scope == v1alpha1.ScopeWorkload {
 		return []*target{{Variables: expression.Variables{Workload: w}}}
 	}
-	for i, role := range roles {
-		variables := expression.Variables{Workload: w, Role: w.Roles[i]}
+	for _, role := range roles {
+		variables := expression.Variables{Workload: w, Role: role.Role}
 		if scope == v1alpha1.ScopeRole {
-			targets = append(targets, &target{variables, role.Path})
+			targets = append(targets, &target{variables, role.path})
 			continue
 		}
-		containers, _ := variables.Role.Containers()
-		for path := range role.Containers() {
-			variables.Container, containers = containers[0], containers[1:]
+		pod := role.pod()
+		for i, path := range pod.paths {
+			variables.Container = pod.written[i]
 			targets = append(targets, &target{variables, path})
 		}
 	}

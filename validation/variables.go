@@ -18,11 +18,11 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// variablesOf returns the workload as a policy's expressions see it. The roles are in the order of the variable's.
-// Those without pods count, since a child or an autoscaler can give them some.
-func variablesOf(s *Subject) (*expression.Workload, []*workload.Role) {
+// variablesOf returns the workload as a policy's expressions see it. Roles without pods count, since a child
+// or an autoscaler can give them some.
+func variablesOf(s *Subject) (w *expression.Workload, judged []judgedRole) {
 	roles := slices.DeleteFunc(slices.Clone(s.Roles), func(role *workload.Role) bool { return role.Ignored })
-	w := &expression.Workload{
+	w = &expression.Workload{
 		Kind: s.Kind.DisplayName(), Name: s.Name(), Labels: s.Labels(), Annotations: s.Meta.Annotations,
 		Namespace: s.Meta.Namespace, NamespaceLabels: s.NamespaceLabels, Pods: math.MaxInt64,
 		Deadline: longestDeadline(s.Fields.Deadline), SupportsDeadline: len(s.Fields.Deadline) > 0,
@@ -36,43 +36,61 @@ func variablesOf(s *Subject) (*expression.Workload, []*workload.Role) {
 	w.StopsAtDeadline = w.Deadline != nil && !outlastsDeadline(&s.Fields)
 	w.Resources, w.GPUs = resourcesOf(s, roles, s.Usage)
 	w.Queue, w.Queues = queuesOf(s, roles)
-	for _, role := range roles {
-		w.Roles = append(w.Roles, roleVariable(s, role))
+	for i, role := range roles {
+		judged = append(judged, judgeRole(s, role))
+		w.Roles = append(w.Roles, judged[i].Role)
 	}
-	return w, roles
+	return w, judged
 }
 
-func roleVariable(s *Subject, role *workload.Role) *expression.Role {
-	r := &expression.Role{Name: role.Name, Pods: role.Most(), Groups: role.Group.Count, PodsPerGroup: role.Pods}
+// judgedRole is a role's variable, with the places that it comes from.
+type judgedRole struct {
+	*expression.Role
+	path *workload.Path
+	pod  func() judgedPod
+}
+
+func judgeRole(s *Subject, role *workload.Role) judgedRole {
+	pod := sync.OnceValue(func() judgedPod { return podOf(s, role) })
+	r := &expression.Role{
+		Name: role.Name, Pods: role.Most(), Groups: role.Group.Count, PodsPerGroup: role.Pods,
+		Pod:        func() (*corev1.Pod, error) { return pod().Pod, nil },
+		Containers: func() ([]*corev1.Container, error) { return pod().written, nil },
+	}
 	r.Resources, r.GPUs = resourcesOf(s, []*workload.Role{role}, func(name corev1.ResourceName) predict.Usage { return s.PodUsage(role, name) })
-	pod := sync.OnceValue(func() *corev1.Pod { return judgedPod(s, role) })
-	r.Pod = func() (*corev1.Pod, error) { return pod(), nil }
-	r.Containers = sync.OnceValues(func() (written []*corev1.Container, _ error) {
-		// Admission adds containers, and keeps the order of the user's.
-		rest := slices.Collect(podspec.Containers(&pod().Spec))
-		for template := range podspec.Containers(&role.Template.Spec) {
-			i := slices.IndexFunc(rest, func(c *corev1.Container) bool { return c.Name == template.Name })
-			written, rest = append(written, rest[i]), rest[i+1:]
-		}
-		return written, nil
-	})
-	return r
+	return judgedRole{r, role.Path, pod}
 }
 
-// judgedPod leaves out the containers that the controller adds. Their images are its settings, and not the user's.
-func judgedPod(s *Subject, role *workload.Role) *corev1.Pod {
-	pod, template, created := apiserver.StoredPod(s.FinalPod(role).Pod), &role.Template.Spec, &s.CreatedPod(role).Spec
-	without := func(final, written, completed []corev1.Container) []corev1.Container {
-		for _, added := range completed[min(len(written), len(completed)):] {
-			if named := func(c corev1.Container) bool { return c.Name == added.Name }; !slices.ContainsFunc(written, named) {
-				final = slices.DeleteFunc(final, named)
-			}
+// judgedPod is a final pod, with those of its containers that the user wrote, and the place of each.
+type judgedPod struct {
+	*corev1.Pod
+	written []*corev1.Container
+	paths   []*workload.Path
+}
+
+// podOf leaves out the containers that the controller adds by its own settings. The user could not mend them.
+func podOf(s *Subject, role *workload.Role) judgedPod {
+	p := judgedPod{Pod: apiserver.StoredPod(s.FinalPod(role).Pod)}
+	places := map[string]*workload.Path{}
+	for container := range podspec.Containers(&s.CreatedPod(role).Spec) {
+		if places[container.Name] = nil; role.Sidecars[container.Name] != nil && s.Written(role.Sidecars[container.Name]).Exists() {
+			places[container.Name] = role.Sidecars[container.Name]
 		}
-		return final
 	}
-	pod.Spec.InitContainers = without(pod.Spec.InitContainers, template.InitContainers, created.InitContainers)
-	pod.Spec.Containers = without(pod.Spec.Containers, template.Containers, created.Containers)
-	return pod
+	for path, container := range role.Containers() {
+		places[container.Name] = path
+	}
+	controllers := func(c corev1.Container) bool {
+		place, created := places[c.Name]
+		return created && place == nil
+	}
+	p.Spec.InitContainers, p.Spec.Containers = slices.DeleteFunc(p.Spec.InitContainers, controllers), slices.DeleteFunc(p.Spec.Containers, controllers)
+	for container := range podspec.Containers(&p.Spec) {
+		if place := places[container.Name]; place != nil { // Any other is a policy's.
+			p.written, p.paths = append(p.written, container), append(p.paths, place)
+		}
+	}
+	return p
 }
 
 // resourcesOf counts as maxResources does. So an amount that a claim may add to is not known until that can be read.
