@@ -29,6 +29,7 @@ type measure struct {
 
 var measures = []measure{
 	{"cpu", measureCPU},
+	{"validations", measureValidations},
 	{"peers", measureLatencyAndIdleMemory},
 	{"check", measureCheck},
 	{"scaling", measureScaling},

@@ -64,6 +64,7 @@ func targets(all figures) []target {
 	}
 	withPods := max(all.median(memoryTable, podsRow, grownColumn), all.median(memoryTable, podsRow, restartedColumn))
 	list = append(list,
+		target{"Kyverno's CPU for ten rules, against Muster's with them as validations", all.ratio(validationsTable, typicalValidation, kyverno, withValidations), atLeast, 5, times},
 		target{"Idle memory", all.median(residentTable, idleRow, muster), atMost, 48, mib},
 		target{"Memory with 10,000 managed pods and 5,000 nodes", withPods, atMost, 128, mib},
 		target{

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/yaml"
 
@@ -147,13 +148,13 @@ func TestAnExpressionIsCompiledOnce(t *testing.T) {
 }
 
 func TestTheBudgetEndsEvaluation(t *testing.T) {
-	program, err := Compile(`!container.image.matches("^(a|b)+[0-9]{2}(c|d)+[0-9]{2}(e|f)+$")`, v1alpha1.ScopeContainer)
+	program, err := Compile(`!container.image.matches("^(a|b)+[0-9]{2}(c|d)+[0-9]{2}(e|f)+[gh]$")`, v1alpha1.ScopeContainer)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for characters, want := range map[int]int{
-		500_000:   20, // Each costs a little over a twentieth of the budget.
-		1_000_000: 0,  // One evaluation has a limit of its own.
+		500_000:   20, // A tenth for each character, times a quarter for each of the pattern's, is a twentieth of the budget.
+		1_000_000: 0,  // One evaluation may take a tenth.
 	} {
 		variables := sample(t)
 		variables.Container.Image = strings.Repeat("x", characters)
@@ -233,7 +234,7 @@ func FuzzExpression(f *testing.F) {
 		if ok, err := program.Holds(variables, budget); ok && err != nil || strings.HasPrefix(fmt.Sprint(err), "internal error") {
 			t.Errorf("it is %t, with the error %v", ok, err)
 		}
-		if program.GoesFurther(sample(t), variables) || variables.Container.String() != sample(t).Container.String() {
+		if program.GoesFurther(sample(t), variables) || !equality.Semantic.DeepEqual(variables.Container, sample(t).Container) {
 			t.Error("it changed its variables")
 		}
 	})
