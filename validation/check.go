@@ -58,7 +58,7 @@ func (rules RuleSet) Check(in Input) []Finding {
 			findings = append(findings, checkRule(rule, s, in)...)
 		}
 	}
-	if in.Policies.Validates() && !in.Counted {
+	if !in.Counted {
 		findings = append(findings, checkValidations(s, in)...)
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) })

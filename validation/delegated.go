@@ -25,13 +25,14 @@ func (rules RuleSet) CheckTraced(in Input) []Finding {
 	if in.Workload = in.Workload.Bare(); in.Old != nil {
 		in.Old = in.Old.Bare()
 	}
-	seesGuess := func(f Finding) bool { return rules.isLimit(f) || slices.Contains(PiecemealRules, f.Rule) }
+	seesGuess := func(f Finding) bool { return rules.IsLimit(f) || slices.Contains(PiecemealRules, f.Rule) }
 	findings = append(slices.DeleteFunc(findings, func(f Finding) bool { return !seesGuess(f) }), slices.DeleteFunc(rules.Check(in), seesGuess)...)
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 	return findings
 }
 
-func (rules RuleSet) isLimit(f Finding) bool {
+// IsLimit says whether a finding is about one of a policy's limits.
+func (rules RuleSet) IsLimit(f Finding) bool {
 	rule := rules.Named(f.Rule)
 	return rule != nil && rule.Limit != nil
 }
@@ -51,7 +52,7 @@ func (rules RuleSet) traced(w *workload.Workload, findings []Finding) []Finding 
 	for _, f := range findings {
 		trace := w.Trace(f.Field)
 		switch f.Field = trace.Field; {
-		case w.Guessed && (trace.Within != "" || trace.Absent) && !rules.isLimit(f):
+		case w.Guessed && (trace.Within != "" || trace.Absent) && !rules.IsLimit(f):
 			continue
 		case !w.Guessed && trace.Within != "":
 			f.Message += " (" + trace.Within + ")"

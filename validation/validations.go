@@ -15,9 +15,14 @@ import (
 
 // checkValidations holds a workload to the policies' own rules. Of an update, it reports what that introduces.
 func checkValidations(s *Subject, in Input) (findings []Finding) {
+	lacksPods := s.Source != nil && (s.Made == nil || s.Guessed) // Its delegate will answer for them.
 	validations := slices.DeleteFunc(in.Policies.Validations(), func(v policy.Validation) bool {
-		return v.Severity == Warning && slices.Contains(s.Intent.IgnoreWarnings, v.ID)
+		return v.Severity == Warning && slices.Contains(s.Intent.IgnoreWarnings, v.ID) ||
+			lacksPods && (v.ForEach != v1alpha1.ScopeWorkload || !v.OnlyReadsMetadata())
 	})
+	if len(validations) == 0 {
+		return nil
+	}
 	var before [][]violation
 	for i, violations := range evaluate(s, validations) {
 		v := validations[i]

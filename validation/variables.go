@@ -57,6 +57,13 @@ func judgeRole(s *Subject, role *workload.Role) judgedRole {
 		Pod:        func() (*corev1.Pod, error) { return pod().Pod, nil },
 		Containers: func() ([]*corev1.Container, error) { return pod().written, nil },
 	}
+	switch {
+	case role.Scaling == nil:
+	case role.Group.CountPath != nil && role.Pods > 0: // The autoscaler adds whole groups.
+		r.Groups = r.Pods / role.Pods
+	default:
+		r.PodsPerGroup = r.Pods
+	}
 	r.Resources, r.GPUs = resourcesOf(s, []*workload.Role{role}, func(name corev1.ResourceName) predict.Usage { return s.PodUsage(role, name) })
 	return judgedRole{r, role.Path, pod}
 }
@@ -145,8 +152,11 @@ func gpusIn(totals *expression.Totals) (int64, error) {
 }
 
 func queuesOf(s *Subject, roles []*workload.Role) (expression.Lazy[string], expression.Lazy[[]string]) {
-	var named string
+	named := s.OwnersQueue
 	all := sync.OnceValues(func() (names []string, _ error) {
+		if named != "" {
+			names = append(names, named)
+		}
 		for _, role := range roles {
 			for _, queue := range s.Queues(role) {
 				if queue.Standing == predict.Unknown {

@@ -3,6 +3,7 @@ package webhooks
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -43,7 +44,7 @@ func (h *handler) validatePolicy(_ context.Context, req request) (answer, error)
 		a.findings = append(a.findings, finding)
 	}
 	if !a.denies() {
-		a.findings = append(a.findings, admission.Admitter{Policies: h.policies.All(), Cluster: h.cluster}.PolicyWarnings(&policy)...)
+		a.findings = append(a.findings, admission.Admitter{Policies: h.policies.All(), Cluster: h.cluster, Now: time.Now()}.PolicyWarnings(&policy)...)
 	}
 	return a, nil
 }

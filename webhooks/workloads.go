@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -78,7 +79,7 @@ func readReview(kind *workload.Kind, req request) (r review, err error) {
 }
 
 func (h *handler) admitterIn(ctx context.Context, namespace string) (a admission.Admitter, err error) {
-	a.Catalog, a.Cluster = h.catalog, h.cluster
+	a.Catalog, a.Cluster, a.Now = h.catalog, h.cluster, time.Now()
 	a.Policies, a.NamespaceLabels, err = h.policies.For(ctx, namespace)
 	return a, err
 }
@@ -95,7 +96,7 @@ func (h *handler) admitter(ctx context.Context, req request, w *workload.Workloa
 }
 
 func (h *handler) breaksLimit(finding validation.Finding) bool {
-	return finding.Severity == v1alpha1.SeverityError && h.catalog.Rules.Named(finding.Rule).Limit != nil
+	return finding.Severity == v1alpha1.SeverityError && h.catalog.Rules.IsLimit(finding)
 }
 
 // mutate leaves every fault to validate, so that all of them come in one answer.

@@ -48,6 +48,24 @@ func (w *Workload) WithChildren(children ...*ChildObject) *Workload {
 	return &counted
 }
 
+// GrowTo gives each group as many more pods as a child has beyond its place. It changes the model, and not the JSON.
+func (w *Workload) GrowTo(child *ChildObject) {
+	for _, part := range w.place([]*ChildObject{child}) {
+		switch role, more := part.place.Role, part.Pods-part.place.Pods; {
+		case role == nil && len(w.Roles) > 0:
+			last := w.Roles[len(w.Roles)-1]
+			w.addLike(last, last.Group, part.Template, part.Pods)
+		case role == nil || more <= 0:
+		case part.place.Leads:
+			role.Group.Count += more
+		case role.Scaling != nil || part.place.Pods > role.Pods: // The part is all of the role's groups.
+			role.Scaling = &Scaling{Max: part.Pods, MaxPath: part.CountPath}
+		default:
+			role.Pods += more
+		}
+	}
+}
+
 // placedPart is a part of a child, beside what its workload asks of it.
 type placedPart struct {
 	Part

@@ -5,6 +5,7 @@ package admission
 import (
 	"slices"
 	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -44,6 +45,8 @@ type Admitter struct {
 	Given facts.Given
 	// Parents holds stored workloads of the namespace, of which a new one may be a run.
 	Parents []*workload.Workload
+	// Now says which exceptions still hold. Without it, none does.
+	Now time.Time
 }
 
 // Mutation is what the mutating step makes of a workload.
@@ -74,6 +77,7 @@ func (a Admitter) Predict(w *workload.Workload) *predict.Workload {
 func (a Admitter) Match(w *workload.Workload) policy.Selection {
 	return a.Policies.Select(policy.Target{
 		Kind: w.Kind.DisplayName(), Labels: w.Labels(), NamespaceLabels: a.NamespaceLabels,
+		Namespace: w.Meta.Namespace, Name: w.Name(), Now: a.Now,
 		UsesAccelerators: sync.OnceValue(func() bool { return a.Predict(w).UsesAccelerators() }),
 	})
 }

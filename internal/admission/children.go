@@ -38,12 +38,13 @@ func AdmittedAlone(w *workload.Workload) bool {
 	})
 }
 
-// HasLimits says whether any policy limits a workload.
+// HasLimits says whether any policy has limits or validations for a workload.
 func (a Admitter) HasLimits(w *workload.Workload) bool {
-	return len(a.Match(w).Limits()) > 0
+	policies := a.Match(w)
+	return len(policies.Limits()) > 0 || policies.Validates()
 }
 
-// ValidateChild holds a workload to its limits as the edit would leave it.
+// ValidateChild holds a workload to its limits and validations as the edit would leave it.
 func (a Admitter) ValidateChild(edit ChildEdit) []validation.Finding {
 	parent, child := edit.Parent, edit.Child
 	before := edit.Siblings
@@ -60,7 +61,7 @@ func (a Admitter) ValidateChild(edit ChildEdit) []validation.Finding {
 			role.CountPath = child.Parts[i].CountPath
 		}
 	}
-	return a.ValidateLimits(updated, old)
+	return append(a.ValidateLimits(updated, old), a.validateAsOwnEdit(edit)...)
 }
 
 // deadlineBefore returns, for a new child, the deadline that the controller would have given it.

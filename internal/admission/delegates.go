@@ -53,13 +53,14 @@ func (a Admitter) resolveBoth(input validation.Input) validation.Input {
 	return input
 }
 
-// ValidateDelegate holds a delegate, as its controller or anyone else writes it, to its parent's limits. The other rules
-// have had their say, but the source may have changed since. The old one is nil on create.
+// ValidateDelegate holds a delegate, as its controller or anyone else writes it, to its parent's limits and validations.
+// The other rules have had their say, but the source may have changed since. The old one is nil on create.
 func (a Admitter) ValidateDelegate(parent, made, old *workload.Workload, outgrown ...*workload.ChildObject) []validation.Finding {
 	parent, _ = a.WithSource(parent)
-	before := parent
+	updated, before := parent.Through(made), parent
 	if old != nil {
 		before = parent.Through(old)
+		old = before
 	}
-	return a.ValidateLimits(parent.Through(made).WithChildren(outgrown...), before.WithChildren(outgrown...))
+	return append(a.ValidateLimits(updated.WithChildren(outgrown...), before.WithChildren(outgrown...)), a.onlyValidations(updated, old)...)
 }

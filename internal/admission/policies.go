@@ -35,8 +35,8 @@ func (a Admitter) PolicyWarnings(p *v1alpha1.WorkloadPolicy) (warnings []validat
 			warn("spec.limits", fmt.Sprintf("in policy %q, %s: %s", conflict.Policy, conflict.Field, conflict.Detail))
 		}
 	}
-	for _, absent := range validation.AbsentResources(p, a.Cluster) {
-		warn(absent.Field, absent.Detail)
+	for _, idle := range append(validation.AbsentResources(p, a.Cluster), validation.ExpiredExceptions(p, a.Now)...) {
+		warn(idle.Field, idle.Detail)
 	}
 	return warnings
 }

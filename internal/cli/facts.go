@@ -107,7 +107,7 @@ func (b *batch) admitters(policies policy.Set) func(namespace string) *admission
 		if known[namespace] == nil {
 			known[namespace] = &admission.Admitter{
 				Policies: policies, Cluster: b.cluster, Given: b.givenIn(namespace), NamespaceLabels: b.labelsOf(namespace, policies),
-				Parents: b.parentsIn(namespace), Catalog: b.options.catalog,
+				Parents: b.parentsIn(namespace), Catalog: b.options.catalog, Now: b.options.now,
 			}
 		}
 		return known[namespace]

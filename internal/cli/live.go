@@ -59,14 +59,16 @@ func (b *batch) judgeStored(ctx context.Context, workloads []*workload.Workload)
 	for _, w := range workloads {
 		admitters[w.Meta.Namespace] = admitterIn(w.Meta.Namespace)
 	}
-	for result := range parallel.Map(ctx, slices.Values(workloads), func(w *workload.Workload) int { return len(w.JSON()) }, func(w *workload.Workload) report.Result {
-		result := report.Result{Subject: report.Subject{Kind: w.Kind.DisplayName(), Namespace: w.Meta.Namespace, Name: w.Meta.Name}}
-		for _, f := range admitters[w.Meta.Namespace].Stored(w).Findings {
-			result.Findings = append(result.Findings, findingOf(f, manifest.Position{}))
+	judge := func(w *workload.Workload) judgement {
+		j := judgement{outcome: admitters[w.Meta.Namespace].Stored(w)}
+		j.Subject = report.Subject{Kind: w.Kind.DisplayName(), Namespace: w.Meta.Namespace, Name: w.Meta.Name}
+		for _, f := range j.outcome.Findings {
+			j.Findings = append(j.Findings, findingOf(f, manifest.Position{}))
 		}
-		return result
-	}) {
-		b.report.Add(result)
+		return j
+	}
+	for j := range b.notingSources(parallel.Map(ctx, slices.Values(workloads), func(w *workload.Workload) int { return len(w.JSON()) }, judge)) {
+		b.report.Add(j.Result)
 	}
 	b.report.CountByRule()
 	return nil

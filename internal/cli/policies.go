@@ -84,7 +84,7 @@ func readError(what string, at manifest.Position, message string) error {
 // checkPolicies gives a result only for a stray policy with a fault, since results are about workloads. A policy
 // that would not work beside the others gets a warning where it is under check, and a note where it is only applied.
 func (b *batch) checkPolicies() (err error) {
-	admitter := admission.Admitter{Catalog: b.options.catalog, Cluster: b.cluster}
+	admitter := admission.Admitter{Catalog: b.options.catalog, Cluster: b.cluster, Now: b.options.now}
 	if admitter.Policies, err = b.policySet(); err != nil {
 		return err
 	}

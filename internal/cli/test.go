@@ -167,7 +167,10 @@ func (b *batch) assign(comments []manifest.Comment, tests []test) bool {
 
 // run prints each expectation that is not met, and then all that was found.
 func (r *testRun) run(t test) error {
-	result, _ := t.judge()
+	result, outcome := t.judge()
+	if severity, message := lackOfSource(outcome.Workload); message != "" {
+		r.shared.notice(severity, t.Layout().Find("kind"), message)
+	}
 	var mismatches []report.Notice
 	for _, e := range t.expected {
 		if !e.metBy(result, t.expected) {

@@ -78,3 +78,8 @@ func compile(s source) (*Program, error) {
 func (p *Program) NeedsNamespace() bool {
 	return strings.Contains(p.source.text, "namespaceLabels")
 }
+
+// NeedsQueues says whether it may look at a workload's queues.
+func (p *Program) NeedsQueues() bool {
+	return strings.Contains(p.source.text, "queue")
+}

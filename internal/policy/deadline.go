@@ -6,10 +6,14 @@ import (
 	"github.com/muster-dev/muster/api/v1alpha1"
 )
 
+// RuleLimitDeadline is the id of the rule for maxActiveDeadlineSeconds.
+const RuleLimitDeadline = "limit-deadline"
+
 // DeadlineLimit returns the lowest maxActiveDeadlineSeconds that is enforced, or would be in a trial. Zero means none.
 func (s Selection) DeadlineLimit() (lowest int64) {
 	for _, limits := range s.Limits() {
-		if longest := limits.MaxActiveDeadlineSeconds; longest != nil && limits.Mode != v1alpha1.ModeWarn && (lowest == 0 || *longest < lowest) {
+		waived := limits.Mode == v1alpha1.ModeWarn || s.Exception(RuleLimitDeadline, limits.Policy) != nil
+		if longest := limits.MaxActiveDeadlineSeconds; longest != nil && !waived && (lowest == 0 || *longest < lowest) {
 			lowest = *longest
 		}
 	}
@@ -23,5 +27,6 @@ func (s Selection) RequiresQueue() bool {
 
 // LimitsQueues says whether a policy has a word on which queues they wait in, if any.
 func (s Selection) LimitsQueues() bool {
-	return s.RequiresQueue() || slices.ContainsFunc(s.Limits(), func(limits Limits) bool { return len(limits.AllowedQueues) > 0 })
+	return s.RequiresQueue() || slices.ContainsFunc(s.Limits(), func(limits Limits) bool { return len(limits.AllowedQueues) > 0 }) ||
+		slices.ContainsFunc(s.Validations(), Validation.NeedsQueues)
 }

@@ -71,7 +71,7 @@ func (s Selection) Validations() []Validation {
 	return append(refusing, others...)
 }
 
-// Validates says whether any policy that has a say has validations.
+// Validates says whether any policy has validations, be it only on trial.
 func (s Selection) Validates() bool {
-	return slices.ContainsFunc(s.policies, func(p compiled) bool { return len(p.validations) > 0 })
+	return slices.ContainsFunc(s.matched, func(p compiled) bool { return len(p.validations) > 0 })
 }

@@ -12,7 +12,7 @@ import (
 )
 
 var limitDeadlineRule = validation.Rule{
-	ID: "limit-deadline", Severity: validation.Error, Limit: limitDeadline, JudgesUpdates: true,
+	ID: policy.RuleLimitDeadline, Severity: validation.Error, Limit: limitDeadline, JudgesUpdates: true,
 	Summary: "activeDeadlineSeconds is unset, is above a policy's maxActiveDeadlineSeconds, or would not end the workload.",
 	Remedy:  "Set a deadline within the limit, and let it end the workload.",
 }

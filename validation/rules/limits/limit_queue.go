@@ -108,7 +108,7 @@ func explainQueue(s *validation.Subject, queue predict.Queue) string {
 	case queue.Standing == predict.Misplaced:
 		return fmt.Sprintf("; move this label to %s, where Kueue queues the workload as a whole", s.Run.Path.Child("labels"))
 	case queue.Standing == predict.Unknown:
-		return "; " + cannotRead("PodGroup", queue.PodGroup, queue.Err)
+		return "; " + validation.CannotRead("PodGroup", queue.PodGroup, queue.Err)
 	case queue.Standing == predict.Default:
 		return fmt.Sprintf("; the pods would wait in the scheduler's default queue, %q", queue.Name)
 	case queue.PodGroup != "":

@@ -27,5 +27,3 @@ func withSurge(s *validation.Subject) string {
 	}
 	return ""
 }
-
-var cannotRead = validation.CannotRead
