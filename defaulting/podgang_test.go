@@ -81,7 +81,7 @@ func TestTokenRequest(t *testing.T) {
 			"a scheduler that counts": {"kai", b, "0", "0"},
 		} {
 			pods := podsOn(t, test.backend, test.b)
-			requests := pods[len(pods)-1].Spec.Containers[0].Resources.Requests
+			requests := pods[0].Spec.Containers[0].Resources.Requests
 			equal(t, kind+": "+name, []string{test.cpu, test.memory}, []string{requests.Cpu().String(), requests.Memory().String()})
 		}
 	}
