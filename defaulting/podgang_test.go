@@ -103,7 +103,6 @@ func TestPodInTheJobControllersGangIsNeitherMovedNorGated(t *testing.T) {
 	equal(t, "gates outside of it", 1, len(admit(t, pod.DeepCopy()).Spec.SchedulingGates))
 
 	pod.Spec.SchedulingGroup = &corev1.PodSchedulingGroup{PodGroupName: new("own")}
-	pod.OwnerReferences = append(pod.OwnerReferences, metav1.OwnerReference{APIVersion: "scheduling.k8s.io/v1alpha2", Kind: "PodGroup", Name: "own"})
 	admit(t, pod)
 	equal(t, "gangs", []string{"own", ""}, []string{*pod.Spec.SchedulingGroup.PodGroupName, pod.Labels[api.LabelPodGroup]})
 	equal(t, "gates", 0, len(pod.Spec.SchedulingGates))

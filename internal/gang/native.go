@@ -2,7 +2,6 @@ package gang
 
 import (
 	"encoding/json"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
@@ -12,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
+	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/workload"
 )
@@ -97,10 +97,9 @@ func (n native) ReadStatus(podGroup *unstructured.Unstructured) Status {
 	return Status{Message: condition.Message}
 }
 
-// GroupedByController says whether the Job controller has put a pod into a gang of its own making, which
-// waits for all pods of that Job. It does so under the feature gate WorkloadWithJob, on any back end.
+// GroupedByController says whether a pod came with a PodGroup of Kubernetes' own that is not Muster's. The Job
+// controller gives it one under the feature gate WorkloadWithJob, on any back end, and that waits for the whole Job.
 func GroupedByController(pod *corev1.Pod) bool {
-	return pod.Spec.SchedulingGroup != nil && slices.ContainsFunc(pod.OwnerReferences, func(owner metav1.OwnerReference) bool {
-		return schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind() == schema.GroupKind{Group: schedulingv1.GroupName, Kind: "PodGroup"}
-	})
+	name := nativeAlpha.GangOf(&pod.ObjectMeta, &pod.Spec)
+	return name != "" && name != pod.Labels[api.LabelPodGroup]
 }

@@ -114,7 +114,6 @@ func TestJobWithItsControllersOwnGangIsNotWaitedFor(t *testing.T) {
 		w.expectGangs(4)
 		w.createPod(w.workload.Roles[1].First(), func(p *corev1.Pod) {
 			p.Spec.SchedulingGroup = &corev1.PodSchedulingGroup{PodGroupName: new("own")}
-			p.OwnerReferences = append(p.OwnerReferences, metav1.OwnerReference{APIVersion: "scheduling.k8s.io/v1alpha2", Kind: "PodGroup", Name: "own"})
 		})
 		w.expectGangs(1)
 	}
