@@ -21,7 +21,7 @@ import (
 	"github.com/muster-dev/muster/internal/diagnosis"
 )
 
-// callsDoNotGrow lets a path be read twice, since Jobs are listed as workloads and again as children.
+// callsDoNotGrow lets a path be read twice, since some kinds are listed as workloads and again as children.
 func (f fleet) callsDoNotGrow(t *testing.T) {
 	proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(c.Config.Host)))
 	proxy.Transport = must(rest.TransportFor(c.Config))

@@ -22,6 +22,8 @@ import (
 	"github.com/muster-dev/muster/internal/testing/build"
 )
 
+const declared = "--kinds=../../examples/kinds/statefulset.yaml"
+
 // member is one workload of the fleet, and its row as "STATE CAUSE GPUS", with an exclamation mark if it is stuck.
 type member struct {
 	name, manifest, want string
@@ -128,7 +130,7 @@ func members(t *testing.T) []member {
 	for _, kind := range []string{"Job", "JobSet", "LeaderWorkerSet", "MPIJob", "PyTorchJob", "TFJob", "XGBoostJob", "PaddleJob", "JAXJob"} {
 		fleet = append(fleet, of(job(kind, "well-"+strings.ToLower(kind)), "running  16"))
 	}
-	return slices.Concat(fleet, rayMembers(), volcanoMembers())
+	return slices.Concat(fleet, rayMembers(), trainerMembers(), declaredMembers(), volcanoMembers())
 }
 
 func brief(row status.Row) string {
@@ -166,7 +168,7 @@ func (f fleet) namespaceOf(m member) string {
 }
 
 func (f fleet) rows(ctx context.Context, flags ...string) ([]status.Row, error) {
-	rows, err := list(ctx, append(flags, "-A")...)
+	rows, err := list(ctx, append(flags, "-A", declared)...)
 	return slices.DeleteFunc(rows, func(row status.Row) bool { return row.Namespace != f.managed && row.Namespace != f.plain }), err
 }
 
@@ -216,7 +218,7 @@ func TestFleet(t *testing.T) {
 			group, _, _ := strings.Cut(row.APIVersion, "/")
 			kind, _, _ := strings.Cut(row.Kind, ".")
 			cluster.WaitFor(t, row.Name+" is explained alike", func(ctx context.Context) error {
-				report, err := decoded[diagnosis.Report](ctx, "explain", kind+"."+group+"/"+row.Name, "-n", row.Namespace)
+				report, err := decoded[diagnosis.Report](ctx, "explain", kind+"."+group+"/"+row.Name, "-n", row.Namespace, declared)
 				cause := append(report.Causes, diagnosis.Cause{})[0].ID
 				if err == nil && (report.State != row.State || cause != row.Cause || !cmp.Equal(report.Held, row.Held) || !cmp.Equal(report.Pods, row.Pods)) {
 					return fmt.Errorf("status has %+v, and explain %+v", row, report)

@@ -2,6 +2,7 @@ package status
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/muster-dev/muster/e2e/cluster"
 )
@@ -32,6 +33,26 @@ func rayMembers() []member {
 	}
 }
 
+func trainerMembers() []member {
+	nodes := func(gpus int) string {
+		return fmt.Sprintf("runtimeRef: {name: torch-distributed}, trainer: {numNodes: 2, resourcesPerNode: {limits: {nvidia.com/gpu: %d}}}", gpus)
+	}
+	const version = "trainer.kubeflow.org/v1alpha1"
+	return []member{
+		written(version, "TrainJob", "well-trainjob", nodes(8), "running  16"),
+		written(version, "TrainJob", "trainjob-too-large", nodes(5000), "pending no-node-large-enough 0!"),
+	}
+}
+
+// declaredMembers are of a kind that only the command line is told of.
+func declaredMembers() []member {
+	set := func(name, more, want string) member {
+		pods := strings.Replace(template(more), "{spec:", "{metadata: {labels: {app: "+name+"}}, spec:", 1)
+		return written("apps/v1", "StatefulSet", name, "replicas: 2, podManagementPolicy: Parallel, selector: {matchLabels: {app: "+name+"}}, "+pods, want).unmanaged()
+	}
+	return []member{set("well-declared", "", "running  16"), set("declared-no-pool", nowhere, "pending no-node-selector 0!")}
+}
+
 func volcanoMembers() []member {
 	if !cluster.Full() {
 		return nil
@@ -47,7 +68,7 @@ func volcanoMembers() []member {
 }
 
 func components() []cluster.Component {
-	all := append(cluster.Standard(), cluster.Kueue, cluster.KubeRay)
+	all := append(cluster.Standard(), cluster.Kueue, cluster.KubeRay, cluster.Trainer)
 	if cluster.Full() {
 		all = append(all, *cluster.Volcano.Component)
 	}

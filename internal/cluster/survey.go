@@ -111,17 +111,20 @@ func (v *Survey) Fleet(ctx context.Context, selector string) (Fleet, error) {
 			fleet.Gaps = append(fleet.Gaps, gapOf(kind.GroupVersionResource().GroupResource().String(), err))
 		}
 	}
-	// A child whose parent's kind may not be listed has to speak for it.
-	fleet.Workloads = slices.DeleteFunc(fleet.Workloads, func(w *workload.Workload) bool {
-		owner := metav1.GetControllerOfNoCopy(w.Meta)
-		if owner == nil {
-			return false
-		}
-		parent := listed[schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind()]
-		return parent != nil && parent.Child(metav1.OwnerReference{APIVersion: w.Kind.GroupVersion().String(), Kind: w.Kind.Kind}) != nil
-	})
+	fleet.Workloads = slices.DeleteFunc(fleet.Workloads, func(w *workload.Workload) bool { return v.isCovered(w, listed) })
 	fleet.Listed = len(listed)
 	return fleet, ctx.Err()
+}
+
+// isCovered says that a workload is a child or a run of another. One whose parent's kind could not be listed has to speak for it.
+func (v *Survey) isCovered(w *workload.Workload, listed map[schema.GroupKind]*workload.Kind) bool {
+	kinds := v.reader.catalog.Kinds
+	if _, isRun := kinds.RunOf(w.Kind, w.Meta); !isRun && !kinds.IsChild(w.Kind, w.Meta) {
+		return false
+	}
+	owner := metav1.GetControllerOfNoCopy(w.Meta)
+	parent := kinds.Get(schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind))
+	return parent == nil || listed[parent.GroupKind()] != nil // Without one, it belongs to a leader's pod.
 }
 
 func (v *Survey) addKind(ctx context.Context, fleet *Fleet, kind *workload.Kind, selector string) error {

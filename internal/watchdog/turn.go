@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -28,7 +29,13 @@ type turn struct {
 	now    time.Time
 }
 
-func (t *turn) take(ctx context.Context, read func(context.Context, Ref) (*diagnosis.Snapshot, error)) error {
+func (t *turn) take(ctx context.Context, read func(context.Context, Ref) (*diagnosis.Snapshot, error)) (err error) {
+	// Admission runs in the same process, and must outlive whatever one workload does to a diagnosis.
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
+		}
+	}()
 	if !t.inDoubt() {
 		t.findings = findings{told: t.told, pause: t.pause}
 		return t.callOff(ctx, t.State)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/muster-dev/muster/internal/diagnosis"
 	"github.com/muster-dev/muster/internal/testing/build"
+	"github.com/muster-dev/muster/workload"
 )
 
 const suspends = "stuck: {action: Suspend}"
@@ -104,6 +105,14 @@ func TestAnOutageDelaysAnEventAndLosesNone(t *testing.T) {
 	if len(w.log) != 1 || w.reads > 6 {
 		t.Errorf("%d reads wrote %v", w.reads, w.log)
 	}
+}
+
+func TestAWorkloadThatBreaksItsDiagnosisHarmsNoOther(t *testing.T) {
+	w := newWorld(t)
+	w.add("broken", noImage).w.Groups = []*workload.Group{nil}
+	w.add("train", noImage)
+	w.pass(6 * time.Minute)
+	w.expect("5m0s train Stuck image-pull")
 }
 
 func TestAUserWhoResumesGetsTheWholePeriodAgain(t *testing.T) {
