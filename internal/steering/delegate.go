@@ -19,17 +19,8 @@ import (
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 )
 
-const (
-	// headStart is the time that a scheduler gets to find a domain by its own API.
-	headStart = 4 * time.Second
-	// listedFor is how long one list of its topologies serves.
-	listedFor = 5 * time.Second
-)
-
-type listed struct {
-	objects []unstructured.Unstructured
-	at      time.Time
-}
+// headStart is the time that a scheduler gets to find a domain by its own API.
+const headStart = 4 * time.Second
 
 // delegate gives a gang that lies in one domain the scheduler's own constraint, where the cluster has that set up.
 // The constraint goes again where it may be what holds the pods back: their affinity keeps them together anyway.
@@ -71,8 +62,8 @@ func (r *round) delegate(ctx context.Context, c *course) error {
 }
 
 func (r *round) list(ctx context.Context, topologies *gang.Topologies) ([]unstructured.Unstructured, error) {
-	if known := r.topologies[topologies]; r.now.Sub(known.at) < listedFor {
-		return known.objects, nil
+	if objects, known := r.listed[topologies]; known {
+		return objects, nil
 	}
 	list, err := r.Objects.Resource(topologies.Resource).List(ctx, metav1.ListOptions{ResourceVersion: "0"})
 	if apierrors.IsNotFound(err) {
@@ -80,7 +71,7 @@ func (r *round) list(ctx context.Context, topologies *gang.Topologies) ([]unstru
 	} else if err != nil {
 		return nil, fmt.Errorf("list %s: %w", topologies.Resource.GroupResource(), err)
 	}
-	r.topologies[topologies] = listed{list.Items, r.now}
+	r.listed[topologies] = list.Items
 	return list.Items, nil
 }
 

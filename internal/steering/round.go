@@ -9,10 +9,12 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/muster-dev/muster/internal/fit"
+	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/words"
 )
 
@@ -28,12 +30,17 @@ type round struct {
 	*Steerer
 	occupancy *fit.Occupancy
 	waiting   map[types.UID]*pod
+	listed    map[*gang.Topologies][]unstructured.Unstructured
 	now       time.Time
+	// work is the time spent on the search for room.
+	work time.Duration
 }
 
-func (s *Steerer) round(ctx context.Context, courses []*course) {
-	r := round{Steerer: s, now: s.Clock.Now()}
+// round returns the time that it has computed for.
+func (s *Steerer) round(ctx context.Context, courses []*course) time.Duration {
+	r := round{Steerer: s, listed: map[*gang.Topologies][]unstructured.Unstructured{}, now: s.Clock.Now()}
 	r.occupancy, r.waiting = s.watches.read(s.Facts.DeviceResources())
+	r.work = s.Clock.Since(r.now)
 	courses = slices.DeleteFunc(courses, func(c *course) bool {
 		c.pods, c.stale = nil, false
 		for _, uid := range c.Pods {
@@ -59,6 +66,7 @@ func (s *Steerer) round(ctx context.Context, courses []*course) {
 	for _, c := range choosing {
 		r.report(ctx, c, r.choose(ctx, c))
 	}
+	return r.work
 }
 
 // preempting says that the scheduler is making room on the nominated nodes. Where pods of other namespaces
@@ -130,8 +138,9 @@ func (r *round) choose(ctx context.Context, c *course) error {
 	if !c.until.IsZero() {
 		return err
 	}
+	start := r.Clock.Now()
 	placed, found := c.place(r.occupancy)
-	if !found {
+	if r.work += r.Clock.Since(start); !found {
 		return errors.Join(err, r.withdraw(ctx, c))
 	}
 	return errors.Join(err, r.try(ctx, c, placed))

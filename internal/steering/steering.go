@@ -28,7 +28,7 @@ const (
 	grace = 2 * time.Second
 	// idleAfter is how long the watches outlast the last refused gang.
 	idleAfter = 10 * time.Minute
-	// The pause between two rounds grows with the time that one takes, which bounds the share of a core.
+	// The pause between two rounds grows with the time that one computes, which bounds the share of a core.
 	shortestPause, longestPause, pausePerWork = time.Second, 10 * time.Second, 10
 	roundTimeout                              = 2 * time.Minute
 )
@@ -75,13 +75,12 @@ type Steerer struct {
 	courses map[types.NamespacedName]*course
 	// watches is nil while there is nothing to steer.
 	watches          *watches
-	topologies       map[*gang.Topologies]listed
 	next, lastNeeded time.Time
 }
 
 // New returns a steerer, which costs nothing until a gang is noted.
 func New(options Options) *Steerer {
-	return &Steerer{Options: options, noted: map[string][]Gang{}, topologies: map[*gang.Topologies]listed{}}
+	return &Steerer{Options: options, noted: map[string][]Gang{}}
 }
 
 // Note replaces the refused gangs of a workload.
@@ -130,8 +129,8 @@ func (s *Steerer) tick(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, roundTimeout)
 	defer cancel()
-	s.round(ctx, due)
-	s.next = s.Clock.Now().Add(min(max(s.Clock.Since(now)*pausePerWork, shortestPause), longestPause))
+	work := s.round(ctx, due)
+	s.next = s.Clock.Now().Add(min(max(work*pausePerWork, shortestPause), longestPause))
 }
 
 // dueCourses brings the courses up to date with the notes, and returns those past their grace, the oldest first.

@@ -112,13 +112,21 @@ func (r *round) grant(ctx context.Context, c *course, waivers []fit.Waiver) erro
 			set(w.Pod, w.Label, new("true"))
 		}
 	}
-	var patches []podPatch
+	// The rivals come last, so that the domain opens to all of the gang at once.
+	var own, rivals []podPatch
 	for pod, labels := range changes {
-		if len(labels) > 0 {
-			patches = append(patches, podPatch{pod, patch{Metadata: metadataPatch{Labels: labels}}})
+		switch change := (podPatch{pod, patch{Metadata: metadataPatch{Labels: labels}}}); {
+		case len(labels) == 0:
+		case pod.Node == "":
+			own = append(own, change)
+		default:
+			rivals = append(rivals, change)
 		}
 	}
-	return r.write(ctx, patches)
+	if err := r.write(ctx, own); err != nil {
+		return err
+	}
+	return r.write(ctx, rivals)
 }
 
 func (r *round) write(ctx context.Context, patches []podPatch) error {
