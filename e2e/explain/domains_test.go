@@ -21,8 +21,9 @@ func addShelves(t *testing.T, device string, shelves string) string {
 	return "resources: {limits: {example.com/" + device + ": 1}}"
 }
 
-// Muster is off here, or it would end the wait.
+// Muster is off here, or it would end the wait. So might coscheduling, by chance.
 func TestGangBesideAFreeDomain(t *testing.T) {
+	c.Backend.Only(t, cluster.Volcano, cluster.KAI, cluster.Native)
 	cluster.FullOnly(t)
 	t.Parallel()
 	ns, s := c.PlainNamespace(t), inGang(2)
