@@ -19,6 +19,7 @@ spec:
     - name: executor
       template: spec.executor.template
       replicas: spec.executor.instances
+      maxReplicas: spec.dynamicAllocation.maxExecutors
       late: true
       resources:
         - {name: cpu, quantity: spec.executor.cores}

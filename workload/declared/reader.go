@@ -42,10 +42,10 @@ func (r *reader) missing(v value, want string) {
 	r.mismatches = append(r.mismatches, field.Required(v.path.Field(), "the WorkloadKind says that "+want+" is here"))
 }
 
-// follow gives an unset value for the empty path.
+// follow gives an unset value with no place for the empty path.
 func (r *reader) follow(from value, path Path) value {
 	if path == "" {
-		return value{path: from.path}
+		return value{}
 	}
 	for _, step := range path.steps() {
 		from = r.expect(from, "a map", from.IsObject())

@@ -79,12 +79,13 @@ func (a adapter) translateRole(o *object, source *Role, e entry) *workload.Role 
 		Late: source.Late, WaitsForPeers: source.Late, Partial: a.Partial,
 	}
 	leftOut := role.Template == nil && len(r.mismatches) == known
-	role.Pods, role.CountPath = o.count(source, e.value)
-	role.CountPath = cmp.Or(role.CountPath, role.Path)
+	o.count(role, source, e.value)
 	o.requests[role.Name] = r.requests(source, e.value)
 	if role.Template == nil {
 		role.Template, role.Unwritten = &corev1.PodTemplateSpec{}, true
-		role.Ignored = !leftOut || source.Optional || !a.Partial
+		if role.Ignored = !leftOut || source.Optional || !a.Partial; role.Ignored {
+			role.Scaling = nil
+		}
 		if leftOut && !source.Optional && !a.Partial && role.Pods > 0 {
 			r.missing(template, "a pod template")
 		}
@@ -92,26 +93,27 @@ func (a adapter) translateRole(o *object, source *Role, e entry) *workload.Role 
 	return role
 }
 
-// count returns a role's pods, and the field that sets them, if any.
-func (o *object) count(source *Role, from value) (pods int64, path *workload.Path) {
-	read := func(at Path, unset int64) int64 {
+// count gives a role its pods, and the fields that set them.
+func (o *object) count(role *workload.Role, source *Role, from value) {
+	read := func(at Path, unset int64) (int64, *workload.Path) {
 		v := o.reader.follow(from, at)
-		if at != "" {
-			path = cmp.Or(path, v.path)
-		}
 		number := o.reader.number(v)
 		if number != nil {
 			o.counts = append(o.counts, constraint.Bound{Path: v.path.Field(), Value: *number, Max: mostPods})
 		}
-		return min(max(ptr.Deref(number, unset), 0), mostPods)
+		return min(max(ptr.Deref(number, unset), 0), mostPods), v.path
 	}
-	pods = read(source.Replicas, int64(ptr.Deref(source.DefaultReplicas, 1)))
-	if factor := source.Factor; factor != nil && factor.Type == intstr.Int {
-		pods *= int64(factor.IntVal)
-	} else if factor != nil {
-		pods *= read(Path(factor.StrVal), 1)
+	factor, factorPath := int64(1), (*workload.Path)(nil)
+	if stated := source.Factor; stated != nil && stated.Type == intstr.Int {
+		factor = int64(stated.IntVal)
+	} else if stated != nil {
+		factor, factorPath = read(Path(stated.StrVal), 1)
 	}
-	return min(pods, mostPods), path
+	replicas, path := read(source.Replicas, int64(ptr.Deref(source.DefaultReplicas, 1)))
+	role.Pods, role.CountPath = min(replicas*factor, mostPods), cmp.Or(path, factorPath, role.Path)
+	if most, path := read(source.MaxReplicas, 0); most > replicas {
+		role.Scaling = &workload.Scaling{Min: role.Pods, Max: min(most*factor, mostPods), MaxPath: path}
+	}
 }
 
 func (r *reader) requests(source *Role, from value) corev1.ResourceList {

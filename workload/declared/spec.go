@@ -71,6 +71,8 @@ type Role struct {
 	Replicas Path `json:"replicas,omitempty"`
 	// DefaultReplicas is 1 unless set.
 	DefaultReplicas *int32 `json:"defaultReplicas,omitempty"`
+	// MaxReplicas is how many an autoscaler may make of them. Limits count that.
+	MaxReplicas Path `json:"maxReplicas,omitempty"`
 	// Factor is the pods in one replica: a number, or the path of one that is 1 unless set.
 	Factor *intstr.IntOrString `json:"factor,omitempty"`
 	// Scale says that the /scale subresource sets Replicas.

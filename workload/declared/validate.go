@@ -165,6 +165,7 @@ func (c *checker) role(r *Role, at *field.Path) {
 		}
 	}
 	count(at.Child("replicas"), r.Replicas)
+	count(at.Child("maxReplicas"), r.MaxReplicas)
 	c.between(at.Child("defaultReplicas"), r.DefaultReplicas, 0, mostPods)
 	if r.Factor != nil && r.Factor.Type == intstr.Int {
 		c.between(at.Child("factor"), &r.Factor.IntVal, 1, mostPods)
