@@ -10,7 +10,11 @@ import (
 )
 
 func TestVolcanosExamplesAreRefusedOnlyIfTheyCannotRun(t *testing.T) {
-	cannotRun := map[string]string{}
+	cannotRun := map[string]string{ // Volcano ships them to show what its webhook refuses.
+		"invalid_jobs/duplicatedPolicyEvent-webhook-deny.yaml": "duplicate-entry",
+		"invalid_jobs/duplicatedTaskName-webhook-deny.yaml":    "duplicate-role",
+		"invalid_jobs/minAvailable-webhook-deny.yaml":          "gang-size",
+	}
 	paths, err := tools.VolcanoExamples(t.Context())
 	if err != nil || len(paths) == 0 {
 		t.Fatal(len(paths), err)

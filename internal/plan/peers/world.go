@@ -58,8 +58,9 @@ func Worlds(w *workload.Workload, in intent.Intent) []World {
 	var worlds []World
 	for _, group := range w.Groups {
 		world := GroupWorld(group)
-		world.Roles = withoutHelpers(group.Roles, in.Framework)
-		worlds = append(worlds, world)
+		if world.Roles = withoutHelpers(group.Roles, in.Framework); len(world.Roles) > 0 {
+			worlds = append(worlds, world)
+		}
 	}
 	return worlds
 }
