@@ -11,14 +11,16 @@ import (
 	"github.com/muster-dev/muster/internal/cli/status"
 	"github.com/muster-dev/muster/internal/diagnosis"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/workload/declared"
 )
 
 const module = "github.com/muster-dev/muster/"
 
-// jsonFields lists the fields of policies, of stored plans, and of the commands' JSON output.
+// jsonFields lists the fields of policies and WorkloadKinds, of stored plans, and of the commands' JSON output.
 func jsonFields() []string {
 	return slices.Concat(
 		fieldsOf("json policy", reflect.TypeFor[v1alpha1.WorkloadPolicy]()),
+		fieldsOf("json kind", reflect.TypeFor[declared.WorkloadKind]()),
 		fieldsOf("json pod-plan", reflect.TypeFor[plan.Plan]()),
 		fieldsOf("json workload-plan", reflect.TypeFor[plan.Record]()),
 		fieldsOf("json check", reflect.TypeFor[report.Report]()),

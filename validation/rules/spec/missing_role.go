@@ -33,7 +33,7 @@ func checkMissingRole(s *validation.Subject) (errs field.ErrorList) {
 			errs = append(errs, field.Invalid(role.Path.Field(), role.Name, "the controller needs a role named exactly "+required.Name+"; rename it"))
 		}
 	}
-	if len(s.Roles) == 0 && len(errs) == 0 && !s.Guest && (s.Source == nil || s.Made != nil) {
+	if len(s.Roles) == 0 && len(errs) == 0 && len(s.Demands().Mismatches) == 0 && !s.Guest && (s.Source == nil || s.Made != nil) {
 		return field.ErrorList{field.Required(roles.Path, validation.Clauses("there is nothing to run", "add "+cmp.Or(words.Join(roles.Known, "or"), "an entry")))}
 	}
 	return errs
