@@ -3,11 +3,13 @@ package cluster
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
@@ -110,6 +112,32 @@ func (b *Backend) Only(t testing.TB, meant ...*Backend) {
 func OneBackendIsEnough(t testing.TB) {
 	t.Helper()
 	ChosenBackend().Only(t, Coscheduling)
+}
+
+// OneBackendIsEnoughFor does the same for a kind that a scheduler cannot tell from PyTorchJob, since the
+// training operator makes the pods of both. Each still has its example placed on every back end.
+func OneBackendIsEnoughFor(t testing.TB, kind string) {
+	t.Helper()
+	if likePyTorchJob.MatchString(kind) {
+		OneBackendIsEnough(t)
+	}
+}
+
+var likePyTorchJob = regexp.MustCompile(`^(TFJob|XGBoostJob|PaddleJob|JAXJob|MPIJob.?[vV]1)$`)
+
+// Join puts a pod into a PodGroup, as a user would.
+func (b *Backend) Join(pod *corev1.Pod, podGroup string) {
+	pod.Spec.SchedulerName = b.SchedulerName
+	switch b {
+	case Coscheduling:
+		pod.Labels = labels.Merge(pod.Labels, labels.Set{"scheduling.x-k8s.io/pod-group": podGroup})
+	case Volcano:
+		pod.Annotations = labels.Merge(pod.Annotations, labels.Set{"scheduling.k8s.io/group-name": podGroup})
+	case KAI:
+		pod.Annotations = labels.Merge(pod.Annotations, labels.Set{"pod-group-name": podGroup, "kai.scheduler/skip-podgrouper": "true"})
+	case Native:
+		pod.Spec.SchedulingGroup = &corev1.PodSchedulingGroup{PodGroupName: &podGroup}
+	}
 }
 
 // Minimum returns the pods without which one of the back end's PodGroups does not start.

@@ -39,6 +39,7 @@ func eachKind(t *testing.T, test func(t *testing.T, kind string)) {
 	for _, kind := range build.Kinds() {
 		if kind != "MPIJobV1" {
 			t.Run(kind, func(t *testing.T) {
+				cluster.OneBackendIsEnoughFor(t, kind)
 				t.Parallel()
 				test(t, kind)
 			})
@@ -48,6 +49,7 @@ func eachKind(t *testing.T, test func(t *testing.T, kind string)) {
 
 // TestMPIJobV1 swaps the CRD, before the parallel tests start.
 func TestMPIJobV1(t *testing.T) {
+	cluster.OneBackendIsEnoughFor(t, "MPIJobV1")
 	c.Uninstall(t, cluster.MPIOperator)
 	c.Install(t, cluster.MPIJobV1)
 	t.Run("policy", func(t *testing.T) { checkDefaultsReachPods(t, "MPIJobV1") })

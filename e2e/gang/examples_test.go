@@ -1,7 +1,10 @@
 package gang_test
 
 import (
+	"cmp"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -15,12 +18,14 @@ var examplesDir = filepath.Join("..", "..", "examples")
 // examples holds the pods that each example's own comment promises.
 var examples = map[string]struct {
 	pods int
-	// shards says that they do not wait for each other.
-	shards bool
+	// loose says that some of them are in no gang.
+	loose bool
+	// only is the one back end that the example is meant for, if there is one.
+	only *cluster.Backend
 	// on is the cluster that serves the kind, if the standard one does not.
 	on func(testing.TB) *cluster.Cluster
 }{
-	"cronjob.yaml":         {pods: 2, shards: true},
+	"cronjob.yaml":         {pods: 2, loose: true},
 	"jaxjob.yaml":          {pods: 2},
 	"job.yaml":             {pods: 4},
 	"jobset.yaml":          {pods: 4},
@@ -29,6 +34,11 @@ var examples = map[string]struct {
 	"mpijob.yaml":          {pods: 3},
 	"paddlejob.yaml":       {pods: 2},
 	"pytorchjob.yaml":      {pods: 4},
+	"raycluster.yaml":      {pods: 3, on: secondCluster},
+	"rayjob.yaml":          {pods: 4, on: secondCluster, loose: true},
+	"rayservice.yaml":      {pods: 2, on: secondCluster},
+	"trainjob.yaml":        {pods: 4, on: secondCluster},
+	"volcanojob.yaml":      {pods: 4, only: cluster.Volcano},
 	"tfjob.yaml":           {pods: 4},
 	"xgboostjob.yaml":      {pods: 3},
 	"tpu/multislice.yaml":  {pods: 5},
@@ -38,7 +48,7 @@ var examples = map[string]struct {
 // addRoomFor adds just the accelerators that an example needs.
 func (s *site) addRoomFor(example string) {
 	switch example {
-	case "jobset.yaml":
+	case "jobset.yaml", "trainjob.yaml":
 		s.addZones(1, 4)
 	case "tpu/multislice.yaml":
 		s.addSlice("a", "2x4", 2)
@@ -50,11 +60,24 @@ func (s *site) addRoomFor(example string) {
 	}
 }
 
+func TestNoExampleIsLeftOut(t *testing.T) {
+	for _, pattern := range []string{"*.yaml", "tpu/*.yaml"} {
+		files, err := fs.Glob(os.DirFS(examplesDir), pattern)
+		must(t, err)
+		for _, file := range files {
+			if examples[file].pods == 0 {
+				t.Errorf("add %s to the table of examples", file)
+			}
+		}
+	}
+}
+
 func TestEveryExampleIsPlaced(t *testing.T) {
 	cluster.FullOnly(t)
 	t.Parallel()
 	for file, example := range examples {
 		t.Run(file, func(t *testing.T) {
+			backend.Only(t, cmp.Or(example.only, backend))
 			t.Parallel()
 			c := standard
 			if example.on != nil {
@@ -63,7 +86,7 @@ func TestEveryExampleIsPlaced(t *testing.T) {
 			s := fencedSite(t, c)
 			s.addRoomFor(file)
 			s.load(documents(t, filepath.Join(examplesDir, file))...)
-			if example.shards {
+			if example.loose {
 				s.WaitForReadyPods(t, s.namespace, example.pods)
 			} else {
 				s.waitForRunning(example.pods)

@@ -101,6 +101,7 @@ func forEachKind(t *testing.T, test func(*testing.T, *cluster.Cluster, kind)) {
 	t.Parallel()
 	for _, k := range kinds {
 		t.Run(k.name, func(t *testing.T) {
+			cluster.OneBackendIsEnoughFor(t, k.name)
 			t.Parallel()
 			if k.elsewhere {
 				test(t, secondCluster(t), k)

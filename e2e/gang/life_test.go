@@ -228,20 +228,14 @@ func TestMusterRestartsInTheMiddle(t *testing.T) {
 		s.submit(name, job(2, 2))
 	}
 	pods := s.waitForRunning(6)
-	podGroupOf := func(pod corev1.Pod) *unstructured.Unstructured {
-		podGroup := &unstructured.Unstructured{}
-		podGroup.SetGroupVersionKind(s.Backend.PodGroup)
-		must(t, s.Client.Get(t.Context(), client.ObjectKey{Namespace: s.namespace, Name: s.Backend.GroupOf(&pod)}, podGroup))
-		return podGroup
-	}
-	settled := podGroupOf(pods[2])
+	settled := s.podGroupOf(pods[2])
 
 	s.Muster.Stop()
 	s.succeed(pods[:2]...)
 	for i := range pods[:2] {
 		s.delete(&pods[i]) // Now no pod leads to the objects that are left.
 	}
-	s.delete(podGroupOf(pods[4]))
+	s.delete(s.podGroupOf(pods[4]))
 	s.Muster.Start(t)
 
 	s.waitFor("only the running Jobs have PodGroups and budgets", func(ctx context.Context) error {
@@ -257,7 +251,7 @@ func TestMusterRestartsInTheMiddle(t *testing.T) {
 		}
 		return expect("workloads", fmt.Sprint(names), "[goes-on loses-its-group goes-on loses-its-group]")
 	})
-	must(t, expect("version of the settled PodGroup", podGroupOf(pods[2]).GetResourceVersion(), settled.GetResourceVersion()))
+	must(t, expect("version of the settled PodGroup", s.podGroupOf(pods[2]).GetResourceVersion(), settled.GetResourceVersion()))
 	s.succeed(s.waitForRunning(4)...)
 	s.waitForNothingLeft()
 }

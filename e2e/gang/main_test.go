@@ -26,7 +26,7 @@ var (
 	// second has what cannot share a cluster with the rest: the other MPIJob, and Kueue, whose webhooks
 	// would see every test's pods. It starts when a test first needs it.
 	second = cluster.New(cluster.Options{
-		Components:     []cluster.Component{controllers, cluster.Scheduler, cluster.JobSet, cluster.MPIJobV1, cluster.Kueue},
+		Components:     append([]cluster.Component{controllers, cluster.Scheduler, cluster.JobSet, cluster.MPIJobV1, cluster.Kueue}, forExamples()...),
 		Backend:        backend,
 		APIServerFlags: apiServerFlags,
 	})
@@ -38,6 +38,14 @@ func TestMain(m *testing.M) {
 	code := standard.Run(m)
 	second.Stop()
 	os.Exit(code)
+}
+
+// forExamples returns the operators that only the full tests need.
+func forExamples() []cluster.Component {
+	if !cluster.Full() {
+		return nil
+	}
+	return []cluster.Component{cluster.KubeRay, cluster.Trainer}
 }
 
 func secondCluster(t testing.TB) *cluster.Cluster {

@@ -45,6 +45,7 @@ func eachKind(t *testing.T, kinds []string, play func(*site, build.Builder)) {
 	t.Helper()
 	for _, kind := range kinds {
 		t.Run(kind, func(t *testing.T) {
+			cluster.OneBackendIsEnoughFor(t, kind)
 			t.Parallel()
 			offAndOn(t, clusterFor(t, kind), func(s *site) { play(s, build.New(kind)) })
 		})

@@ -11,15 +11,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/muster-dev/muster/api"
-	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/internal/testing/build"
 )
 
 func TestHighPriorityPreempts(t *testing.T) {
 	standard.ParallelWithPreemption(t)
-	if standard.Backend == cluster.Volcano {
-		withMPIJobV1.get(t).ParallelWithPreemption(t)
-	}
 	eachKind(t, build.Kinds(), func(s *site, b build.Builder) {
 		s.addPool(2, nil)
 		s.MakeRoomInQueue(s.t, map[corev1.ResourceName]string{s.slot(): "2"})

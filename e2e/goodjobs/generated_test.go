@@ -89,6 +89,7 @@ func eachGenerated(t *testing.T, seed uint64, kinds []sample.Manifest, pods int,
 		}
 		wanted = slices.Delete(wanted, i, i+1)
 		t.Run(w.Manifest.String()+" "+w.ID, func(t *testing.T) {
+			cluster.OneBackendIsEnoughFor(t, w.Manifest.String())
 			t.Parallel()
 			t.Logf("seed %d: %s", seed, w.Manifest.JSON())
 			test(t, w)
