@@ -86,7 +86,7 @@ func TestManifestsAreClean(t *testing.T) {
 // A transcript of a command that needs no cluster must be what the command prints today.
 func TestTranscriptsAreReal(t *testing.T) {
 	eachPage(t, func(t *testing.T, _, text string) {
-		for _, transcript := range all("(?s)\\$ muster ((?:check|render|rules) .*?)```", text) {
+		for _, transcript := range all("(?s)\\$ muster ((?:check|render|rules|test) .*?)```", text) {
 			command, shown, _ := strings.Cut(transcript, "\n")
 			if out, _ := muster(t, "", strings.Fields(command)...); out != shown {
 				t.Errorf("muster %s prints\n%s\nand the page shows\n%s", command, out, shown)
@@ -98,7 +98,7 @@ func TestTranscriptsAreReal(t *testing.T) {
 // Commands on the examples are run. Any other must at least have flags that exist.
 func TestCommandsWork(t *testing.T) {
 	eachPage(t, func(t *testing.T, _, text string) {
-		for _, command := range all(`(?m)^(?:\$ |.*\| |kubectl )?muster ((?:check|render|rules|explain|status|serve|version)\b[^|#>\n`+"`"+`]*)`, text) {
+		for _, command := range all(`(?m)^(?:\$ |.*\| |kubectl )?muster ((?:check|render|rules|test|explain|status|serve|version)\b[^|#>\n`+"`"+`]*)`, text) {
 			args := strings.Fields(command)
 			if !strings.Contains(command, "examples/") || strings.Contains(command, "--cluster") {
 				args = append(args, "--help")

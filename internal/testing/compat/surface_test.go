@@ -50,7 +50,7 @@ func TestThePublicSurfaceOnlyGrows(t *testing.T) {
 }
 
 func flags(t *testing.T) (lines []string) {
-	for _, command := range []string{"check", "explain", "render", "rules", "serve", "status", "version"} {
+	for _, command := range []string{"check", "explain", "render", "rules", "serve", "status", "test", "version"} {
 		var help bytes.Buffer
 		if code := cli.Run(t.Context(), []string{"muster", command, "--help"}, genericiooptions.IOStreams{Out: &help, ErrOut: &help}); code != 0 {
 			t.Fatalf("muster %s --help: %s", command, &help)
