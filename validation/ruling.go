@@ -26,7 +26,7 @@ func (r ruling) appendTo(findings []Finding, policies policy.Selection, errs fie
 		case r.severity == Warning:
 			finding.Message = cmp.Or(err.Detail, finding.Message) // "Invalid value" would overstate it.
 		case exception != nil:
-			finding.Message, finding.Exception = cmp.Or(err.Detail, finding.Message), exception
+			finding.Exception = exception
 		case r.mode != v1alpha1.ModeEnforce:
 			finding.Waived, finding.Policy = r.mode, cmp.Or(r.owner, policies.Decider(r.rule))
 		default:

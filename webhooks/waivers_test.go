@@ -35,7 +35,7 @@ func TestAWaiverIsVisible(t *testing.T) {
 	}
 
 	const master, worker, until = "spec.pytorchReplicaSpecs[Master]", "spec.pytorchReplicaSpecs[Worker]", "2999-01-01T00:00:00Z"
-	if want := "waived until " + until + " (a paper): " + master + `: no \x1b[31m roles [a/none]`; answer.Response.Warnings[0] != want {
+	if want := "waived until " + until + " (a paper): " + master + `: Forbidden: no \x1b[31m roles [a/none]`; answer.Response.Warnings[0] != want {
 		t.Errorf("the warnings are %q, want first %q", answer.Response.Warnings, want)
 	}
 	if diff := cmp.Diff(map[string]string{

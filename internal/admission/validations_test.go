@@ -271,7 +271,7 @@ func TestOnlyItsOwnPolicyPaysForRunningOverTheBudget(t *testing.T) {
 func TestBadValidationsAndExceptionsAreRefused(t *testing.T) {
 	const selector, valid = "match: {workloadSelector: {}}", "validations: [" + sizeRule + "]"
 	for spec, want := range map[string]string{
-		policyOf(valid, "limits: {maxPods: 1}", exception("size, limit-pods, resources", "name: run-??-*")): "",
+		policyOf(valid, "limits: {maxPods: 1}", exception("size, limit-pods, resources", "name: 'run-??-*'")): "",
 
 		"validations: [" + sizeRule + ", " + sizeRule + "]":               "spec.validations[1].name",
 		"validations: [{name: My/Rule, expression: 'true'}]":              "spec.validations[0].name",
