@@ -59,7 +59,7 @@ var cases = []struct {
 }
 
 // endless holds the kinds that have no field for a deadline.
-var endless = []string{"LeaderWorkerSet", "RayCluster", "RayService", "VolcanoJob", "StatefulSet"}
+var endless = []string{"LeaderWorkerSet", "RayCluster", "RayService", "StatefulSet"}
 
 const rayCluster = `{"headGroupSpec":{"template":$TEMPLATE},"workerGroupSpecs":[{"groupName":"gpu","replicas":$OTHERS,"template":$TEMPLATE}]}`
 
