@@ -50,7 +50,7 @@ func (r *Result) foreseeDelegate(w *workload.Workload) {
 }
 
 // disclose tells Kueue of the node selectors and tolerations that the delegate will get. It chooses a flavor by
-// them, and never looks at the delegate. The entry is in no record, since the kind's webhook changes it.
+// them, and never looks at the delegate. The entry is in no record, since Kueue writes the whole list again.
 func (r *Result) disclose(joined *workload.Workload) {
 	delegator := joined.Kind.Delegate().Delegator
 	list := disclosureList(joined)

@@ -97,7 +97,7 @@ func testUnderAPolicy(t *testing.T) {
 func testSuspendedAndResumed(t *testing.T) {
 	s := newSite(t, `job: {activeDeadlineSeconds: 3600}, `+podDefaults)
 	m := stock.With("metadata.annotations", "{muster.dev/restart: group, muster.dev/same-topology: flavor}").With("spec.suspend", "true").
-		With("spec.runtimePatches[0].manager", "example.com/team").With(sample.PatchedJob+".name", "node").With(sample.PatchedPod+".nodeSelector", "{kubernetes.io/os: linux}")
+		With("spec.runtimePatches[0].manager", "example.com/team").With(sample.PatchedJob+".name", "node").With(sample.PatchedPod+".nodeSelector", "{flavor: reserved}")
 	job := s.create(m)
 	s.waitFor(1, "batch/v1", "Job")
 	// From here on, the defaults are those that it was created with.

@@ -50,8 +50,9 @@ func TestTrainer(t *testing.T) {
 	}
 }
 
-// stock is a TrainJob of two nodes, with the runtime that Trainer comes with.
-var stock = sample.TrainJob.With("spec.runtimeRef", "{name: torch-distributed}").With("spec.trainer.resourcesPerNode.limits[nvidia.com/gpu]", "1")
+// stock is a TrainJob of two nodes, with the runtime that Trainer comes with. Kueue's webhook would put
+// a bare number in quotes, and the file could not be applied again.
+var stock = sample.TrainJob.With("spec.runtimeRef", "{name: torch-distributed}").With("spec.trainer.resourcesPerNode.limits[nvidia.com/gpu]", `"1"`)
 
 // site is a namespace with a policy of its own.
 type site struct {

@@ -19,6 +19,7 @@ import (
 
 // testSamples sends each of upstream's TrainJobs, and one for each of its runtimes, with Muster off and on.
 func testSamples(t *testing.T) {
+	cluster.FullOnly(t)
 	runtimes, jobs := samples(t)
 	plain, enabled := c.PlainNamespace(t), c.Namespace(t)
 	for _, runtime := range runtimes {

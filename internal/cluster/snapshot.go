@@ -113,6 +113,7 @@ func (s *snapshotReader) readFamily(ctx context.Context) {
 			return
 		}
 	}
+	traceable := s.Snapshot.Workload.Source == nil || s.join(ctx)
 	w := s.Subject()
 	selector, err := metav1.LabelSelectorAsSelector(cmp.Or(w.Selector, &metav1.LabelSelector{MatchLabels: map[string]string{w.Kind.NameLabel: w.Meta.Name}}))
 	if err != nil {
@@ -120,7 +121,9 @@ func (s *snapshotReader) readFamily(ctx context.Context) {
 	}
 	// Pods come before their owners, so that no pod is newer than the list in which its owner is sought.
 	fill(ctx, s, &s.Pods, "pods", s.typed.CoreV1().Pods(s.scope).List, selector.String(), whole)
-	s.readChildren(ctx, w, selector.String())
+	if traceable {
+		s.readChildren(ctx, w.Maker(), selector.String())
+	}
 }
 
 // readChildren takes all of the namespace's workloads of a kind, since not every controller labels those that it makes.

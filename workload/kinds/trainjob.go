@@ -145,8 +145,9 @@ func (trainJobAdapter) Disclosure() *workload.Path {
 	return patchesPath.Item(0, "manager="+patchManager)
 }
 
+// Disclose sets a time. Otherwise Trainer's webhook would, and so rewrite the quantities in the immutable spec.trainer.
 func (trainJobAdapter) Disclose(roles map[string]corev1.PodSpec) json.RawMessage {
-	patch := trainer.RuntimePatch{Manager: patchManager}
+	patch := trainer.RuntimePatch{Manager: patchManager, Time: new(metav1.Unix(0, 0))}
 	jobs := &patch.Runtime.Template.Spec.ReplicatedJobs
 	for _, name := range slices.Sorted(maps.Keys(roles)) {
 		job := trainer.JobPatch{Name: name}
