@@ -80,7 +80,7 @@ func TestUserWhoMayNotListEveryKind(t *testing.T) {
 	cluster.WaitFor(t, "the child stands in for the JobSet", func(ctx context.Context) error {
 		result := muster(ctx, "status", "-n", ns, "--as", "sees-jobs")
 		if result.ExitCode != 0 || !strings.Contains(strings.Join(strings.Fields(result.Stdout), " "), "Job train-worker-0 running 2/2 16 nvidia.com/gpu") ||
-			!strings.HasPrefix(result.Stderr, "note: You may not read cronjobs.batch, events,") || strings.Count(result.Stderr, "\n") != 1 {
+			!strings.HasPrefix(result.Stderr, "note: You may not read cronjobs.batch, events") || strings.Count(result.Stderr, "\n") != 1 {
 			return fmt.Errorf("%s", result)
 		}
 		return nil

@@ -130,7 +130,8 @@ func members(t *testing.T) []member {
 	for _, kind := range []string{"Job", "JobSet", "LeaderWorkerSet", "MPIJob", "PyTorchJob", "TFJob", "XGBoostJob", "PaddleJob", "JAXJob"} {
 		fleet = append(fleet, of(job(kind, "well-"+strings.ToLower(kind)), "running  16"))
 	}
-	return slices.Concat(fleet, rayMembers(), trainerMembers(), declaredMembers(), volcanoMembers())
+	fleet = slices.Concat(fleet, rayMembers(), trainerMembers(), declaredMembers(), volcanoMembers())
+	return slices.DeleteFunc(fleet, func(m member) bool { return !runsHere(t, m.manifest) })
 }
 
 func brief(row status.Row) string {
@@ -175,8 +176,10 @@ func (f fleet) rows(ctx context.Context, flags ...string) ([]status.Row, error) 
 func TestFleet(t *testing.T) {
 	t.Parallel()
 	f := fleet{members: members(t), managed: c.Namespace(t), plain: c.PlainNamespace(t)}
-	addQueue(t, f.managed)
-	addQueue(t, f.plain)
+	if cluster.Full() {
+		addQueue(t, f.managed)
+		addQueue(t, f.plain)
+	}
 	want := map[string]string{}
 	for _, m := range f.members {
 		c.Create(t, f.namespaceOf(m), m.manifest).Must(t)
@@ -199,7 +202,7 @@ func TestFleet(t *testing.T) {
 		}
 		return err
 	})
-	t.Logf("%d workloads\n%s", len(rows), muster(t.Context(), "status", "-n", f.managed, "-o", "wide"))
+	t.Logf("%d workloads\n%s", len(rows), muster(t.Context(), "status", "-A", "-l", "suite=status", declared))
 
 	t.Run("the stuck that hold the most come first", func(t *testing.T) {
 		stuck := slices.IndexFunc(rows, func(row status.Row) bool { return !row.Stuck })
@@ -263,13 +266,13 @@ func (f fleet) serverAgrees(t *testing.T) {
 				err = errors.Join(err, fmt.Errorf("%sis not %d", series, gpus))
 			}
 		}
-		if series := `muster_workloads{cause="left-running",kind="MPIJob",state="succeeded"} 1`; !strings.Contains(page, series) {
+		if series := `muster_workloads{cause="sidecar-running",kind="Job",state="starting"} 1`; !strings.Contains(page, series) {
 			err = errors.Join(err, errors.New("there is no "+series))
 		}
 		return err
 	})
-	if described := c.Kubectl("describe", "pytorchjob", "no-image", "-n", f.managed).Must(t); !strings.Contains(described, "holding 24 nvidia.com/gpu") ||
-		!strings.Contains(described, "[image-pull]") || !strings.Contains(described, "Fix: Check the image's name") {
+	if described := c.Kubectl("describe", "jobset", "crashes", "-n", f.managed).Must(t); !strings.Contains(described, "holding 16 nvidia.com/gpu") ||
+		!strings.Contains(described, "[crash-loop]") || !strings.Contains(described, "Fix: Read its log") {
 		t.Errorf("kubectl describe lacks the answer:\n%s", described)
 	}
 }

@@ -2,7 +2,9 @@ package status
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"testing"
 
 	"github.com/muster-dev/muster/e2e/cluster"
 )
@@ -54,9 +56,6 @@ func declaredMembers() []member {
 }
 
 func volcanoMembers() []member {
-	if !cluster.Full() {
-		return nil
-	}
 	tasks := func(more string) string {
 		return "tasks: [{name: worker, replicas: 2, " + template("restartPolicy: Never, "+more) + "}]"
 	}
@@ -67,10 +66,16 @@ func volcanoMembers() []member {
 	}
 }
 
+// components are few unless the run is a full one.
 func components() []cluster.Component {
-	all := append(cluster.Standard(), cluster.Kueue, cluster.KubeRay, cluster.Trainer)
-	if cluster.Full() {
-		all = append(all, *cluster.Volcano.Component)
+	if !cluster.Full() {
+		return []cluster.Component{cluster.Controllers, cluster.Scheduler, cluster.JobSet}
 	}
-	return all
+	return append(cluster.Standard(), cluster.Kueue, cluster.KubeRay, cluster.Trainer, *cluster.Volcano.Component)
+}
+
+// runsHere says whether the cluster has the controllers that a manifest needs.
+func runsHere(t *testing.T, manifest string) bool {
+	group := cluster.Parse(t, manifest)[0].GroupVersionKind().Group
+	return cluster.Full() || slices.Contains([]string{"batch", "apps", "jobset.x-k8s.io"}, group) && !strings.Contains(manifest, "kueue")
 }

@@ -75,9 +75,12 @@ func resume(t *testing.T, b build.Builder, object *unstructured.Unstructured) {
 func TestAStuckGangMakesWayAndResumes(t *testing.T) {
 	t.Parallel()
 	grant(t)
-	for _, kind := range []string{"Job", "JobSet", "MPIJob", "PyTorchJob"} {
+	for _, kind := range []string{"Job", "JobSet", "MPIJob", "PyTorchJob", "JAXJob"} {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
+			if kind != "JobSet" {
+				cluster.FullOnly(t)
+			}
 			ns := c.Namespace(t)
 			nodes := pool(t, "for-"+strings.ToLower(kind), 2)
 			stuck := job(kind, "stuck").Annotate(api.AnnotationGang, "true").Template(nodes).Template(manual)
@@ -117,6 +120,7 @@ func TestAStuckGangMakesWayAndResumes(t *testing.T) {
 }
 
 func TestOneOfTwoJobsThatBlockEachOtherYields(t *testing.T) {
+	cluster.FullOnly(t)
 	t.Parallel()
 	grant(t)
 	ns, nodes := c.Namespace(t), pool(t, "contested", 4)
@@ -151,6 +155,7 @@ func TestOneOfTwoJobsThatBlockEachOtherYields(t *testing.T) {
 }
 
 func TestWhatIsOnlyReported(t *testing.T) {
+	cluster.FullOnly(t)
 	t.Parallel()
 	grant(t)
 	noImage := func(t *testing.T, ns string) { block(t, ns, "train", 2, noSuchImage) }
@@ -214,6 +219,34 @@ func TestWhatIsOnlyReported(t *testing.T) {
 			if isSuspended(t.Context(), test.workload, object) {
 				t.Error("it was suspended")
 			}
+		})
+	}
+}
+
+// These kinds have their pods through a child, which must follow the parent.
+func TestKindsWithAChildAreSuspendedToo(t *testing.T) {
+	cluster.FullOnly(t)
+	t.Parallel()
+	grant(t)
+	pod := strings.Replace(template(""), "{spec:", "{metadata: {annotations: {"+cluster.ManualStatus+": ''}}, spec:", 1)
+	for kind, manifest := range map[string]string{
+		"RayCluster": written("ray.io/v1", "RayCluster", "stuck", "headGroupSpec: {"+pod+"}", "").manifest,
+		"RayJob":     written("ray.io/v1", "RayJob", "stuck", "entrypoint: python a.py, shutdownAfterJobFinishes: true, rayClusterSpec: {headGroupSpec: {"+pod+"}}", "").manifest,
+		"TrainJob": written("trainer.kubeflow.org/v1alpha1", "TrainingRuntime", "own",
+			"mlPolicy: {numNodes: 1}, template: {spec: {replicatedJobs: [{name: node, template: {metadata: {labels: {trainer.kubeflow.org/trainjob-ancestor-step: trainer}}, spec: {"+
+				strings.Replace(pod, "name: main", "name: node", 1)+"}}}]}}", "").manifest + "\n---\n" +
+			written("trainer.kubeflow.org/v1alpha1", "TrainJob", "stuck", "runtimeRef: {name: own, kind: TrainingRuntime}", "").manifest,
+	} {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			ns := c.Namespace(t)
+			cluster.WaitFor(t, "it is stored", func(context.Context) error { return c.Apply(t, ns, manifest).Err })
+			block(t, ns, "stuck", 1, noSuchImage)
+			setPolicy(t, ns, suspends)
+			if last := awaitVerdicts(t, ns, "stuck", "Stuck image-pull, Suspended image-pull"); last.InvolvedObject.Kind != kind {
+				t.Errorf("the Event is about a %s", last.InvolvedObject.Kind)
+			}
+			boundPods(t, ns, "stuck", 0)
 		})
 	}
 }

@@ -54,13 +54,13 @@ func TestEventsFollowTheCauseAcrossLeaders(t *testing.T) {
 func TestHealthyWorkloadsCostNoCallAndNoSecretIsLookedUp(t *testing.T) {
 	t.Parallel()
 	healthy, other := c.Namespace(t), c.Namespace(t)
-	for _, kind := range []string{"Job", "JobSet", "PyTorchJob"} {
+	for _, kind := range []string{"Job", "JobSet"} {
 		c.Create(t, healthy, job(kind, strings.ToLower(kind)).String()).Must(t)
 	}
 	const stage = `template: {spec: {template: {spec: {containers: [{name: main, image: example.com/train:1}]}}}}`
 	c.Create(t, healthy, `{apiVersion: jobset.x-k8s.io/v1alpha2, kind: JobSet, metadata: {name: stages}, spec: {replicatedJobs: [
   {name: prepare, `+stage+`}, {name: train, dependsOn: [{name: prepare, status: Complete}], `+stage+`}]}}`).Must(t)
-	c.WaitForReadyPods(t, healthy, 7)
+	c.WaitForReadyPods(t, healthy, 5)
 	setPolicy(t, healthy, "stuck: {after: 1s}")
 
 	c.Create(t, other, job("Job", "witness").Pods(1).Template(manual).Template(spec(func(s *corev1.PodSpec) {

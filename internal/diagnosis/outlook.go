@@ -8,6 +8,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/kube/podspec"
+	"github.com/muster-dev/muster/workload"
 	"github.com/muster-dev/muster/workload/intent"
 )
 
@@ -23,14 +25,6 @@ type Outlook struct {
 	Ran, NeverRan bool
 	// InKueue says that Kueue would resume it.
 	InKueue bool
-}
-
-// Shortage is a workload that is placed in part, and can do nothing without the rest.
-type Shortage struct {
-	Cause *Cause
-	Since time.Time
-	// Lacks is what its unscheduled pods ask for, and Exists how many of those all nodes have, busy or not.
-	Lacks, Exists Accelerators
 }
 
 // Foresee takes a snapshot, and the report on it.
@@ -58,17 +52,22 @@ func (s *subject) ran() bool {
 	return len(started) > 0 && s.worksInPart(int64(len(started)))
 }
 
+// hasEndedPods passes over a stage that has only prepared the work.
 func (s *subject) hasEndedPods() bool {
-	for _, job := range s.jobs {
-		if p := job.Status.Progress; job.Status.Finished() || p != nil && p.Succeeded+p.Abandoned > 0 {
-			return true
-		}
+	counted := func(w *workload.Workload) bool {
+		p := w.Status.Progress
+		return w.Status.Finished() || p != nil && p.Succeeded+p.Abandoned > 0
 	}
-	if p := s.w.Status.Progress; p != nil && p.Succeeded+p.Abandoned > 0 {
-		return true
-	}
-	return slices.ContainsFunc(s.history, func(p *pod) bool {
-		return p.state == PodSucceeded || p.state == PodFailed || p.live() && !p.workEnded().IsZero()
+	return counted(s.w) || len(s.podSets(func(set *podSet) bool { return set.job != nil && counted(set.job) && !s.prepares(set.role) })) > 0 ||
+		slices.ContainsFunc(s.history, func(p *pod) bool {
+			return !s.prepares(p.role) && (p.state == PodSucceeded || p.state == PodFailed || p.live() && !p.workEnded().IsZero())
+		})
+}
+
+// prepares says that a role has no accelerators, and must complete before another starts.
+func (s *subject) prepares(role *workload.Role) bool {
+	return !podspec.UsesAccelerators(&role.Template.Spec) && slices.ContainsFunc(s.w.Groups, func(group *workload.Group) bool {
+		return slices.Contains(group.After, workload.Dependency{Role: role.Name, Complete: true})
 	})
 }
 
@@ -126,26 +125,6 @@ func (p *pod) firstStart() time.Time {
 		}
 	}
 	return start
-}
-
-func (s *subject) shortage(causes []Cause) *Shortage {
-	cause := first(causes, func(c *Cause) bool { return c.ID == "no-node-resources" || c.ID == "gang-no-room" })
-	if cause == nil || !s.together() || !s.nodesAreFinal() {
-		return nil
-	}
-	shortage := &Shortage{Cause: cause, Since: s.since(cause), Lacks: Accelerators{}, Exists: Accelerators{}}
-	for _, p := range s.in(PodUnscheduled) {
-		shortage.Lacks.Add(p.accelerators())
-	}
-	for name := range shortage.Lacks {
-		for i := range s.Nodes.Items {
-			shortage.Exists[name] += s.Nodes.Items[i].Status.Allocatable.Name(name, "").Value()
-		}
-		if shortage.Exists[name] == 0 {
-			delete(shortage.Lacks, name) // A driver supplies it.
-		}
-	}
-	return shortage
 }
 
 // together says that no pod will end, and make room, before all have run at once.

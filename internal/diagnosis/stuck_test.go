@@ -233,6 +233,14 @@ func TestOnlyAFaultThatWaitingWillNotMendLasts(t *testing.T) {
 
 func TestWhetherItHasRun(t *testing.T) {
 	const ran, never, unsure = "true false", "false true", "false false"
+	stages := func(first string) string {
+		return "{apiVersion: jobset.x-k8s.io/v1alpha2, kind: JobSet, spec: {replicatedJobs: [{name: a, template: {spec: {template: {spec: {" + first + "}}}}}, " +
+			"{name: b, dependsOn: [{name: a, status: Complete}], template: {spec: {" + template + "}}}]}}"
+	}
+	firstStageOver := func(s *scene) {
+		exit(s.pod(0), 0, "Completed", time.Hour)
+		noImage(s.pod(1))
+	}
 	gang := strings.Replace(indexedJob, "kind: Job,", `kind: Job, metadata: {annotations: {muster.dev/gang: "true"}},`, 1)
 	for name, test := range map[string]struct {
 		manifest string
@@ -249,6 +257,8 @@ func TestWhetherItHasRun(t *testing.T) {
 		}, unsure},
 		"it was ready once":                {gang, func(s *scene) { noImage(s.pod(0)); unreadySince(s.pod(0), time.Minute) }, ran},
 		"a pod that is gone has succeeded": {gang, func(s *scene) { s.eachPod(noImage); s.setJobStatus(batchv1.JobStatus{Succeeded: 1}) }, ran},
+		"only its data was prepared":       {stages("containers: [{name: main, image: fetch}]"), firstStageOver, never},
+		"an earlier stage has trained":     {stages(container), firstStageOver, ran},
 		"its user has resumed it": {gang, func(s *scene) {
 			s.eachPod(noImage)
 			s.setCondition("Suspended", metav1.ConditionFalse, 55*time.Minute)

@@ -82,9 +82,10 @@ func (o *outline) sight(pods []*pod) watchdog.Sighting {
 			s.Lingers = s.Lingers || o.finished && p.node != "" && p.health.usesAccelerators
 		}
 	}
-	switch {
+	var short bool
+	switch short, s.Staged = o.missing(live, succeeded); {
 	case s.State != diagnosis.StateUnknown:
-	case unplaced || len(pods) == 0 || o.lacksPods(live, succeeded):
+	case unplaced || len(pods) == 0 || short:
 		s.State = diagnosis.StatePending
 	case unready:
 		s.State = diagnosis.StateStarting

@@ -72,8 +72,8 @@ func (o *outline) roleName(m workload.Member) string {
 	return m.Role
 }
 
-// lacksPods takes the counts of live and of succeeded pods by role.
-func (o *outline) lacksPods(live, succeeded map[string]int64) bool {
+// missing takes the counts of live and of succeeded pods by role. It says whether pods are due, and whether some are right to wait.
+func (o *outline) missing(live, succeeded map[string]int64) (due, later bool) {
 	var held []string // A role can wait only for one that comes before it.
 	for _, h := range o.roles {
 		if live[h.role] == 0 && slices.ContainsFunc(h.after, func(d workload.Dependency) bool {
@@ -82,10 +82,10 @@ func (o *outline) lacksPods(live, succeeded map[string]int64) bool {
 		}) {
 			held = append(held, h.role)
 		} else if live[h.role] < h.due(succeeded[h.role]) {
-			return true
+			due = true
 		}
 	}
-	return false
+	return due, len(held) > 0
 }
 
 func (h headcount) due(succeeded int64) int64 {

@@ -8,13 +8,13 @@ import (
 )
 
 // mustYield says whether a workload is the one to end a deadlock: the youngest that may be suspended, of those that are
-// placed in part and could not be completed even if everything else in the cluster ended.
+// placed in part on its nodes, and could not be completed even if everything else there ended.
 func (d *Watchdog) mustYield(own *entry) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	waiting := []*entry{own}
 	for _, e := range d.entries {
-		if e.Ref != own.Ref && e.inDoubt() && e.version == e.Version && e.stuck != nil && e.stuck.shortage != nil {
+		if e.Ref != own.Ref && e.inDoubt() && e.version == e.Version && e.stuck != nil && e.stuck.shortage != nil && e.stuck.shortage.Pool == own.stuck.shortage.Pool {
 			waiting = append(waiting, e)
 		}
 	}
@@ -29,7 +29,7 @@ func deadlocked(waiting []*entry) []*entry {
 	for {
 		held := diagnosis.Accelerators{}
 		for _, e := range waiting {
-			held.Add(e.stuck.held)
+			held.Add(e.stuck.shortage.Holds)
 		}
 		before := len(waiting)
 		waiting = slices.DeleteFunc(waiting, func(e *entry) bool {

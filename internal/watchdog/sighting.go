@@ -25,6 +25,8 @@ type Sighting struct {
 	UsesAccelerators bool
 
 	State diagnosis.State
+	// Staged says that the spec still holds later pods back.
+	Staged bool
 	// Lingers says that it has ended, and may have left pods on accelerators.
 	Lingers bool
 	// Crashing says that a pod is not ready after one of its containers has restarted.
@@ -74,7 +76,7 @@ func (d *Watchdog) Saw(s Sighting) {
 	case !e.inDoubt() && s.inDoubt() && (!e.crashed || e.State != diagnosis.StateRunning || now.Sub(e.calmed) >= briefRun):
 		e.doubted = now
 	}
-	e.Sighting, e.ran = s, e.ran || s.State == diagnosis.StateRunning
+	e.Sighting, e.ran = s, e.ran || s.State == diagnosis.StateRunning && !s.Staged
 }
 
 // Lost forgets a workload that is gone.

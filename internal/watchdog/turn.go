@@ -82,7 +82,7 @@ func (t *turn) lookSoon() {
 
 // clear follows a look that found the workload not stuck.
 func (t *turn) clear(ctx context.Context, report *diagnosis.Report) error {
-	t.lasting, t.ran = streak{}, t.ran || report.State == diagnosis.StateRunning
+	t.lasting, t.ran = streak{}, t.ran || report.State == diagnosis.StateRunning && !t.Staged
 	if held := t.cause.extend("", t.now); t.told != nil && held < steadyTime(t.policy) {
 		t.lookSoon()
 		return nil
