@@ -110,7 +110,7 @@ type podState func(*corev1.Pod, metav1.Time)
 // set gives the pods these states. The last is for all the rest.
 func (j *job) set(states ...podState) {
 	for i := range j.pods {
-		j.pods[i].Spec.NodeName = "node"
+		j.pods[i].Spec.NodeName = "node-0"
 		states[min(i, len(states)-1)](&j.pods[i], j.now())
 	}
 	j.version++
