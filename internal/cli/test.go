@@ -17,8 +17,13 @@ import (
 	"github.com/muster-dev/muster/internal/words"
 )
 
+type testOptions struct {
+	inputOptions
+	connection connection
+}
+
 func testCommand(streams genericiooptions.IOStreams, catalog admission.Catalog) *cobra.Command {
-	o := inputOptions{catalog: catalog}
+	o := testOptions{inputOptions: inputOptions{catalog: catalog}}
 	cmd := &cobra.Command{
 		Use:   "test PATH...",
 		Short: "Test policies on workloads whose comments say what to expect",
@@ -32,10 +37,12 @@ The exit code is 0 if all are as expected, 1 on a mismatch, and 2 if some test c
 		Example: `  # Before a change to the policies is applied
   muster test --policy policies/ tests/`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runTests(cmd.Context(), &o, args, streams)
+			return o.run(cmd.Context(), args, streams)
 		},
 	}
 	o.addTo(cmd)
+	o.connection.addTo(cmd)
+	cmd.Flags().SortFlags = false // Muster's own flags come before kubectl's.
 	return cmd
 }
 
@@ -49,19 +56,23 @@ type testRun struct {
 	ran, failed int
 }
 
-func runTests(ctx context.Context, options *inputOptions, args []string, streams genericiooptions.IOStreams) (err error) {
+func (o *testOptions) run(ctx context.Context, args []string, streams genericiooptions.IOStreams) (err error) {
 	r := testRun{out: streams.Out}
-	if r.shared, err = newBatch(ctx, options, args, streams.In); err != nil {
+	if r.shared, err = newBatch(ctx, &o.inputOptions, args, streams.In); err != nil {
 		return err
 	}
-	if r.policies, err = r.shared.policySet(); err != nil {
-		return err
-	}
-	b, files := r.shared, slices.Collect(r.shared.input.PerFile())
+	b, whole, files := r.shared, r.shared.input, slices.Collect(r.shared.input.PerFile())
 	for _, b.input = range files {
 		if len(b.input.Comments(expectComment)) == 0 {
 			b.readFacts(ctx)
 		}
+	}
+	b.input = whole
+	if err := o.connection.consult(ctx, b); err != nil {
+		return err
+	}
+	if r.policies, err = b.policySet(); err != nil {
+		return err
 	}
 	for _, file := range files {
 		if err := r.runFile(ctx, file); err != nil {
@@ -74,7 +85,7 @@ func runTests(ctx context.Context, options *inputOptions, args []string, streams
 	b.report.Summary.Workloads = r.ran
 	b.noteUnsupported()
 	b.noteStrayPolicies()
-	if r.ran == 0 && !options.allowEmpty && !b.report.Noticed(report.Error) {
+	if r.ran == 0 && !o.allowEmpty && !b.report.Noticed(report.Error) {
 		b.notice(report.Error, manifest.Position{}, `no test found; a test is a workload with a comment such as "# expect: allow"`)
 	}
 	_ = report.Notices(streams.ErrOut, b.report.Notices...)

@@ -13,7 +13,8 @@ import (
 const (
 	requestBudget = celconfig.RuntimeCELCostBudget
 	// The time that CEL takes to count a loop's cost grows with the square of its length, so the cost alone does not
-	// bound it. Only an evaluation with this many steps of loops looks at the time.
+	// bound it. The time counts only for an evaluation with this many steps of loops, or once much has been spent.
+	// So no ordinary workload is refused because the machine was busy.
 	stepsBetweenChecks = 2000
 	longestLoops       = time.Second
 )
@@ -35,7 +36,7 @@ func NewBudget() (*Budget, func()) {
 
 // Holds evaluates the expression, and charges the budget for it.
 func (p *Program) Holds(variables *Variables, budget *Budget) (bool, error) {
-	if budget.left == 0 {
+	if budget.left == 0 || requestBudget-budget.left > celconfig.PerCallLimit && budget.ctx.Err() != nil {
 		return false, ErrOverBudget
 	}
 	result, details, err := p.program.ContextEval(budget.ctx, activation{variables, p.schema})

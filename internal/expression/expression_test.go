@@ -158,14 +158,13 @@ func TestTheBudgetEndsEvaluation(t *testing.T) {
 	} {
 		variables := sample(t)
 		variables.Container.Image = strings.Repeat("x", characters)
-		budget, release := NewBudget()
-		done := 0
+		budget, done := &Budget{ctx: t.Context(), left: requestBudget}, 0
 		for ; done < 100; done++ {
 			if _, err = program.Holds(variables, budget); err != nil {
 				break
 			}
 		}
-		if release(); !errors.Is(err, ErrOverBudget) || done != want {
+		if !errors.Is(err, ErrOverBudget) || done != want {
 			t.Errorf("%d characters: %d evaluations, and then %v; want %d", characters, done, err, want)
 		}
 	}

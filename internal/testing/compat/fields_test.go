@@ -10,6 +10,7 @@ import (
 	"github.com/muster-dev/muster/internal/cli/report"
 	"github.com/muster-dev/muster/internal/cli/status"
 	"github.com/muster-dev/muster/internal/diagnosis"
+	"github.com/muster-dev/muster/internal/expression"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/workload/declared"
 )
@@ -23,6 +24,7 @@ func jsonFields() []string {
 		fieldsOf("json kind", reflect.TypeFor[declared.WorkloadKind]()),
 		fieldsOf("json pod-plan", reflect.TypeFor[plan.Plan]()),
 		fieldsOf("json workload-plan", reflect.TypeFor[plan.Record]()),
+		fieldsOf("cel workload", reflect.TypeFor[expression.Workload]()),
 		fieldsOf("json check", reflect.TypeFor[report.Report]()),
 		fieldsOf("json rules", reflect.TypeFor[report.Rule]()),
 		fieldsOf("json render.objects", reflect.TypeFor[render.Object]()),
