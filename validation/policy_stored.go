@@ -84,7 +84,7 @@ func leaveOut(document *jsondoc.Document, fault *field.Error) (field.ErrorList, 
 	before := len(document.Bytes())
 	switch rule := exceptionsRule.FindStringSubmatch(fault.Field); {
 	case rule != nil: // The exception keeps its other rules.
-		rules := append(steps, jsondoc.Position+key, "rules")
+		rules := slices.Concat(steps, []string{jsondoc.Position + key, "rules"})
 		document.RemoveElement(rules, document.Get(append(rules, jsondoc.Position+rule[1])))
 	case match[0] == "spec."+setting:
 		document.Remove(steps)
