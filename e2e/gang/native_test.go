@@ -3,6 +3,7 @@ package gang_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -176,5 +177,24 @@ func TestNativeWithItsGatesOff(t *testing.T) {
 		s.waitForPodGroups(cluster.Native, 2)
 		s.succeed(s.WaitForReadyPods(t, s.namespace, 2)...)
 		s.waitForNone(cluster.Native.PodGroup)
+	})
+}
+
+func TestNativeReplacementPreempts(t *testing.T) {
+	onlyNative(t)
+	withAndWithoutMuster(t, func(s *site) {
+		s.createForTest("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: %s}, value: 90}", s.namespace)
+		node := s.addRack("a", 2)[0]
+		s.Create(s.t, s.namespace, strings.ReplaceAll(s.fill("urgent", job(2, 2)), "restartPolicy:", "priorityClassName: "+s.namespace+", restartPolicy:")).Must(s.t)
+		pods := s.WaitForReadyPods(s.t, s.namespace, 2)
+
+		s.addRack("b", 1)
+		s.submit("idle", header("batch/v1", "Job", "")+"spec: {"+jobSpec(1, 1)+"}")
+		s.WaitForReadyPods(s.t, s.namespace, 1, of("idle"))
+		s.patch(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: node}}, `{"spec":{"unschedulable":true}}`)
+		lost := pods[slices.IndexFunc(pods, func(pod corev1.Pod) bool { return pod.Spec.NodeName == node })]
+		s.delete(&lost)
+		s.WaitUntilGone(s.t, &lost)
+		s.WaitForReadyPods(s.t, s.namespace, 2, of("urgent"))
 	})
 }

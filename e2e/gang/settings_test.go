@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -154,7 +156,7 @@ func TestGangWaitsForAPodWithoutRequests(t *testing.T) {
 		s := &site{c, t, c.Namespace(t)}
 		// No pod has requests, and only two of the three find a node of their own.
 		manifest := strings.NewReplacer(
-			fmt.Sprintf("resources: {limits: {%s: 1}}", s.slot()), "ports: [{containerPort: 80, hostPort: 80}]",
+			fmt.Sprintf("resources: {limits: {%s: 1}}", s.slot()), "ports: [{name: web, containerPort: 80, hostPort: 80}]",
 			"spec: {restartPolicy:", "spec: {nodeSelector: {"+rackLabel+": "+s.namespace+"-a}, restartPolicy:",
 		).Replace(s.fill("train", k.manifest))
 		s.addRack("a", 2)
@@ -218,7 +220,9 @@ func TestQueueOfAPodWithoutAGang(t *testing.T) {
 
 			for allowed, refused := range map[string]bool{test.want: false, "other": true} {
 				policy := fmt.Sprintf("{apiVersion: muster.dev/v1alpha1, kind: WorkloadPolicy, metadata: {name: p}, spec: {limits: {allowedQueues: [%s]}}}", allowed)
-				result := s.CLI("check", "--cluster", "-n", s.namespace, "-").WithInput(policy + "\n---\n" + manifest).Run(t)
+				file := filepath.Join(t.TempDir(), "policy.yaml")
+				must(t, os.WriteFile(file, []byte(policy), 0o600))
+				result := s.CLI("check", "--cluster", "--policy", file, "-n", s.namespace, "-").WithInput(manifest).Run(t)
 				must(t, expect(fmt.Sprintf("with only %s allowed, a refusal in %s", allowed, result), strings.Contains(result.String(), "[limit-queue]"), refused))
 			}
 		})
