@@ -99,8 +99,14 @@ func (s *site) waitForGangOf(workload *unstructured.Unstructured, former unstruc
 			return err
 		}
 		return cmp.Or(expect("it is new", podGroups[0].GetUID() != former.GetUID(), true),
-			expect("the workload owns it", metav1.IsControlledBy(&podGroups[0], workload), true))
+			expect("the workload owns it", s.owns(workload, &podGroups[0]), true))
 	})
+}
+
+// owns says whether a workload controls a PodGroup. A native one it only owns, since Kubernetes would not let its controller be resized.
+func (s *site) owns(workload, podGroup client.Object) bool {
+	owners := podGroup.GetOwnerReferences()
+	return len(owners) == 1 && owners[0].UID == workload.GetUID() && metav1.IsControlledBy(podGroup, workload) == (s.Backend != cluster.Native)
 }
 
 // expectNoEviction first waits for the budget's status, since one without it refuses every eviction.
@@ -186,17 +192,22 @@ func TestMinimumAboveThePodsFollowsAResize(t *testing.T) {
 	scale := func(workers int) {
 		s.patch(workload, `{"spec":{"pytorchReplicaSpecs":{"Worker":{"replicas":%d}}}}`, workers)
 	}
+	waitForMinimum := func(minimum int64) {
+		if backend != cluster.Native { // There a minimum changes only when a pod would hang otherwise.
+			s.waitForGangs(minimum)
+		}
+	}
 	s.waitForRunning(3)
 	scale(2)
-	s.waitForGangs(2)
+	waitForMinimum(2)
 	s.WaitForPods(t, s.namespace, 2)
 
 	scale(4) // The job takes what room there is.
 	s.waitForRunning(3)
-	s.waitForGangs(2)
+	waitForMinimum(2)
 	s.addNodes(1, 1)
 	s.WaitForReadyPods(t, s.namespace, 4)
-	s.waitForGangs(4)
+	waitForMinimum(4)
 
 	s.remove(workload)
 	s.waitForNothingLeft()

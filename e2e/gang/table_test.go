@@ -45,7 +45,7 @@ func TestTheManualsTableOfBackEnds(t *testing.T) {
 		"Minimum for each role":           roleMinimums(plain),
 		"`minResources`":                  statedResources(plain, urgent),
 		"Queue":                           yesIf(field(plain, "spec.queue").String() == s.namespace),
-		"Priority class":                  s.priorityClassCell(urgent),
+		"Priority class":                  s.priorityClassCell(t, urgent),
 		"`gang.timeoutSeconds`":           yesIf(strings.Contains(field(plain, "spec").Raw, ":77")),
 		"Counts pods that have succeeded": cmp.Or(yesIf(countsSucceeded(t)), "No"),
 	}
@@ -156,18 +156,20 @@ func statedResources(plain, urgent *unstructured.Unstructured) string {
 	return yesIf(states(plain))
 }
 
-// priorityClassCell tells a field that Muster leaves out from one that the API server drops while its gate is off.
-func (s *site) priorityClassCell(urgent *unstructured.Unstructured) string {
-	if field(urgent, "spec.priorityClassName").String() == s.namespace {
-		return "Yes"
+func (s *site) priorityClassCell(t *testing.T, urgent *unstructured.Unstructured) string {
+	const path, gate = "spec.priorityClassName", "WorkloadAwarePreemption"
+	if named := field(urgent, path).String() == s.namespace; named || s.Backend != cluster.Native {
+		return yesIf(named)
 	}
-	manifest := strings.ReplaceAll(s.fill("rendered", pyTorchJob("")), "containers:", "priorityClassName: "+s.namespace+", containers:")
-	for _, object := range cluster.Parse(s.t, s.CLI("render", "--pods", "--gang-backend="+s.Backend.Name, "-").WithInput(manifest).Must(s.t)) {
-		if object.GetKind() == "PodGroup" && field(object, "spec.priorityClassName").Exists() {
-			return "Under the gate `WorkloadAwarePreemption`"
-		}
+	gated := roomySite(t, ownCluster(t, cluster.Options{
+		Components: []cluster.Component{controllers, cluster.Scheduler}, Backend: cluster.Native,
+		APIServerFlags: []string{"--feature-gates=GangScheduling=true," + gate + "=true"},
+	}))
+	gated.submitWith("priorityClassName: "+gated.urgentClass(), "urgent", job(2, 2))
+	if field(&gated.waitForGangs(2)[0], path).String() != gated.namespace {
+		return ""
 	}
-	return ""
+	return "Under the gate `" + gate + "`"
 }
 
 // countsSucceeded asks the scheduler alone: does it replace one pod of a gang of two, after the other has succeeded?
