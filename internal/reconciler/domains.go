@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/muster-dev/muster/internal/fit"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/predict"
@@ -19,7 +17,8 @@ func (p *pod) waiting() bool {
 
 // steeredGangs returns the gangs that need the steerer. Pods that wait for no others go by their groups.
 func (p *pass) steeredGangs(obs *observed) (gangs []steering.Gang) {
-	if !slices.ContainsFunc(obs.members, func(m *pod) bool { return m.waiting() && (m.refused || m.steered) }) {
+	if !slices.ContainsFunc(obs.members, func(m *pod) bool { return m.waiting() && (m.refused || m.steered) }) ||
+		!slices.ContainsFunc(obs.members, func(m *pod) bool { return m.bonded }) {
 		return nil
 	}
 	type together struct {
@@ -39,7 +38,7 @@ func (p *pass) steeredGangs(obs *observed) (gangs []steering.Gang) {
 	}
 	for at, pods := range sets {
 		if g, needed := obs.steeredGang(at.podGroup, at.group, pods); needed {
-			g.Tell = p.teller(g.Name)
+			g.Tell = p.teller(pods[0].Name)
 			gangs = append(gangs, g)
 		}
 	}
@@ -81,11 +80,9 @@ func (obs *observed) steeredGang(podGroup *object, group string, pods []*pod) (g
 }
 
 // teller puts Events about a gang on the workload, also after the pass.
-func (p *pass) teller(name string) func(eventType, reason, note string) {
-	later := &pass{reconciler: p.reconciler, key: p.key, owner: p.owner}
-	return func(eventType, reason, note string) {
-		later.announce(&corev1.ObjectReference{Kind: "PodGroup", Namespace: later.key.namespace, Name: name}, eventType, reason, updating.verb, note)
-	}
+func (p *pass) teller(firstPod string) func(eventType, reason, note string) {
+	later, related := &pass{reconciler: p.reconciler, key: p.key, owner: p.owner}, p.refer(podKind.GroupVersionKind, firstPod)
+	return func(eventType, reason, note string) { later.announce(related, eventType, reason, updating.verb, note) }
 }
 
 // bornConstraint returns the topology constraint of a gang that lies in one domain, for a scheduler whose
