@@ -90,8 +90,7 @@ func (in *section[T]) index(key string) map[string][]int {
 func eachInPages[List, Object runtime.Object](
 	ctx context.Context, list func(context.Context, metav1.ListOptions) (List, error), selector string, visit func(Object) error,
 ) error {
-	const objectsPerPage = 500
-	pages := &pager.ListPager{PageSize: objectsPerPage, PageFn: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+	pages := &pager.ListPager{PageSize: pageSize, PageFn: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 		return list(ctx, options)
 	}}
 	return pages.EachListItem(ctx, metav1.ListOptions{LabelSelector: selector}, func(object runtime.Object) error {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/lru"
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/api"
@@ -53,10 +54,9 @@ type podState struct {
 func newPod(kinds *workload.Registry, source *corev1.Pod, now time.Time) *pod {
 	p := &pod{entry: newEntry(source), seen: now}
 	var err error
-	if p.plan, err = plan.Read(source.Annotations); err != nil {
+	if p.plan, err = sharedPlan(source.Annotations); err != nil {
 		return p
 	}
-	p.plan = trimPlan(*p.plan)
 	kind, member, err := p.plan.Locate(kinds, source)
 	if err != nil {
 		return p
@@ -99,6 +99,26 @@ func anonymous(p *plan.Plan, pod *corev1.Pod) bool {
 	}
 	key := gang.BackendNamed(p.Gang.Backend).Traits().RoleAnnotation
 	return key != "" && pod.Annotations[key] != p.Role
+}
+
+// recentPlans goes by the text of a plan. Pods come in runs with the same one, so it can be small.
+var recentPlans = lru.New(128)
+
+// sharedPlan returns a trimmed plan that other pods have too, and that must not be changed. Copies would be a third of the cache.
+func sharedPlan(annotations map[string]string) (*plan.Plan, error) {
+	const longestShared = 16 << 10
+	text := annotations[api.AnnotationPlan]
+	if known, found := recentPlans.Get(text); found {
+		return known.(*plan.Plan), nil
+	}
+	p, err := plan.Read(annotations)
+	if err != nil {
+		return nil, err
+	}
+	if p = trimPlan(*p); len(text) <= longestShared {
+		recentPlans.Add(text, p)
+	}
+	return p, nil
 }
 
 // trimPlan leaves out the parts that only pod admission reads, which can be large.
