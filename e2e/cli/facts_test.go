@@ -51,6 +51,9 @@ func objectFacts(objects []unstructured.Unstructured) facts {
 	return all
 }
 
+// generatedEnd is that of a name that a controller makes up, as KubeRay does a cluster's.
+var generatedEnd = regexp.MustCompile(`-[bcdfghjklmnpqrstvwxz2456789]{5}\b`)
+
 func withoutIDs(fact string) string {
-	return runTime.ReplaceAllString(uid.ReplaceAllString(fact, "UID"), "-TIME")
+	return generatedEnd.ReplaceAllString(runTime.ReplaceAllString(uid.ReplaceAllString(fact, "UID"), "-TIME"), "-xxxxx")
 }

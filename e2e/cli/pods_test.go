@@ -44,7 +44,7 @@ func podsAsText(t *testing.T, pods []corev1.Pod) string {
 		}
 		text, err := yaml.Marshal(corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: pod.Labels, Annotations: pod.Annotations}, Spec: pod.Spec})
 		must(t, err)
-		texts = append(texts, withoutRaySuffixes(pod, withoutIDs("# "+name+" of "+owner.Kind+"/"+owner.Name+"\n"+string(text))))
+		texts = append(texts, withoutIDs("# "+name+" of "+owner.Kind+"/"+owner.Name+"\n"+string(text)))
 	}
 	slices.Sort(texts)
 	var seen []string
@@ -116,23 +116,15 @@ func settleVolcanosPlugins(pod *corev1.Pod) {
 func settleRaysOwn(pod *corev1.Pod) {
 	delete(pod.Annotations, "ray.io/upgrade-strategy-recreate-hash")
 	delete(pod.Annotations, "ray.io/kuberay-version")
+	if pod.Labels["ray.io/node-type"] == "head" {
+		delete(pod.Labels, "ray.io/serve") // It follows the head's health.
+	}
 	for container := range podspec.Containers(&pod.Spec) {
 		if container.Name == "wait-gcs-ready" || container.Name == "ray-job-submitter" {
 			container.Args = nil
 		}
 		container.Env = slices.DeleteFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == "RAY_USAGE_STATS_EXTRA_TAGS" })
 	}
-}
-
-// withoutRaySuffixes hides the random ends of the names that KubeRay makes from a job's, a service's or a group's.
-func withoutRaySuffixes(pod *corev1.Pod, text string) string {
-	const random = `-[bcdfghjklmnpqrstvwxz2456789]{5}\b`
-	for _, name := range []string{pod.Labels["ray.io/cluster"], pod.Labels["ray.io/worker-group-replica-name"], pod.Labels["ray.io/originated-from-cr-name"]} {
-		if stem := regexp.MustCompile(random+"$").ReplaceAllString(name, ""); stem != "" {
-			text = regexp.MustCompile(regexp.QuoteMeta(stem)+random).ReplaceAllString(text, stem+"-xxxxx")
-		}
-	}
-	return text
 }
 
 // dropClustersOwn removes what the scheduler and the stock admission plugins give to any pod.

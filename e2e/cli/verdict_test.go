@@ -97,7 +97,9 @@ func compareVerdicts(t *testing.T, answer cluster.Answer, offline, online report
 	}
 	// The API server drops unknown fields before a webhook sees them, and the server reads no Secret or ConfigMap.
 	want := rules(online, report.Warning).Delete("unknown-field", "missing-secret", "missing-config-map")
-	if got := rulesIn(strings.Join(answer.Warnings, "\n")); !got.Equal(want) {
+	// Only the workload is sent, and check also sees what its file brings along.
+	brought := sets.New("missing-service-account", "missing-claim").Difference(want)
+	if got := rulesIn(strings.Join(answer.Warnings, "\n")); !got.Difference(brought).Equal(want) {
 		t.Errorf("%s: check --cluster warns of %v, but the webhook says %q", online.File, sets.List(want), answer.Warnings)
 	}
 	if missing := rules(offline, report.Warning).Difference(rules(online, report.Warning)); missing.Len() > 0 {
