@@ -118,7 +118,7 @@ func TestWorkloadVerdicts(t *testing.T) {
 		"an update that adds a fault": {reviewOf(kind, broken.JSON(), torch.JSON()), []string{"muster.dev/gang"}},
 		"an update that keeps one":    {review: reviewOf(kind, broken.Pods(3).JSON(), broken.JSON())},
 		"an update while terminating": {review: reviewOf(kind, broken.JSON(), torch.Set("metadata.deletionTimestamp", `"2026-01-01T00:00:00Z"`).JSON())},
-		"a kind of a later release":   {review: reviewOf(metav1.GroupVersionKind{Group: "ray.io", Version: "v1", Kind: "RayJob"}, []byte("{}"), nil)},
+		"a kind of a later release":   {review: reviewOf(metav1.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "LaterJob"}, []byte("{}"), nil)},
 	} {
 		routes := testRoutes(fixedPolicies{})
 		if got := post(t, routes["/mutate/workloads"], test.review); !got.Allowed {

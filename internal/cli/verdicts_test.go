@@ -68,7 +68,7 @@ func TestUpstreamExamplesAreRefusedOnlyIfTheyCannotRun(t *testing.T) {
 				got = result.Findings[i].Rule
 			}
 		}
-		if got != want || len(r.Results) == 0 || len(r.Notices) > 0 {
+		if got != want || len(r.Results) == 0 || r.Noticed(report.Error) || r.Noticed(report.Warning) {
 			t.Errorf("%s: want refusal by %q, got %+v", path, want, r)
 		}
 	}

@@ -184,7 +184,7 @@ func (c rayCluster) constrainGroupName(set constraints, i int, pods int64) {
 	case name == "" && !set.Accepted && !c.w.Written(path).Exists():
 		set.need(path.Field(), "name the group")
 	case name == rayHeadGroup:
-		set.forbid(path.Field(), "the operator would take the head for one of these workers; choose another name")
+		set.doubt(path.Field(), "the operator takes the head for one of these workers; choose another name")
 	}
 	problems := rayGroupNameProblems(c.name, name, c.hosts(i))
 	if len(problems) > 0 && pods > 0 {

@@ -38,7 +38,7 @@ Muster is enabled in the namespace "default". Logs are in ` + logDir + `. "make 
 
 func standardCluster(musterFlags []string) *cluster.Cluster {
 	return cluster.New(cluster.Options{
-		Components:  cluster.Standard(),
+		Components:  append(cluster.Standard(), cluster.KubeRay),
 		Backend:     cluster.ChosenBackend(),
 		Nodes:       gpuNodes(16),
 		MusterFlags: musterFlags,

@@ -23,7 +23,7 @@ var (
 	rayClusterVariations = []variation{
 		all(vary("$role.replicas", "", "0", "2", "-1"), vary("$role.minReplicas", "", "1", "3", "-1"), vary("$role.maxReplicas", "", "0", "1", "3", "-1")),
 		all(vary("$role.numOfHosts", "2", "2", "-1"), vary("$role.groupName", "work", sample.Letters(57), sample.Letters(58))),
-		all(vary("$role.groupName", "Work", "a.b", "a_b", "a-", "head", "headgroup", "submitter", `""`, "", sample.Letters(63), sample.Letters(64)), vary("$role.replicas", "1")),
+		all(vary("$role.groupName", "Work", "a.b", "a_b", "a-", "head", "submitter", `""`, "", sample.Letters(63), sample.Letters(64)), vary("$role.replicas", "1")),
 		all(copied("$role", secondGroup), vary(secondGroup+".groupName", "work", "Work", "more")),
 		all(vary("$role.replicas", "0"), vary("$main.image", "", "a"), vary("$role.groupName", "a", "a_b")),
 		all(vary("$role.replicas", "0", "1"), vary("$pod.containers", "[]")),

@@ -34,7 +34,6 @@ func TestRayClustersThatTheOperatorRefuses(t *testing.T) {
 	ruletest.Run(t, "field-conflict",
 		inRay(ruletest.Pair{Name: "resources twice", Field: "$role.rayStartParams[num-gpus]", Bad: `"1"`}, "$role.resources", `{CPU: "1"}`),
 		inRay(ruletest.Pair{Name: "labels as a parameter", Field: rayHead + ".rayStartParams[labels]", Bad: "a=b"}),
-		inRay(ruletest.Pair{Name: "the head's group name", Field: "$role.groupName", Bad: "headgroup", Good: "head"}),
 		inRay(ruletest.Pair{Name: "suspended group", Field: "$role.suspend", Bad: "true", Good: "false"}, autoscale, "true"),
 		inRay(ruletest.Pair{Name: "restarts under v2", Field: "$cluster.rayVersion", Bad: "2.55.1", Good: "2.56.0", At: "$pod.restartPolicy"},
 			autoscale, "true", rayScaler+".version", "v2", "$pod.restartPolicy", "Always"),
@@ -133,6 +132,7 @@ func TestRayJobsAndServicesThatTheOperatorRefuses(t *testing.T) {
 
 func TestRaySettingsThatDoNotDoWhatTheySay(t *testing.T) {
 	ruletest.Run(t, "doubtful-value",
+		inRay(ruletest.Pair{Name: "the head's group name", Field: "$role.groupName", Bad: "headgroup", Good: "head"}),
 		inRay(ruletest.Pair{Name: "clamped", Field: "$role.replicas", Bad: "5", Good: "4", Says: "makes 4"}, "$role.maxReplicas", "4"),
 		inRay(ruletest.Pair{Name: "unit", Field: "$role.rayStartParams[num-cpus]", Bad: "500m", Good: `"1"`}),
 		inRay(ruletest.Pair{Name: "object store", Field: "$role.rayStartParams[object-store-memory]", Bad: `"2000000000"`, Good: `"500000000"`}, "$main.resources.limits[memory]", "1Gi"),
