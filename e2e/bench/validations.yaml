@@ -1,8 +1,9 @@
-# The ten rules of peers/kyverno/rules.yaml, as validations. Here they hold on every kind, and for init containers too.
+# The ten rules of peers/kyverno/rules.yaml, as validations. Here they hold for init containers too.
 apiVersion: muster.dev/v1alpha1
 kind: WorkloadPolicy
 metadata: {name: ten}
 spec:
+  match: {kinds: [JobSet]}
   validations:
     - name: name-length
       forEach: role
