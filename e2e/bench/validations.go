@@ -34,6 +34,10 @@ func measureValidations(ctx context.Context, b *bench) error {
 					return err
 				}
 			}
+			// Each side has been idle since its last turn, and the figures are those of a burst.
+			if _, err := saturate(ctx, l.slice, s.sender(recorded.named(typicalValidation))); err != nil {
+				return err
+			}
 			for _, name := range []string{typicalValidation, largeValidation} {
 				each, err := s.cpuPerCall(ctx, l.slice, recorded.named(name))
 				if err != nil {
