@@ -14,8 +14,8 @@ import (
 func audit(t *testing.T, stored *unstructured.Unstructured) {
 	t.Helper()
 	kinds := "jobs"
-	if stored.GetKind() != "Job" {
-		kinds += "," + strings.ToLower(stored.GetKind())
+	if kind := stored.GroupVersionKind().GroupKind().String(); kind != "Job.batch" {
+		kinds += "," + strings.ToLower(kind)
 	}
 	// A shared cache would remember the version of MPIJob that another test had installed.
 	listed := c.Kubectl("get", kinds, "-n", stored.GetNamespace(), "-o", "yaml", "--show-managed-fields", "--cache-dir", t.TempDir()).Must(t)
