@@ -2,6 +2,7 @@ package validation
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -28,6 +29,11 @@ func judgePod(s *Subject, role *workload.Role) podVerdict {
 	if role.Partial {
 		v.errors = Selected(v.errors, func(err *field.Error) bool {
 			return err.Type != field.ErrorTypeRequired && err.Type != field.ErrorTypeNotFound
+		})
+	}
+	if s.Kind.JudgesTemplates && role.Idle() { // Only a pod's image may have no space around it.
+		v.errors = Selected(v.errors, func(err *field.Error) bool {
+			return err.Type != field.ErrorTypeInvalid || !strings.HasSuffix(err.Field, "].image")
 		})
 	}
 	if len(v.errors) == 0 {

@@ -65,6 +65,18 @@ func (s *Subject) Model() *workload.Workload {
 	return s.Workload.Workload
 }
 
+// EachJudgedTemplate is EachTemplate with those too that nothing is made from, where the kind's webhook validates them.
+func EachJudgedTemplate(check func(*Subject, *workload.Role) field.ErrorList) func(*Subject) field.ErrorList {
+	return func(s *Subject) (errs field.ErrorList) {
+		for _, role := range s.Roles {
+			if !role.Idle() || s.Kind.JudgesTemplates {
+				errs = append(errs, check(s, role)...)
+			}
+		}
+		return errs
+	}
+}
+
 // EachTemplate runs a check on every template that something is made from.
 func EachTemplate(check func(*Subject, *workload.Role) field.ErrorList) func(*Subject) field.ErrorList {
 	return func(s *Subject) (errs field.ErrorList) {

@@ -24,6 +24,8 @@ type gangState struct {
 	scheduler Scheduler
 	// podGroup is nil if it does not exist, or could not be read.
 	podGroup *PodGroup
+	// overShare says that the queue has let the gang in, and gives it nothing.
+	overShare bool
 }
 
 func (s *subject) gangs() (gangs []*gangState) {
@@ -41,7 +43,18 @@ func (s *subject) gangs() (gangs []*gangState) {
 		}
 		byName[key].members = append(byName[key].members, p)
 	}
-	return append(filter(gangs, func(g *gangState) bool { return len(g.in(PodUnscheduled)) > 0 }), s.ownQueuedGangs()...)
+	gangs = filter(gangs, func(g *gangState) bool { return len(g.in(PodUnscheduled)) > 0 })
+	for _, g := range gangs {
+		// A controller's own PodGroup leaves out what pods state only as limits, so its queue lets in more than it has.
+		g.overShare = s.w.OwnBackend() != "" && !slices.ContainsFunc(g.in(PodUnscheduled), s.wasTried)
+	}
+	return append(gangs, s.ownQueuedGangs()...)
+}
+
+// wasTried reports false only where the scheduler has said nothing of a pod but that its gang waits.
+func (s *subject) wasTried(p *pod) bool {
+	earlier := s.earlierMessage(p)
+	return !queuedMessage.MatchString(s.schedulerMessage(p)) || earlier != "" && !echoMessage.MatchString(earlier)
 }
 
 // mayAwaitOwnGang says that the controller can make a PodGroup itself, and has made no pod. Such a
@@ -97,7 +110,7 @@ func (g *gangState) missing() bool {
 }
 
 func (g *gangState) queued() bool {
-	return g.podGroup != nil && !g.short() && (g.podGroup.Queued || g.scheduler.Queues.Read && g.queue() == nil)
+	return g.podGroup != nil && !g.short() && (g.podGroup.Queued || g.overShare || g.scheduler.Queues.Read && g.queue() == nil)
 }
 
 func (g *gangState) queueName() string {

@@ -20,6 +20,7 @@ var (
 
 	fallenMessage  = anyScheduler(func(w gang.Wording) []string { return []string{w.Fallen} })
 	gangMessage    = anyScheduler(func(w gang.Wording) []string { return []string{w.NoRoom, w.Fallen} })
+	queuedMessage  = anyScheduler(func(w gang.Wording) []string { return []string{w.Queued} })
 	shortOfMembers = anyScheduler(func(w gang.Wording) []string { return []string{w.Short} })
 	groupNotFound  = anyScheduler(func(w gang.Wording) []string { return []string{w.NoGroup} })
 	// echoMessage is about another pod, or about a gang that was not tried.

@@ -51,6 +51,8 @@ func TestVolcanosDemands(t *testing.T) {
 			{Name: "half a pinned CPU", Of: vcJob.With("$role.topologyPolicy", "restricted"), Field: "$main.resources.requests[cpu]", Bad: "1500m", Good: "2"},
 		},
 		"pod-template": {{
+			Name: "a task without pods", Of: twoTasks.With("$role.replicas", "0"), Field: "$main.image", Bad: "", Good: `" a"`,
+		}, {
 			Name: "an injector's volume", Of: vcJob.With("$template.metadata.annotations[gke-gcsfuse/volumes]", `"true"`),
 			Field: "$main.volumeMounts", Bad: "[{name: gke-gcsfuse-tmp, mountPath: /a}]", Good: "", At: "$main.volumeMounts[0].name",
 		}},

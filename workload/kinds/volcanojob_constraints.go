@@ -33,7 +33,7 @@ func (volcanoAdapter) Constrain(w *workload.Workload, set *constraint.Set) {
 	for i := range spec.Tasks {
 		c.tasks = append(c.tasks, taskName(spec, i))
 	}
-	c.customResource(w)
+	c.KeyedLists = !c.Accepted
 	c.Roles.Path = specField.Child("tasks")
 	c.job()
 	c.derivedNames()

@@ -8,7 +8,7 @@ import (
 )
 
 var podTemplateRule = validation.Rule{
-	ID: "pod-template", Severity: validation.Error, Check: validation.EachTemplate(checkPodTemplate),
+	ID: "pod-template", Severity: validation.Error, Check: validation.EachJudgedTemplate(checkPodTemplate),
 	Summary: "The API server would refuse the pod that the controller makes from a template.",
 	Remedy:  "Correct the field. The message is the API server's own.",
 }

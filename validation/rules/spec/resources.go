@@ -10,7 +10,7 @@ import (
 )
 
 var resourcesRule = validation.Rule{
-	ID: "resources", Severity: validation.Error, Check: validation.EachTemplate(checkResources),
+	ID: "resources", Severity: validation.Error, Check: validation.EachJudgedTemplate(checkResources),
 	Summary: "A request is above its limit, a device has no equal limit, or a resource's name or amount is invalid.",
 	Remedy:  "Keep requests within limits. Give a device a whole number as its limit, with no request or the same one.",
 }

@@ -19,7 +19,10 @@ func checkUnusedTemplate(s *validation.Subject) (errs field.ErrorList) {
 	faults := s.ChildErrors(true)
 	for _, role := range s.Roles {
 		if role.Idle() && !role.Ignored {
-			faults = append(faults, slices.Concat(s.PodErrors(role), checkControllerClash(s, role), checkMemoryLimit(s, role))...)
+			if !s.Kind.JudgesTemplates {
+				faults = append(faults, s.PodErrors(role)...)
+			}
+			faults = append(faults, slices.Concat(checkControllerClash(s, role), checkMemoryLimit(s, role))...)
 		}
 	}
 	if len(faults) == 0 {
