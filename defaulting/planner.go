@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/api/v1alpha1"
+	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/workload"
@@ -53,6 +54,8 @@ func planWorkload(request Request, without []plan.Addition, defaults *v1alpha1.D
 	}
 	p.refresh()
 	p.intent, _ = intent.Parse(p.w)
+	// A PodGroup of the scheduler's making would wait for the pods that are held back.
+	p.intent.LeaderReady = p.intent.LeaderReady && !gang.AnyLeftToScheduler(gang.Plan(p.w, p.intent, defaults), p.w)
 
 	p.spellOutTemplates(without)
 	p.markWorkload()

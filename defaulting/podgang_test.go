@@ -81,7 +81,8 @@ func TestTokenRequest(t *testing.T) {
 			"a scheduler that counts": {"kai", b, "0", "0"},
 		} {
 			pods := podsOn(t, test.backend, test.b)
-			requests := pods[0].Spec.Containers[0].Resources.Requests
+			plain := slices.IndexFunc(pods, func(pod *corev1.Pod) bool { return len(pod.Spec.InitContainers) == 0 }) // An operator's has requests.
+			requests := pods[plain].Spec.Containers[0].Resources.Requests
 			equal(t, kind+": "+name, []string{test.cpu, test.memory}, []string{requests.Cpu().String(), requests.Memory().String()})
 		}
 	}
@@ -142,5 +143,16 @@ func TestWorkloadIsLeftToTheSchedulersGrouper(t *testing.T) {
 				equal(t, "the pod names the queue", test.left, pod.Labels["kai.scheduler/queue"]+pod.Annotations["scheduling.volcano.sh/queue-name"] == "research")
 			}
 		})
+	}
+}
+
+func TestNoPodIsHeldBackFromAGangOfTheSchedulersMaking(t *testing.T) {
+	for _, kind := range []string{"JobSet", "LeaderWorkerSet", "PyTorchJob"} {
+		b := build.New(kind).Annotate(api.AnnotationStart, "leader-ready").Template(annotated("kai.scheduler/segment-size", "2"))
+		for backend, want := range map[string]bool{"kai": false, "volcano": true} {
+			w := create(t, b, defaultsOf("gang: {backend: "+backend+"}"))
+			held := w.Groups[0].LeaderFirst || len(podsOf(t, w)[1].Spec.SchedulingGates) > 0
+			equal(t, kind+" on "+backend, want, held)
+		}
 	}
 }

@@ -123,7 +123,7 @@ func TestKAITopologyOfEachJob(t *testing.T) {
 // The plugin is not in Volcano's stock configuration, so this test runs alone.
 func TestVolcanoNetworkTopologyOfEachJob(t *testing.T) {
 	backend.Only(t, cluster.Volcano)
-	standard.UseVolcanoPlugin(t, "network-topology-aware")
+	standard.UseHyperNodes(t)
 	withAndWithoutMuster(t, func(s *site) {
 		addHyperNode := func(name string, count int) []string {
 			nodes := s.addRack(name, count)

@@ -136,6 +136,11 @@ func LeftToScheduler(shared *plan.Gang, w *workload.Workload, role *workload.Rol
 	return free(shared, role) && BackendNamed(shared.Backend).Asked(w, role).OwnGroup
 }
 
+// AnyLeftToScheduler says whether that holds for any role. Shared may be nil.
+func AnyLeftToScheduler(shared *plan.Gang, w *workload.Workload) bool {
+	return slices.ContainsFunc(w.Roles, func(role *workload.Role) bool { return LeftToScheduler(shared, w, role) })
+}
+
 // mixesPriorities says whether a role starts together with one of another priority class.
 func mixesPriorities(w *workload.Workload, role *workload.Role) bool {
 	return slices.ContainsFunc(w.Roles, func(other *workload.Role) bool {

@@ -120,6 +120,8 @@ func musterRuleCases() []neighbours {
 		{"gang-split", "spec.completions", under(ganged, job.Annotate(api.AnnotationGang, "true").Set("spec.completions", "3")), under(ganged, job.Annotate(api.AnnotationGang, "true").Set("spec.completions", "1"))},
 		{"gang-skipped", at(api.AnnotationGang), of(jobSet.Annotate(api.AnnotationGang, "true")), of(jobSet)},
 		{"gang-skipped", "spec.template.spec.schedulerName", under(ganged, job.Annotate(api.AnnotationGang, "true").Set("spec.template.spec.schedulerName", `"mine"`)), under(ganged, job.Set("spec.template.spec.schedulerName", `"mine"`))},
+		{"gang-skipped", at(api.AnnotationStart), under("gang: {backend: kai}", leaderReady(lws).Annotate("kai.scheduler/segment-size", "2")), under("gang: {backend: kai}", leaderReady(lws))},
+		{"gang-split", "spec.leaderWorkerTemplate.leaderTemplate.spec.priorityClassName", under("gang: {backend: native}", lws.Set("spec.leaderWorkerTemplate.leaderTemplate.spec.priorityClassName", `"high"`)), under("gang: {backend: native}", lws)},
 		{"leader-waits", at(api.AnnotationStart), of(leaderReady(late)), of(leaderReady(mpi))},
 		{"leader-waits", at(api.AnnotationStart), of(leaderReady(build.New("MPIJobV1"))), of(build.New("MPIJobV1"))},
 		{"leader-readiness", "spec.pytorchReplicaSpecs[Master].template.spec.containers[0].readinessProbe", of(leaderReady(torch).Leader(probe)), of(torch.Leader(probe))},

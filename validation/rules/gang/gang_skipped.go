@@ -8,6 +8,7 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/gang"
+	"github.com/muster-dev/muster/internal/plan"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
 )
@@ -43,17 +44,28 @@ func checkGangSkipped(s *validation.Subject) field.ErrorList {
 		}
 		return nil
 	}
-	var errs field.ErrorList
-	if s.Intent.MinAvailable > 0 && slices.ContainsFunc(s.Roles, func(role *workload.Role) bool { return gang.LeftToScheduler(shared, s.Model(), role) }) {
-		errs = append(errs, field.Forbidden(s.AnnotationPath(api.AnnotationMinAvailable).Field(),
-			fmt.Sprintf("%s makes the PodGroup itself, from its own annotations, and does not read this", shared.Scheduler)))
-	}
+	errs := lostToScheduler(s, shared)
 	for _, role := range s.Roles {
 		spec := &role.Template.Spec
 		if role.Total() > 0 && spec.SchedulerName != shared.Scheduler && gang.PlanRole(shared, s.Model(), s.Intent, role, false) != nil {
 			errs = append(errs, field.Forbidden(role.TemplatePath.Child("spec", "schedulerName").Field(),
 				fmt.Sprintf("these pods are left out of the gang, which %s schedules; remove this to join it", shared.Scheduler)))
 		}
+	}
+	return errs
+}
+
+// lostToScheduler finds what has no effect, since the scheduler makes the PodGroup.
+func lostToScheduler(s *validation.Subject, shared *plan.Gang) (errs field.ErrorList) {
+	if !gang.AnyLeftToScheduler(shared, s.Model()) {
+		return nil
+	}
+	why := fmt.Sprintf("this has no effect: %s makes the PodGroup itself, as its own annotations ask", shared.Scheduler)
+	if s.Intent.MinAvailable > 0 {
+		errs = append(errs, field.Forbidden(s.AnnotationPath(api.AnnotationMinAvailable).Field(), why))
+	}
+	if s.Intent.LeaderReady {
+		errs = append(errs, field.Forbidden(s.AnnotationPath(api.AnnotationStart).Field(), why))
 	}
 	return errs
 }

@@ -34,7 +34,7 @@ func splitCause(s *validation.Subject, role *workload.Role) (*workload.Path, str
 	switch {
 	case s.PlannedGang(role).LeaderFirst && role == group.Leader() && group.Size() > 1:
 		return role.Path, "the leader is placed first, and holds its node while the rest wait for room"
-	case s.PlannedGang(role).Part != "":
+	case s.PlannedGang(role).Part != "" && role.Template.Spec.PriorityClassName != "":
 		return role.TemplatePath.Child("spec", "priorityClassName"), "the scheduler takes no gang of several priorities, so each class is one of its own"
 	case role.Late:
 		return role.Path, "this pod is created after the others run, and may then find no room"
