@@ -103,7 +103,12 @@ func testSuspendedAndResumed(t *testing.T) {
 	// From here on, the defaults are those that it was created with.
 	s.kubectl("delete", "workloadpolicy", s.namespace).Must(t)
 	m = m.With(sample.PatchedPod+".nodeSelector", "{flavor: spot}").With("spec.suspend", "false")
-	s.kubectl("replace", "-f", "-").WithInput(string(m.JSON())).Must(t)
+	cluster.WaitFor(t, "a replace comes between two writes of the status", func(context.Context) error {
+		if said := s.kubectl("replace", "-f", "-").WithInput(string(m.JSON())).Run(t); said.ExitCode != 0 {
+			return errors.New(said.String())
+		}
+		return nil
+	})
 	pods := s.waitForGang(2)
 	s.want("the node selector", fmt.Sprint(pods[0].Spec.NodeSelector), "map[flavor:spot pool:gpu]")
 	s.want("the topology", pods[0].Spec.Affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution[0].TopologyKey, "flavor")
@@ -118,7 +123,7 @@ func testSuspendedAndResumed(t *testing.T) {
 }
 
 func testExplain(t *testing.T) {
-	s := newSite(t, podDefaults)
+	s := newSite(t, "stuck: {after: 1s}, "+podDefaults)
 	s.create(stock.With("spec.trainer.resourcesPerNode.limits[nvidia.com/gpu]", "2000").With("metadata.name", "large"))
 	s.create(stock)
 	for name, mention := range map[string]string{"train": `"state": "running"`, "large": "nvidia.com/gpu"} {
@@ -132,4 +137,11 @@ func testExplain(t *testing.T) {
 	rows := c.CLI("status", "-n", s.namespace).Run(t).Stdout
 	s.want("the rows of TrainJobs in\n"+rows, strings.Count(rows, "TrainJob"), 2)
 	s.want("those of JobSets", strings.Count(rows, "JobSet"), 0)
+	cluster.WaitFor(t, "the large TrainJob is reported as stuck, and no JobSet", func(context.Context) error {
+		stuck := s.kubectl("get", "events", "--field-selector=reason=Stuck", "-o", `jsonpath={range .items[*]}{.involvedObject.kind}/{.involvedObject.name} {end}`).Must(t)
+		if !strings.Contains(stuck, "TrainJob/large") || strings.Contains(stuck, "JobSet") {
+			return errors.New("these are: " + stuck)
+		}
+		return nil
+	})
 }

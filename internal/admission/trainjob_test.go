@@ -2,6 +2,8 @@ package admission_test
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -95,6 +97,7 @@ func TestFindingsOfATrainJob(t *testing.T) {
 		"that variable, with MPI":     {job: trainJob.With("spec.trainer.env", "[{name: PET_NNODES}]"), runtime: sample.MPIRuntime},
 		"no image in either":          {job: trainJob, runtime: torchRuntime.With("$main.image", ""), want: "pod-template spec.trainer.image"},
 		"a fault of the runtime":      {job: trainJob, runtime: torchRuntime.With("$job.backoffLimit", "-1"), want: "child-object spec.runtimeRef", says: `TrainingRuntime "torch", job "node", template.spec.backoffLimit`},
+		"two ports without a name":    {job: trainJob, runtime: torchRuntime.With("$main.ports", "[{containerPort: 80}, {containerPort: 81}]"), want: "duplicate-entry spec.runtimeRef", says: "give each"},
 		"a malformed runtime":         {job: trainJob, runtime: torchRuntime.With("spec.mlPolicy.numNodes", "two"), want: "field-conflict spec.runtimeRef", says: "malformed"},
 		"another kind of runtime":     {job: trainJob.With("spec.runtimeRef.kind", "Runtime"), want: "field-value spec.runtimeRef.kind"},
 		"more processes than GPUs":    {job: torchrun.With("spec.trainer.numProcPerNode", "2"), runtime: withGPUs, want: "launcher-processes spec.trainer.numProcPerNode"},
@@ -189,6 +192,36 @@ func TestATrainJobIsAdmittedTwiceAndReplacedWithoutChange(t *testing.T) {
 		replaced := admitter.Update(defaulting.Request{Workload: decoded(t, job.Kind, job.JSON())}, decoded(t, job.Kind, stored.JSON()))
 		if err != nil || !jsondoc.Equal(again.Workload.Bare().JSON(), stored.JSON()) || !jsondoc.Equal(replaced.Result.Object(), stored.JSON()) {
 			t.Fatalf("stored   %s\nagain    %s\nreplaced %s", stored.JSON(), again.Workload.Bare().JSON(), replaced.Result.Object())
+		}
+	})
+}
+
+func TestEveryFindingOfAnyTrainJobIsAtOneOfItsFields(t *testing.T) {
+	jobEdits := map[string][]string{
+		"spec.trainer":     {"", "{}", "{numNodes: 0}", "{numNodes: 2147483647}", "{command: [tune, run], numProcPerNode: -1}", "{env: [{}, {}], resourcesPerNode: {requests: {a/gpu: 1}}}"},
+		"spec.initializer": {"{}", "{dataset: {}, model: {secretRef: {}}}"}, "spec.runtimeRef.name": {"", "a/b"}, "metadata.name": {"", sample.Letters(70)},
+		"metadata.annotations": {"{muster.dev/framework: jax}", "{muster.dev/start: leader-ready, muster.dev/restart: group}", "{muster.dev/plan: a}"},
+		"spec.runtimePatches":  {"[{}]", "[{manager: muster.dev/defaults}]"}, patchedMeta: {"{annotations: {muster.dev/gnag: a, alpha.jobset.sigs.k8s.io/exclusive-topology: a b}}"},
+		sample.PatchedPod: {"{containers: [{}]}", "{nodeSelector: {$patch: replace}, volumes: [{}, {}]}", `{affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{}]}}}`},
+	}
+	runtimeEdits := map[string][]string{
+		"spec.mlPolicy":       {"", "{flux: {}}", "{mpi: {runLauncherAsNode: true}}", "{xgboost: {}}", "{torch: {envInjection: {targets: [{containerNames: [a]}]}}}"},
+		"spec.podGroupPolicy": {"{volcano: {}}"}, "spec.template.spec.coordinator": {"{}"}, "spec.template.spec.volumeClaimPolicies": {"[{templates: [{}]}]"},
+		"spec.template.spec.replicatedJobs": {"", "[{}]", "[{name: node}, {name: node}]"}, "$pod": {"", "{containers: [{}]}"},
+	}
+	edit := func(t *rapid.T, m sample.Manifest, edits map[string][]string) sample.Manifest {
+		for _, path := range rapid.SliceOfN(rapid.SampledFrom(slices.Sorted(maps.Keys(edits))), 0, 3).Draw(t, "paths") {
+			m = m.With(path, rapid.SampledFrom(edits[path]).Draw(t, path))
+		}
+		return m
+	}
+	own := regexp.MustCompile(`^(metadata|spec\.(runtimeRef|trainer|initializer|runtimePatches|activeDeadlineSeconds))\b`)
+	rapid.Check(t, func(t *rapid.T) {
+		runtime := edit(t, rapid.SampledFrom([]sample.Manifest{torchRuntime, sample.MPIRuntime}).Draw(t, "runtime"), runtimeEdits)
+		for _, f := range admitTrainJob(t, admitterWith(t, runtime, platform, "limits: {maxPods: 1, requireQueue: true}"), edit(t, patchedJob, jobEdits)).Findings {
+			if !own.MatchString(f.Field) {
+				t.Fatal(f)
+			}
 		}
 	})
 }

@@ -38,6 +38,9 @@ func (r *Report) Stuck() *Cause {
 
 // StateBySpec returns the state of a workload whose pods have not been read. It is unknown where they decide.
 func StateBySpec(w *workload.Workload) State {
+	if w.Source != nil && w.Made == nil {
+		w = w.Resolve() // A bare workload would seem to ask for no pods.
+	}
 	return newSubject(&Snapshot{Workload: w}).state
 }
 

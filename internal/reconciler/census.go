@@ -38,7 +38,11 @@ func (r *reconciler) startCensus(term context.Context, observer Observer) (touch
 
 func (c *census) count(ctx context.Context, k key) {
 	ref := watchdog.Ref{Kind: k.kind, Namespace: k.namespace, Name: k.name}
-	owners := lookUp[*owner](ctx, c.caches, workloadInformer(k.kind, managedSelector), k)
+	workloads := workloadInformer(k.kind, managedSelector)
+	if len(k.kind.Children) > 0 {
+		c.caches.ensure(workloads, k.namespace) // Its CRD may have come late, and passes may be about its children alone.
+	}
+	owners := lookUp[*owner](ctx, c.caches, workloads, k)
 	i := slices.IndexFunc(owners, func(o *owner) bool { return o.Name == k.name && o.outline != nil && o.top.kind == nil })
 	if i < 0 {
 		c.observer.Lost(ref)

@@ -3,7 +3,6 @@ package kinds
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
@@ -42,6 +41,7 @@ func (a trainJobAdapter) Constrain(w *workload.Workload, base *constraint.Set) {
 		c.likelyNames()
 	} else {
 		a.jobSetAdapter.Constrain(w.Made, base)
+		c.KeyedLists = true // No schema has seen the JobSet yet.
 		c.Metadata = append(c.Metadata, constraint.Metadata{ObjectMeta: w.Made.Meta, Path: w.MadeMetadata().Path.Field()})
 	}
 	c.NameSyntax, c.NameReason = validation.IsDNS1035Label, "the names of Jobs and of a Service are made from it"
@@ -134,6 +134,9 @@ func (c trainJobConstraints) schema() {
 	c.entries(path.Child("args"), len(c.trainer.Args), mostEntries)
 	c.bound(path.Child("image"), int64(len(ptr.Deref(c.trainer.Image, ""))), longestImage, "that is how many characters it may have")
 	c.variables(path.Child("env"), c.trainer.Env)
+	c.eachJobPatch(func(path *field.Path, job *trainer.JobPatch) {
+		c.bound(podOfJob(path).Child("terminationGracePeriodSeconds"), ptr.Deref(job.Pod().TerminationGracePeriodSeconds, 0), constraint.Unbounded, "")
+	})
 	for _, step := range c.spec.Steps() {
 		path := specField.Child("initializer", step.Field)
 		c.variables(path.Child("env"), step.Env)
@@ -156,8 +159,8 @@ func (c trainJobConstraints) variables(path *field.Path, env []corev1.EnvVar) {
 }
 
 func containerNames(containers []corev1.Container) (names []string) {
-	for container := range slices.Values(containers) {
-		names = append(names, container.Name)
+	for i := range containers {
+		names = append(names, containers[i].Name)
 	}
 	return names
 }

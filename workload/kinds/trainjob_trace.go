@@ -43,6 +43,9 @@ func (trainJobAdapter) Trace(w *workload.Workload, field string) workload.Trace 
 		}
 		rest := strings.TrimPrefix(strings.TrimPrefix(match[2], ".template.spec.template.spec"), ".")
 		fallback.Within = strings.TrimSuffix("job "+strconv.Quote(job.Name)+", "+rest, ", ")
+		if strings.HasPrefix(match[4], ".ports[") {
+			fallback.Within += "; Trainer merges ports that share a number or lack a name, so give each its own"
+		}
 		if t.overrides(job) && (rest == "" || match[4] == "") { // It is about the pod or the container as a whole.
 			fallback.Field = trainerPath.String()
 		}

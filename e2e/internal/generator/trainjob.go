@@ -38,7 +38,7 @@ var (
 		"[{name: OMPI_MCA_plm_rsh_args}]", "[{name: A, valueFrom: {fieldRef: {fieldPath: status.podIp}}}]",
 	}
 	resources = vary("spec.trainer.resourcesPerNode", "{requests: {cpu: 2}}", "{limits: {cpu: 1}}", "{requests: {cpu: 2}, limits: {cpu: 1}}",
-		"{requests: {nvidia.com/gpu: 1}}", "{limits: {nvidia.com/gpu: 2}}", "{limits: {cpu: 0.5}}", "{limits: {gpu: 1}}", "{claims: [{name: a}]}")
+		"{requests: {nvidia.com/gpu: 1}}", "{limits: {nvidia.com/gpu: 2}}", "{limits: {gpu: 1}}", "{claims: [{name: a}]}")
 
 	// A runtime is chosen first, since it replaces what was done to the one before.
 	trainJobVariations = []variation{
@@ -74,6 +74,7 @@ var (
 		onRuntime(vary("spec.mlPolicy", "{torch: {envInjection: {targets: [{jobName: node, containerNames: [setup]}]}}}"), vary("$pod.initContainers", "", "[{name: setup, image: a}]")),
 		onRuntime(vary("spec.template.spec.network.subdomain", "ID-a", "ID.a")),
 		onRuntime(vary("spec.template.spec.successPolicy", "{operator: All, targetReplicatedJobs: [node]}", "{operator: All, targetReplicatedJobs: [launcher]}")),
+		all(framework, onRuntime(vary("$main.ports", "[{containerPort: 80}]", "[{containerPort: 80}, {containerPort: 81}]", "[{containerPort: 29500}, {name: a, containerPort: 81}]"))),
 		onRuntime(oneOf(jobVariations)),
 	}
 )

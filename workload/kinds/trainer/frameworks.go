@@ -115,11 +115,10 @@ func (r *resolver) endpoint() string {
 	return r.master() + ":" + strconv.Itoa(rendezvousPort)
 }
 
-// listen adds variables and the rendezvous port, which takes the place of any port that has no name.
+// listen adds variables and the rendezvous port.
 func listen(c *corev1.Container, env ...corev1.EnvVar) {
 	upsertEnv(c, env...)
-	upsert(&c.Ports, func(a, b corev1.ContainerPort) bool { return a.ContainerPort == b.ContainerPort || a.Name == b.Name },
-		corev1.ContainerPort{ContainerPort: rendezvousPort})
+	upsertPorts(c, corev1.ContainerPort{ContainerPort: rendezvousPort})
 }
 
 func value(name string, n int64) corev1.EnvVar {

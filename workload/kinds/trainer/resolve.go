@@ -12,6 +12,7 @@ import (
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
+	"github.com/muster-dev/muster/internal/kube/podspec"
 )
 
 // StorageVariable holds an initializer's storageUri.
@@ -46,6 +47,10 @@ func Resolve(name string, spec *Spec, runtime *Runtime) *jobset.JobSet {
 	r.countNodes()
 	r.addFramework()
 	for i := range r.jobs {
+		// The controller writes each list of ports over itself, which makes twins of those that it takes for the same.
+		for c := range podspec.Containers(PodOf(&r.jobs[i])) {
+			upsertPorts(c, c.Ports...)
+		}
 		r.override(&r.jobs[i])
 		joinGang(&r.jobs[i].Template.Spec.Template, name, runtime)
 	}

@@ -157,6 +157,11 @@ func upsertEnv(c *corev1.Container, env ...corev1.EnvVar) {
 	upsert(&c.Env, func(a, b corev1.EnvVar) bool { return a.Name == b.Name }, env...)
 }
 
+// upsertPorts takes two ports without a name for the same.
+func upsertPorts(c *corev1.Container, ports ...corev1.ContainerPort) {
+	upsert(&c.Ports, func(a, b corev1.ContainerPort) bool { return a.ContainerPort == b.ContainerPort || a.Name == b.Name }, ports...)
+}
+
 func upsertMounts(c *corev1.Container, mounts ...corev1.VolumeMount) {
 	upsert(&c.VolumeMounts, func(a, b corev1.VolumeMount) bool { return a.MountPath == b.MountPath }, mounts...)
 }

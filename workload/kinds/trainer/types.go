@@ -143,9 +143,19 @@ type ContainerPatch struct {
 
 // Status follows that of the JobSet.
 type Status struct {
-	Conditions    []metav1.Condition    `json:"conditions,omitempty"`
-	JobsStatus    []jobStatus           `json:"jobsStatus,omitempty"`
-	TrainerStatus *runtime.RawExtension `json:"trainerStatus,omitempty"`
+	Conditions    []metav1.Condition `json:"conditions,omitempty"`
+	JobsStatus    []jobStatus        `json:"jobsStatus,omitempty"`
+	TrainerStatus *progress          `json:"trainerStatus,omitempty"`
+}
+
+type progress struct {
+	ProgressPercentage        *int32 `json:"progressPercentage,omitempty"`
+	EstimatedRemainingSeconds *int32 `json:"estimatedRemainingSeconds,omitempty"`
+	Metrics                   []struct {
+		Name  string `json:"name"`
+		Value string `json:"value"`
+	} `json:"metrics,omitempty"`
+	LastUpdatedTime metav1.Time `json:"lastUpdatedTime,omitzero"`
 }
 
 type jobStatus struct {
