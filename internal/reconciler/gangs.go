@@ -176,9 +176,10 @@ func (obs *observed) spec(g *plannedGang, backend gang.Backend, current gang.Spe
 	}
 	// A scheduler may fill in a queue of its own choice.
 	spec.Queue = cmp.Or(g.queue, current.Queue, own.Queue)
-	spec.PriorityClass = cmp.Or(own.PriorityClass, g.extras.PriorityClass, spec.PriorityClass)
 	if backend.Traits().PriorityOfPods {
-		spec.PriorityClass = g.priorityClassOfPods(current)
+		spec.PriorityClass = g.priorityClassOfPods(current, spec.PriorityClass)
+	} else {
+		spec.PriorityClass = cmp.Or(own.PriorityClass, g.extras.PriorityClass, spec.PriorityClass)
 	}
 	// Where a new PodGroup has lost its parts, its CRD has no such field.
 	if current.Min == 0 || len(current.Parts) > 0 {
@@ -190,11 +191,11 @@ func (obs *observed) spec(g *plannedGang, backend gang.Backend, current gang.Spe
 }
 
 // priorityClassOfPods keeps what a PodGroup has: the API server fills it in or drops it, and it cannot change.
-func (g *plannedGang) priorityClassOfPods(current gang.Spec) string {
+func (g *plannedGang) priorityClassOfPods(current gang.Spec, predicted string) string {
 	if current.Min > 0 {
 		return current.PriorityClass
 	}
-	return ptr.Deref(g.livePriorityClass, "")
+	return ptr.Deref(g.livePriorityClass, predicted)
 }
 
 // parts has a group placed at once until the gang has started. Later, a pod may have to come alone.
