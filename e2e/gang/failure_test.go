@@ -75,7 +75,7 @@ func TestForgedPodsChangeNothing(t *testing.T) {
 	defer s.remove(s.submit("later", job(2, 2)))
 	s.WaitForReadyPods(t, s.namespace, 2, of("later"))
 
-	must(t, expect("version of the PodGroup", s.waitForGangs(2, 3)[1].GetResourceVersion(), before.GetResourceVersion()))
+	must(t, expect("version of the PodGroup", s.versionOf(&s.waitForGangs(2, 3)[1]), s.versionOf(&before)))
 	budgets, err := s.list(t.Context(), budgetKind)
 	must(t, err)
 	services, err := s.list(t.Context(), serviceKind, client.HasLabels{"muster.dev/managed"}, client.MatchingLabels{"muster.dev/kind": "PyTorchJob"})

@@ -262,7 +262,7 @@ func TestMusterRestartsInTheMiddle(t *testing.T) {
 		}
 		return expect("workloads", fmt.Sprint(names), "[goes-on loses-its-group goes-on loses-its-group]")
 	})
-	must(t, expect("version of the settled PodGroup", s.podGroupOf(pods[2]).GetResourceVersion(), settled.GetResourceVersion()))
+	must(t, expect("version of the settled PodGroup", s.versionOf(s.podGroupOf(pods[2])), s.versionOf(settled)))
 	s.succeed(s.waitForRunning(4)...)
 	s.waitForNothingLeft()
 }

@@ -32,6 +32,14 @@ func (s *site) list(ctx context.Context, kind schema.GroupVersionKind, options .
 	return list.Items, err
 }
 
+// versionOf changes when Muster writes a PodGroup. The other schedulers write its status, and so its resource version, at any time.
+func (s *site) versionOf(podGroup *unstructured.Unstructured) string {
+	if s.Backend == cluster.Coscheduling {
+		return podGroup.GetResourceVersion()
+	}
+	return field(podGroup, "[metadata.uid,metadata.labels,spec]").Raw
+}
+
 // waitForGangs waits until the namespace's PodGroups have exactly these minimums, in ascending order.
 func (s *site) waitForGangs(minimums ...int64) []unstructured.Unstructured {
 	s.t.Helper()
