@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -107,6 +108,48 @@ func testService(t *testing.T) {
 	apply(m.With("$main.image", "newer").With("$role.replicas", "1"))
 	c.WaitForReadyPods(t, ns, 9)
 	waitForGangs(t, ns, 4, 5)
+}
+
+// The operator writes its finalizer with the whole spec, so some applies conflict with it even without Muster.
+func testApplyingAgain(t *testing.T) {
+	for _, m := range sample.Ray() {
+		for _, mode := range []string{"--server-side=false", "--server-side"} {
+			t.Run(m.Kind.Kind+mode, func(t *testing.T) {
+				t.Parallel()
+				ns, control := c.Namespace(t), c.PlainNamespace(t)
+				apply := func(ns string) cluster.Command {
+					return c.Kubectl("apply", mode, "-n", ns, "-f", "-").WithInput(string(m.JSON()))
+				}
+				govern(t, ns, "first", "container: {imagePullPolicy: Always}")
+				for _, ns := range []string{ns, control} {
+					apply(ns).Must(t)
+					c.WaitForReadyPods(t, ns, 1, client.MatchingLabels{"ray.io/node-type": "head"})
+				}
+				before := templates(t, ns, m)
+				govern(t, ns, "second", "container: {imagePullPolicy: Never}")
+				if result := apply(control).Run(t); strings.Contains(result.Stderr, `conflict with "kuberay"`) {
+					t.Log("without Muster:", result)
+					return
+				}
+				apply(ns).Must(t)
+				if after := templates(t, ns, m); !equality.Semantic.DeepEqual(before, after) {
+					t.Errorf("the templates went from %v to %v", before, after)
+				}
+			})
+		}
+	}
+}
+
+func templates(t *testing.T, ns string, m sample.Manifest) (all []corev1.PodTemplateSpec) {
+	t.Helper()
+	stored, err := waitForObjects(t, ns, "ray.io/v1", m.Kind.Kind, 1)[0].MarshalJSON()
+	must(t, err)
+	w, err := m.Kind.Decode(stored)
+	must(t, err)
+	for _, role := range w.Roles {
+		all = append(all, *role.Template)
+	}
+	return all
 }
 
 // The Job is made from the head's template, with its plan, while the cluster is being deleted.

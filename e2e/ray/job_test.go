@@ -14,6 +14,7 @@ import (
 
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/internal/cli/status"
 	"github.com/muster-dev/muster/internal/diagnosis"
 	"github.com/muster-dev/muster/internal/testing/sample"
 )
@@ -90,6 +91,7 @@ func testGangThatLacksRoom(t *testing.T) {
 		create(t, ns, onSlots(sample.RayJob, ns).With("$role.replicas", "2"))
 	}
 	ns, control := c.Namespace(t), c.PlainNamespace(t)
+	govern(t, ns, "first", "stuck: {after: 1s}")
 	job(ns)
 	job(control)
 	c.WaitForReadyPods(t, control, 1, client.MatchingLabels{"ray.io/node-type": "head"})
@@ -100,6 +102,20 @@ func testGangThatLacksRoom(t *testing.T) {
 			t.Errorf("%s holds a node", pod.Name)
 		}
 	}
+	var listing status.Listing
+	output := c.CLI("status", "-n", ns, "-o", "json").Must(t)
+	must(t, json.Unmarshal([]byte(output), &listing))
+	if rows := listing.Workloads; len(rows) != 1 || rows[0].Kind != "RayJob" || rows[0].Cause != "gang-no-room" {
+		t.Errorf("status says %s", output)
+	}
+	cluster.WaitFor(t, "the job alone is called stuck", func(ctx context.Context) error {
+		var events corev1.EventList
+		must(t, c.Client.List(ctx, &events, client.InNamespace(ns), client.MatchingFields{"reason": "Stuck"}))
+		if len(events.Items) == 0 || slices.ContainsFunc(events.Items, func(e corev1.Event) bool { return e.InvolvedObject.Kind != "RayJob" }) {
+			return fmt.Errorf("the Events are %v", events.Items)
+		}
+		return nil
+	})
 	addSlots(t, ns, "1")
 	c.WaitForReadyPods(t, ns, 4)
 	waitForDiagnosis(t, ns, "rayjob/train", "running")

@@ -43,6 +43,7 @@ func TestRay(t *testing.T) {
 		"a service":               testService,
 		"the cleanup after Redis": testRedisCleanup,
 		"a job that is a guest":   testGuest,
+		"applying again":          testApplyingAgain,
 		"explain":                 testExplain,
 	} {
 		t.Run(name, func(t *testing.T) {
