@@ -71,7 +71,7 @@ func govern(t *testing.T, ns, label, spec string) {
 	c.Apply(t, "", fmt.Sprintf(`{apiVersion: muster.dev/v1alpha1, kind: WorkloadPolicy, metadata: {name: %[1]s},
   spec: {match: {namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %[1]s}}}, pod: {labels: {policy: %[2]s}}, %[3]s}}`, ns, label, spec)).Must(t)
 	cluster.WaitFor(t, "the policy is in force", func(context.Context) error {
-		answer := c.Create(t, ns, string(sample.Job.With("metadata.labels[team]", "a").JSON()), cluster.DryRun)
+		answer := c.Create(t, ns, string(sample.Job.With("metadata.name", "probe").With("metadata.labels[team]", "a").JSON()), cluster.DryRun)
 		if answer.Err == nil && !strings.Contains(answer.Objects[0].GetAnnotations()[api.AnnotationPlan], `"policy":"`+label+`"`) {
 			return errors.New("a dry run lacks its label")
 		}
