@@ -88,7 +88,18 @@ const (
 	LabelSlice = Prefix + "slice"
 	// LabelBesidePrefix, with the hash of a group, takes a pod out of that group's anti-affinity while one preempts the other.
 	LabelBesidePrefix = Prefix + "beside-"
+	// LabelWithPrefix, with the hash of a group or slice that may preempt, is what its pods' affinity asks for.
+	LabelWithPrefix = Prefix + "with-"
 )
+
+// Values of a label with LabelWithPrefix: on the group's own pods, and on those that it is to preempt.
+const (
+	WithMember = "member"
+	WithVictim = "victim"
+)
+
+// GateDomain is the scheduling gate that holds a pod while Muster looks for a topology domain for its group.
+const GateDomain = Prefix + "domain"
 
 // GateLeaderReady is the scheduling gate that holds a pod until its group's leader is Ready.
 const GateLeaderReady = Prefix + "leader-ready"

@@ -37,6 +37,7 @@ func (p *planner) writePlans() {
 			if gang.LeftToScheduler(shared, p.w, role) {
 				p.leaveToScheduler(role, shared)
 			}
+			p.planSteering(&rolePlan, group)
 			rolePlan.Pod = p.planPodDefaults(role)
 			rolePlan.HeedEnvFrom = !p.firstFormat() && setsVariables(&rolePlan)
 
@@ -74,6 +75,21 @@ func (p *planner) planGroup(group *workload.Group) plan.Plan {
 		common.Address = ""
 	}
 	return common
+}
+
+// planSteering prepares a role's pods for being brought to a domain that holds their group.
+func (p *planner) planSteering(rolePlan *plan.Plan, group *workload.Group) {
+	if p.firstFormat() || !rolePlan.InOneDomain() {
+		return
+	}
+	g := rolePlan.Gang
+	rolePlan.StartsAlone = p.w.OwnBackend() == "" && (g == nil || g.LeaderFirst || g.MinAvailable == 1)
+	if !rolePlan.StartsAlone && (g == nil || !gang.PlacingOf(gang.BackendNamed(g.Backend), "").NeedsMarkers) {
+		return
+	}
+	if p.defaults.Pod.PriorityClassName != "" || slices.ContainsFunc(group.Roles, func(role *workload.Role) bool { return role.Template.Spec.PriorityClassName != "" }) {
+		rolePlan.Preempts = &plan.Preempts{Confined: p.confined}
+	}
 }
 
 // needsService says whether a group's pods work together, or call their leader. A Service counts toward

@@ -57,6 +57,7 @@ func (e podEditor) carryOut(p *plan.Plan, kinds *workload.Registry) (PodResult, 
 	joined := a.joinGang()
 	a.addGate()
 	a.addPlacement()
+	a.holdForDomain(joined)
 	a.addDefaults(&p.Pod)
 	if joined {
 		a.addTokenRequest()
@@ -75,6 +76,8 @@ type podAdmission struct {
 	member workload.Member
 	rank   int64
 	group  string
+	// attracted says that the pod has Muster's affinity for its peers.
+	attracted bool
 }
 
 func (a *podAdmission) addLabels() {

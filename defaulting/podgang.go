@@ -46,8 +46,7 @@ func (a *podAdmission) particular() bool {
 	if a.rank == 0 && (a.member.Replica == 0 || a.member.Group == a.member.GangScope) {
 		return false
 	}
-	p, spec := a.plan, &a.pod.Spec
-	placed := p.SameTopology != "" || p.ExclusiveTopology != "" || p.TPU != nil && p.TPU.Exclusive || a.member.OwnPlacement
+	spec, placed := &a.pod.Spec, a.plan.InOneDomain() || a.member.OwnPlacement
 	// Whoever lifts a gate may choose the pod's nodes.
 	return placed || len(spec.SchedulingGates) > 0 || dependsOnPeers(spec) || hasOwnClaim(a.pod)
 }

@@ -1,6 +1,7 @@
 package defaulting
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/kube/names"
 	"github.com/muster-dev/muster/internal/plan/peers"
 	"github.com/muster-dev/muster/internal/tpu"
@@ -51,12 +53,34 @@ func (a *podAdmission) attract(label, value, topologyKey string) {
 	if peers.FollowsOthers(a.pod) {
 		return
 	}
+	term := corev1.PodAffinityTerm{LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{label: value}}, TopologyKey: topologyKey}
+	// A scheduler preempts only for a pod that fits nowhere, and the first of a group fits in any domain. With
+	// this label on its victims, it fits only in theirs.
+	if preempts := a.plan.Preempts; preempts != nil {
+		with := api.LabelWithPrefix + names.Hash(label, value)
+		a.setLabel(with, api.WithMember)
+		term.LabelSelector = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: with, Operator: metav1.LabelSelectorOpExists}}}
+		if !preempts.Confined {
+			term.NamespaceSelector = everyNamespace.DeepCopy()
+		}
+	}
 	at := a.spec.child("affinity")
 	affinity := ensure(&a.podEditor, at.child("podAffinity"), &ensure(&a.podEditor, at, &a.pod.Spec.Affinity).PodAffinity)
-	a.addTerm(at.child("podAffinity"), &affinity.RequiredDuringSchedulingIgnoredDuringExecution, corev1.PodAffinityTerm{
-		LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{label: value}},
-		TopologyKey:   topologyKey,
-	})
+	a.addTerm(at.child("podAffinity"), &affinity.RequiredDuringSchedulingIgnoredDuringExecution, term)
+	a.attracted = true
+}
+
+// holdForDomain gates a pod that could choose the domain for its group, since a binding cannot be taken back.
+func (a *podAdmission) holdForDomain(joined bool) {
+	spec := &a.pod.Spec
+	if !a.plan.StartsAlone || !a.attracted || a.member.Chore || a.member.Indirect || spec.NodeName != "" || len(spec.SchedulingGates) > 0 {
+		return
+	}
+	// Another's gang would wait for the pods that are held, and another scheduler may make one.
+	foreign := gang.Claimed(&a.pod.ObjectMeta, spec) || cmp.Or(spec.SchedulerName, corev1.DefaultSchedulerName) != corev1.DefaultSchedulerName
+	if joined && !gang.Held(a.plan, a.member) || !joined && !foreign {
+		push(&a.podEditor, a.spec.child("schedulingGates"), &spec.SchedulingGates, corev1.PodSchedulingGate{Name: api.GateDomain}, "")
+	}
 }
 
 // repel keeps the pod out of every domain in which a pod has another value of a label. Without a

@@ -15,6 +15,7 @@ import (
 	coredefaults "k8s.io/kubernetes/pkg/apis/core/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/internal/kube/podspec"
 )
 
@@ -36,6 +37,7 @@ func podsAsText(t *testing.T, pods []corev1.Pod) string {
 		coredefaults.SetObjectDefaults_Pod(pod)
 		dropControllersOwn(pod)
 		dropClustersOwn(&pod.Spec)
+		dropSteering(pod)
 		settleVolcanosPlugins(pod)
 		settleRaysOwn(pod)
 		name, owner := pod.Name, metav1.GetControllerOf(pod)
@@ -64,6 +66,12 @@ var (
 		`^kubernetes\.io/limit-ranger$`,           // A note of the resources that were set, which are compared.
 	}, "|"))
 )
+
+// dropSteering takes out what the reconciler changes on a pod within moments of its creation.
+func dropSteering(pod *corev1.Pod) {
+	delete(pod.Annotations, api.AnnotationNominatedNode)
+	pod.Spec.SchedulingGates = slices.DeleteFunc(pod.Spec.SchedulingGates, func(gate corev1.PodSchedulingGate) bool { return gate.Name == api.GateDomain })
+}
 
 func dropControllersOwn(pod *corev1.Pod) {
 	for _, entries := range []map[string]string{pod.Labels, pod.Annotations} {

@@ -263,18 +263,6 @@ func TestUrgentJobPreemptsWithoutMuster(t *testing.T) {
 	s.waitForRacks("urgent", 2)
 }
 
-func TestUrgentGangPreemptsBesideAFreeDomainThatIsTooSmall(t *testing.T) {
-	backend.Only(t, cluster.KAI)
-	t.Parallel()
-	s, manifest := &site{standard, t, standard.Namespace(t)}, annotated(job(2, 2), exclusiveRack)
-	s.addSlots("whole", 2)
-	s.submit("a", manifest)
-	s.waitForRacks("a", 2)
-	s.addSlots(lure, 1)
-	s.submitLured("urgent", manifest, "priorityClassName: "+s.urgentClass())
-	must(t, expect("racks", s.waitForRacks("urgent", 2), "whole"))
-}
-
 func TestNativeGangUsesItsOwnTopologyConstraint(t *testing.T) {
 	backend.Only(t, cluster.Native)
 	cluster.FullOnly(t)

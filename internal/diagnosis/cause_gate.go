@@ -27,6 +27,11 @@ func findGates(s *subject) []Cause {
 			return nil
 		case gate.Name == api.GateLeaderReady:
 			return leaderGate(due.Has(p.member.Group))
+		case gate.Name == api.GateDomain:
+			return &Cause{
+				ID: "gated", Summary: "Muster holds pods while it looks for a topology domain that has room for their group",
+				Remedy: "If that takes more than 30 seconds, check that Muster runs, and read its log.", Orderly: !s.overdue(p.CreationTimestamp),
+			}
 		case strings.HasPrefix(gate.Name, kueue.Prefix):
 			return &Cause{ID: "gated", Summary: "Kueue holds pods at the scheduling gate " + gate.Name, Remedy: "Check that Kueue runs, and read its log."}
 		default:

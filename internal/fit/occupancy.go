@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -22,6 +23,8 @@ type Occupancy struct {
 	onNode      [][]*Tenant
 	// ofWorkload holds the pods with labels that really have their node.
 	ofWorkload map[workloadName][]*Tenant
+	// markers holds those on running pods, by label.
+	markers map[string][]Marker
 	// repelling holds the topology keys of all anti-affinities.
 	repelling sets.Set[string]
 
@@ -40,11 +43,16 @@ func (t *Tenant) workload() workloadName {
 func NewOccupancy(summary *nodes.Summary, tenants []*Tenant, fromDrivers []corev1.ResourceName) *Occupancy {
 	o := &Occupancy{
 		nodes: summary, fromDrivers: fromDrivers, onNode: make([][]*Tenant, summary.Len()), ofWorkload: map[workloadName][]*Tenant{},
-		repelling: sets.New[string](), free: map[int32][]nodes.Amounts{}, partitions: map[string]*nodes.Partition{},
+		markers: map[string][]Marker{}, repelling: sets.New[string](), free: map[int32][]nodes.Amounts{}, partitions: map[string]*nodes.Partition{},
 	}
 	for _, t := range tenants {
 		if o.Reserve(t, t.Node); t.Labels != nil {
 			o.ofWorkload[t.workload()] = append(o.ofWorkload[t.workload()], t)
+		}
+		for label, value := range t.Labels {
+			if value == api.WithVictim && strings.HasPrefix(label, api.LabelWithPrefix) {
+				o.markers[label] = append(o.markers[label], Marker{t, label})
+			}
 		}
 	}
 	return o
@@ -149,7 +157,7 @@ func (o *Occupancy) domain(key string, node nodes.Index) (Domain, []nodes.Index)
 // anchor returns the domain to which a bond ties a pod, if one of its peers has a node.
 func (o *Occupancy) anchor(a *Applicant, bond term) (Domain, bool) {
 	for _, peer := range o.ofWorkload[a.workload()] {
-		if node, found := o.nodes.Find(peer.Node); found && bond.selects(peer) {
+		if node, found := o.nodes.Find(peer.Node); found && bond.selects(peer) && peer.Labels[bond.marker] != api.WithVictim {
 			if d, members := o.domain(bond.key, node); members != nil {
 				return d, true
 			}

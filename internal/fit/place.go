@@ -38,6 +38,8 @@ type Request struct {
 	Evict  Eviction
 	// Tried counts the times that a domain was of no use. Others come first.
 	Tried map[Domain]int
+	// within holds the domains that are settled, by the id of a bond.
+	within map[string]Domain
 }
 
 // Placement is one way to place a request's pods.
@@ -46,6 +48,9 @@ type Placement struct {
 	// Domains holds those that were a choice, since no peer had a node yet.
 	Domains []Domain
 	Waivers []Waiver
+	Markers []Marker
+	// chosen holds the domains by the id of a bond.
+	chosen map[string]Domain
 }
 
 // Seat is the node of one pod.
@@ -99,6 +104,7 @@ type seat struct {
 
 func (o *Occupancy) search(r Request, pods []*Applicant) (placed Placement, found bool) {
 	s := &search{Occupancy: o, Request: r, anchored: map[string]Domain{}, chosen: map[string]Domain{}}
+	maps.Copy(s.anchored, r.within)
 	units := o.unitsOf(pods)
 	for _, u := range units {
 		for _, bond := range u.bonds {
@@ -114,7 +120,7 @@ func (o *Occupancy) search(r Request, pods []*Applicant) (placed Placement, foun
 		placed.Seats = append(placed.Seats, Seat{Pod: seat.pod, Node: o.nodes.Name(seat.node)})
 	}
 	placed.Domains = slices.Compact(slices.SortedFunc(maps.Values(s.chosen), func(a, b Domain) int { return cmp.Compare(a.String(), b.String()) }))
-	placed.Waivers = s.waivers
+	placed.Waivers, placed.Markers, placed.chosen = s.waivers, s.markers(), s.chosen
 	s.unseat(0)
 	return placed, true
 }

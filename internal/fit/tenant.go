@@ -25,10 +25,11 @@ type Tenant struct {
 	Priority int32
 	// Leaves is when the pod's grace period ends, if it is being deleted.
 	Leaves time.Time
-	// Labels and repels are kept only for Muster's pods, and for others that have an affinity.
+	// Labels and terms are kept only for Muster's pods, and for others that have an affinity.
 	Labels labels.Set
-	repels []term
-	size   nodes.Amounts
+	// bonds keep the pod in one domain with its peers.
+	bonds, repels []term
+	size          nodes.Amounts
 }
 
 // NewTenant trims a pod.
@@ -40,6 +41,7 @@ func NewTenant(pod *corev1.Pod) *Tenant {
 	t.size[corev1.ResourcePods] = 1
 	if pod.Labels[api.LabelManaged] == "true" || len(podspec.RequiredAffinity(&pod.Spec)) > 0 {
 		t.Labels = pod.Labels
+		t.bonds = slices.DeleteFunc(newTerms(pod.Namespace, podspec.RequiredAffinity(&pod.Spec)), func(bond term) bool { return !bond.selects(t) })
 		if affinity := pod.Spec.Affinity; affinity != nil && affinity.PodAntiAffinity != nil {
 			t.repels = newTerms(pod.Namespace, affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution)
 		}
@@ -55,8 +57,6 @@ type Applicant struct {
 	// pod has only what decides which nodes are open to it.
 	pod      *corev1.Pod
 	requests corev1.ResourceList
-	// bonds are the terms that keep the pod in one domain with its peers.
-	bonds []term
 }
 
 // NewApplicant trims a pod.
@@ -73,7 +73,6 @@ func NewApplicant(pod *corev1.Pod) *Applicant {
 			a.pod.Spec.Containers = append(a.pod.Spec.Containers, corev1.Container{Ports: ports})
 		}
 	}
-	a.bonds = slices.DeleteFunc(newTerms(pod.Namespace, podspec.RequiredAffinity(spec)), func(t term) bool { return !t.selects(a.Tenant) })
 	return a
 }
 
@@ -96,6 +95,8 @@ type term struct {
 	namespaces []string
 	// waiver is the label that takes a pod out of the term, if there is one. The selector leaves it aside.
 	waiver string
+	// marker is the label that is enough to put a pod into the term, if there is one.
+	marker string
 	// id is equal for equal terms.
 	id string
 }
@@ -117,6 +118,9 @@ func newTerms(namespace string, written []corev1.PodAffinityTerm) (terms []term)
 			t.waiver = selector.MatchExpressions[i].Key
 			selector.MatchExpressions = slices.Delete(slices.Clone(selector.MatchExpressions), i, i+1)
 		}
+		if len(selector.MatchLabels) == 0 && len(selector.MatchExpressions) == 1 && isMarker(selector.MatchExpressions[0]) {
+			t.marker = selector.MatchExpressions[0].Key
+		}
 		var err error
 		if t.selector, err = metav1.LabelSelectorAsSelector(&selector); err == nil {
 			t.id = t.key + " " + t.selector.String()
@@ -131,5 +135,9 @@ func isWaiver(r metav1.LabelSelectorRequirement) bool {
 }
 
 func (t term) selects(pod *Tenant) bool {
-	return pod.Labels != nil && (t.namespaces == nil || slices.Contains(t.namespaces, pod.Namespace)) && t.selector.Matches(pod.Labels)
+	return pod.Labels != nil && t.reaches(pod) && t.selector.Matches(pod.Labels)
+}
+
+func (t term) reaches(pod *Tenant) bool {
+	return t.namespaces == nil || slices.Contains(t.namespaces, pod.Namespace)
 }

@@ -54,7 +54,7 @@ func (n native) Traits() Traits {
 		Finalizer: schedulingv1.GroupName + "/podgroup-protection",
 		Enabling: "switch on the feature gate GenericWorkload, on Kubernetes 1.36 also GangScheduling, " +
 			"and add the API to the API server's --runtime-config",
-		Placing: Placing{ConstraintAtCreation: nativeConstraint},
+		Placing: Placing{NeedsMarkers: true, ConstraintAtCreation: nativeConstraint},
 		Wording: Wording{
 			Fallen: `pod group is unschedulable|waiting for minCount pods from a gang to be scheduled`,
 			NoRoom: `minCount \(\d+\) cannot be satisfied`,

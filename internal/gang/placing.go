@@ -15,6 +15,9 @@ type Placing struct {
 	EvictsAcrossNodes bool
 	// NominationBarsPreemption says that a pod with a nominated node does not preempt.
 	NominationBarsPreemption bool
+	// NeedsMarkers says that it preempts for no gang whose first pod has a free node. Only a scheduler that decides on a
+	// gang in one step may have them: coscheduling keeps pods waiting on nodes, and the rest could join the victims' domain.
+	NeedsMarkers bool
 	// Topologies is set where a PodGroup that exists can be given a topology constraint.
 	Topologies *Topologies
 	// ConstraintAtCreation is set where only a new one can, which then does not preempt. It returns a part of the spec.

@@ -37,7 +37,7 @@ func (volcano) Traits() Traits {
 	return Traits{
 		CountsSucceeded: true, OverlooksBestEffort: true, RoleAnnotation: volcanoRoleAnnotation,
 		AdmitsEarlyPodsWith: schema.GroupVersionResource{Group: "topology.volcano.sh", Version: "v1alpha1", Resource: "hypernodes"}, // 1.12
-		Placing:             Placing{Polls: true, EvictsAcrossNodes: true, NominationBarsPreemption: true, Topologies: volcanoTopologies},
+		Placing:             Placing{Polls: true, EvictsAcrossNodes: true, NominationBarsPreemption: true, NeedsMarkers: true, Topologies: volcanoTopologies},
 		Wording: Wording{
 			Fallen: `can possibly be assigned`,
 			NoRoom: `tasks in gang unschedulable`,

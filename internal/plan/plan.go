@@ -48,6 +48,16 @@ type Plan struct {
 	Pod               Pod        `json:"pod,omitzero"`
 	// HeedEnvFrom leaves out the variables that a container's envFrom may hold, unless the job needs them.
 	HeedEnvFrom bool `json:"heedEnvFrom,omitempty"`
+	// StartsAlone says that one pod may get its node before the rest of its group, and so choose the domain for all.
+	StartsAlone bool `json:"startsAlone,omitempty"`
+	// Preempts is set for a group in one domain that has a priority class.
+	Preempts *Preempts `json:"preempts,omitempty"`
+}
+
+// Preempts has a group's affinity ask for a label that its victims can be given too.
+type Preempts struct {
+	// Confined keeps the affinity to the group's own namespace.
+	Confined bool `json:"confined,omitempty"`
 }
 
 // Address says how a pod's peers are named. Empty means that they have no name that resolves.
@@ -197,6 +207,11 @@ func (p *Plan) Locate(kinds *workload.Registry, pod *corev1.Pod) (*workload.Kind
 		return nil, member, fmt.Errorf("the pod has the plan of a %s, but no such controller made it", kind.DisplayName())
 	}
 	return kind, member, nil
+}
+
+// InOneDomain says whether Muster keeps the role's pods in a topology domain with their peers.
+func (p *Plan) InOneDomain() bool {
+	return p.SameTopology != "" || p.ExclusiveTopology != "" || p.TPU != nil && p.TPU.Exclusive
 }
 
 // DependsOnCounts says whether pods would get wrong variables from the plan after a resize.

@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/muster-dev/muster/internal/fit"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/predict"
@@ -12,12 +15,13 @@ import (
 
 // waiting says that the scheduler may place the pod.
 func (p *pod) waiting() bool {
-	return p.live() && p.node == "" && !p.gated
+	return p.live() && p.node == "" && !p.gated && !p.held
 }
 
 // steeredGangs returns the gangs that need the steerer. Pods that wait for no others go by their groups.
 func (p *pass) steeredGangs(obs *observed) (gangs []steering.Gang) {
-	if !slices.ContainsFunc(obs.members, func(m *pod) bool { return m.waiting() && (m.refused || m.steered) }) ||
+	choosing := p.first.choosing
+	if len(choosing) == 0 && !slices.ContainsFunc(obs.members, func(m *pod) bool { return m.waiting() && (m.refused || m.steered) }) ||
 		!slices.ContainsFunc(obs.members, func(m *pod) bool { return m.bonded }) {
 		return nil
 	}
@@ -25,19 +29,19 @@ func (p *pass) steeredGangs(obs *observed) (gangs []steering.Gang) {
 		podGroup *object
 		group    string
 	}
-	sets := map[together][]*pod{}
+	byGang := map[together][]*pod{}
 	for _, m := range obs.members {
 		switch podGroup := obs.podGroupOf(m); {
 		case !m.live():
 		case podGroup != nil && podGroup.gang.Min > 1:
-			sets[together{podGroup: podGroup}] = append(sets[together{podGroup: podGroup}], m)
+			byGang[together{podGroup: podGroup}] = append(byGang[together{podGroup: podGroup}], m)
 		case podGroup != nil || m.gang == "":
 			at := together{group: m.plan.Group(m.Namespace, m.member)}
-			sets[at] = append(sets[at], m)
+			byGang[at] = append(byGang[at], m)
 		}
 	}
-	for at, pods := range sets {
-		if g, needed := obs.steeredGang(at.podGroup, at.group, pods); needed {
+	for at, pods := range byGang {
+		if g, needed := obs.steeredGang(at.podGroup, at.group, pods, choosing); needed {
 			g.Tell = p.teller(pods[0].Name)
 			gangs = append(gangs, g)
 		}
@@ -53,13 +57,14 @@ func (obs *observed) podGroupOf(p *pod) *object {
 }
 
 // steeredGang describes the live pods of a PodGroup or, if that is nil, of a group.
-func (obs *observed) steeredGang(podGroup *object, group string, pods []*pod) (g steering.Gang, needed bool) {
+func (obs *observed) steeredGang(podGroup *object, group string, pods []*pod, choosing sets.Set[types.UID]) (g steering.Gang, needed bool) {
 	g = steering.Gang{Namespace: obs.owner.Namespace, Name: group}
 	var placed int
 	var bonded, refused, steered bool
 	lowest := obs.defaults.LowestPriority()
 	for _, p := range pods {
-		if p.waiting() {
+		if p.waiting() || choosing.Has(p.UID) {
+			g.Held = g.Held || p.held
 			g.Pods, g.Outranks = append(g.Pods, p.UID), g.Outranks || p.priority > lowest
 			bonded, refused, steered = bonded || p.bonded, refused || p.refused, steered || p.steered
 		} else if p.node != "" {
@@ -76,7 +81,7 @@ func (obs *observed) steeredGang(podGroup *object, group string, pods []*pod) (g
 			g.Needed = short
 		}
 	}
-	return g, steered || bonded && refused && !g.Queued && g.Needed <= len(g.Pods)
+	return g, steered || (g.Held || bonded && refused && !g.Queued) && g.Needed <= len(g.Pods)
 }
 
 // teller puts Events about a gang on the workload, also after the pass.

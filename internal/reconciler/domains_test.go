@@ -55,7 +55,10 @@ func TestWhatIsHandedToTheSteerer(t *testing.T) {
 			refuseLast(w, pods)
 			w.change(bind, pods[:2]...)
 		}, []string{"gang true, 2 of 2, started true"}},
-		"a group in no gang":           {"none", twoJobs, refuseLast, []string{"gang false, 2 of 2, started false"}},
+		"a group in no gang": {"none", twoJobs, func(w *world, pods []*corev1.Pod) {
+			w.change(release, pods...)
+			refuseLast(w, pods)
+		}, []string{"gang false, 2 of 2, started false"}},
 		"a nomination that is left":    {"volcano", twoJobs, nominate("node"), []string{"gang true, 4 of 4, started false"}},
 		"a nomination of someone else": {"volcano", twoJobs, nominate("other"), nil},
 	} {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/facts"
+	"github.com/muster-dev/muster/internal/fit"
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/kube/podspec"
@@ -66,6 +67,9 @@ type role struct {
 	extras  gang.Extras
 	// constraint keeps a new PodGroup in one domain, on a scheduler that takes none later.
 	constraint json.RawMessage
+	// like is one of the pods, where one of a group may choose the domain for all. hosts is set where only a TPU slice shares that.
+	like  *fit.Applicant
+	hosts int64
 }
 
 // decodeOwner gives an object that it cannot read no roles, so that it calls for nothing.
@@ -150,6 +154,11 @@ func newRole(w *predict.Workload, source *workload.Role) (*role, key) {
 	if p.Gang != nil && !w.Status.Finished() {
 		r.anonymous = anonymous(p, w.FinalPod(source).Pod)
 		r.charged = podspec.Charged(&w.FinalPod(source).Spec)
+	}
+	if whole := w.Plan(source); whole.StartsAlone && !w.Status.Finished() {
+		if r.like = fit.NewApplicant(w.FinalPod(source).Pod); p.SameTopology == "" && p.ExclusiveTopology == "" && whole.TPU != nil {
+			r.hosts = whole.TPU.Hosts
+		}
 	}
 	return r, keyOf(kind, w.Meta.Namespace, member)
 }

@@ -34,9 +34,15 @@ type pass struct {
 	refused map[objectID]gangPodCounts
 	// steered holds those that need help to find a topology domain.
 	steered []steering.Gang
+	first   firstPods
 }
 
 func (p *pass) run(ctx context.Context) error {
+	err := p.maintain(ctx)
+	return errors.Join(err, p.releaseHeld(ctx))
+}
+
+func (p *pass) maintain(ctx context.Context) error {
 	if err := p.caches.await(ctx, podInformer, p.key.namespace); err != nil {
 		return err
 	}
@@ -58,6 +64,7 @@ func (p *pass) run(ctx context.Context) error {
 	if p.refused = obs.refusedGangs(); len(p.refused) > 0 {
 		p.revisit.within(slowestRetry) // A new PriorityClass may give them something to preempt.
 	}
+	p.first = obs.firstPods()
 	p.steered = p.steeredGangs(obs)
 	// The PodGroup comes first, so that the scheduler has no reason to refuse a released pod.
 	return errors.Join(p.apply(ctx, obs.desiredObjects()), p.liftGates(ctx, obs))

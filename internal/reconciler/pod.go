@@ -42,7 +42,8 @@ type podState struct {
 	gang              string
 	node              string
 	succeeded, failed bool
-	gated             bool
+	// gated says that the pod waits for its leader, and held for a domain.
+	gated, held bool
 	// refused says that the scheduler has tried to place the pod, and could not.
 	refused bool
 	// bonded says that a waiting pod must share a domain with others, and steered that Muster has nominated its node.
@@ -70,6 +71,7 @@ func newPod(kinds *workload.Registry, source *corev1.Pod, now time.Time) *pod {
 		succeeded: source.Status.Phase == corev1.PodSucceeded,
 		failed:    source.Status.Phase == corev1.PodFailed,
 		gated:     slices.Contains(source.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: api.GateLeaderReady}),
+		held:      slices.Contains(source.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: api.GateDomain}),
 		refused:   slices.ContainsFunc(source.Status.Conditions, saysRefused),
 		ready:     p.plan.Rank(member) == 0 && slices.ContainsFunc(source.Status.Conditions, saysReady),
 	}

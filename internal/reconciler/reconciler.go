@@ -137,6 +137,7 @@ func (r *reconciler) Reconcile(ctx context.Context, k key) (reconcile.Result, er
 	err := p.run(ctx)
 	r.memories.keep(k, p.memory, len(p.pods))
 	r.waker.note(k, p.refused)
+	r.steerer.Expect(k.String(), p.first.followers)
 	r.steerer.Note(k.String(), p.steered)
 	if err != nil {
 		return reconcile.Result{}, err

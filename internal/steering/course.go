@@ -23,6 +23,8 @@ type course struct {
 	since time.Time
 	// pods are those of the gang that the watch shows as waiting.
 	pods []*pod
+	// followers need room beside those.
+	followers []*fit.Applicant
 	// stale says that no round has seen the gang as it is now.
 	stale bool
 
@@ -30,6 +32,8 @@ type course struct {
 	seats   []fit.Seat
 	domains []fit.Domain
 	written time.Time
+	// unnominated says that the latest try was by markers alone.
+	unnominated bool
 	// until is the end of that try, or else of a rest.
 	until time.Time
 	tried map[fit.Domain]int
@@ -44,7 +48,7 @@ func newCourse(now time.Time) *course {
 }
 
 func (c *course) update(g Gang) {
-	c.stale = c.stale || c.Needed != g.Needed || c.Queued != g.Queued || c.Started != g.Started || !slices.Equal(c.Pods, g.Pods)
+	c.stale = c.stale || c.Needed != g.Needed || c.Queued != g.Queued || c.Started != g.Started || g.Held && !c.Held || !slices.Equal(c.Pods, g.Pods)
 	c.Gang = g
 }
 
@@ -77,19 +81,51 @@ func (c *course) applicants() []*fit.Applicant {
 	return applicants
 }
 
-// place looks for free room, and then for room that the scheduler could make.
+// place looks for free room, then for room that the scheduler could make, and then for a domain that the followers can wait for.
 func (c *course) place(occupancy *fit.Occupancy) (fit.Placement, bool) {
-	request, placing := fit.Request{Pods: c.applicants(), Needed: c.Needed, Tried: c.tried}, c.placing()
-	placed, found := occupancy.Place(request)
-	if !found && c.Outranks && !placing.NominationBarsPreemption {
+	placed, found := c.placeWith(occupancy, c.followers)
+	if found || len(c.followers) == 0 {
+		return placed, found
+	}
+	if placed, found = occupancy.PlaceToWait(c.request(), c.followers); found || c.Held {
+		return placed, found
+	}
+	return c.placeWith(occupancy, nil)
+}
+
+func (c *course) request() fit.Request {
+	return fit.Request{Pods: c.applicants(), Needed: c.Needed, Tried: c.tried}
+}
+
+func (c *course) placeWith(occupancy *fit.Occupancy, followers []*fit.Applicant) (fit.Placement, bool) {
+	request, placing := c.request(), c.placing()
+	placed, found := occupancy.PlaceAhead(request, followers)
+	if !found && c.Outranks {
 		if request.Evict = fit.EvictOnNode; placing.EvictsAcrossNodes {
 			request.Evict = fit.EvictAnywhere
 		}
-		placed, found = occupancy.Place(request)
+		placed, found = occupancy.PlaceAhead(request, followers)
+		if !c.mayMark() {
+			placed.Markers = nil
+		}
+		found = found && (!placing.NominationBarsPreemption || len(placed.Markers) > 0)
 	}
 	if !placing.Polls { // A spare pod would take the room of the peer whose node it shares.
 		placed.Seats = slices.DeleteFunc(placed.Seats, func(seat fit.Seat) bool { return seat.Spare })
 	}
 	// Pods that only follow their peers need no help.
 	return placed, found && len(placed.Domains)+len(placed.Waivers) > 0
+}
+
+// mayMark says that no pod can get a node apart from the others. Markers would let those into a second domain.
+func (c *course) mayMark() bool {
+	if c.Backend != nil && c.placing().NeedsMarkers && c.Needed == len(c.pods) {
+		return !c.Started
+	}
+	return !slices.ContainsFunc(c.pods, func(p *pod) bool { return !p.held })
+}
+
+// marksOnly says that a try must do without nominations, which would keep the scheduler from preempting.
+func (c *course) marksOnly(placed fit.Placement) bool {
+	return len(placed.Markers) > 0 && c.placing().NominationBarsPreemption
 }

@@ -26,7 +26,7 @@ const headStart = 4 * time.Second
 // The constraint goes again where it may be what holds the pods back: their affinity keeps them together anyway.
 func (r *round) delegate(ctx context.Context, c *course) error {
 	topologies := c.placing().Topologies
-	if c.Backend == nil || topologies == nil {
+	if c.Backend == nil || topologies == nil || len(c.followers) > 0 { // The scheduler would not count those.
 		return nil
 	}
 	offered := c.offered

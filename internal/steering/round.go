@@ -30,6 +30,7 @@ type round struct {
 	*Steerer
 	occupancy *fit.Occupancy
 	waiting   map[types.UID]*pod
+	followers map[types.UID][]Followers
 	listed    map[*gang.Topologies][]unstructured.Unstructured
 	now       time.Time
 	// work is the time spent on the search for room.
@@ -40,25 +41,38 @@ type round struct {
 func (s *Steerer) round(ctx context.Context, courses []*course) time.Duration {
 	r := round{Steerer: s, listed: map[*gang.Topologies][]unstructured.Unstructured{}, now: s.Clock.Now()}
 	r.occupancy, r.waiting = s.watches.read(s.Facts.DeviceResources())
-	r.work = s.Clock.Since(r.now)
+	r.followers, r.work = s.followersByFirst(), s.Clock.Since(r.now)
 	courses = slices.DeleteFunc(courses, func(c *course) bool {
-		c.pods, c.stale = nil, false
+		c.pods, c.followers, c.stale = nil, nil, false
 		for _, uid := range c.Pods {
 			if p := r.waiting[uid]; p != nil {
-				c.pods = append(c.pods, p)
+				c.pods, c.followers = append(c.pods, p), append(c.followers, r.followersOf(p.tenant)...)
 			}
 		}
-		return len(c.pods) == 0 || r.occupancy == nil
+		return len(c.pods) == 0 || c.Held && len(c.pods) < len(c.Pods)
 	})
+	if r.occupancy != nil {
+		r.sweep(ctx, courses)
+		r.steer(ctx, courses)
+	}
+	for _, c := range courses {
+		r.report(ctx, c, r.release(ctx, c))
+	}
+	return r.work
+}
+
+func (r *round) steer(ctx context.Context, courses []*course) {
 	slices.SortStableFunc(courses, func(a, b *course) int { return cmp.Compare(b.pods[0].tenant.Priority, a.pods[0].tenant.Priority) })
 
-	var choosing []*course
+	var choosing, ahead []*course
 	for _, c := range courses {
 		switch {
 		case r.preempting(c):
 			r.await(c)
 		case c.seats != nil && r.now.Before(c.until):
 			r.report(ctx, c, r.sustain(ctx, c))
+		case len(c.followers) > 0:
+			ahead = append(ahead, c)
 		default:
 			choosing = append(choosing, c)
 		}
@@ -66,7 +80,7 @@ func (s *Steerer) round(ctx context.Context, courses []*course) time.Duration {
 	for _, c := range choosing {
 		r.report(ctx, c, r.choose(ctx, c))
 	}
-	return r.work
+	r.chooseAhead(ctx, ahead, courses)
 }
 
 // preempting says that the scheduler is making room on the nominated nodes. Where pods of other namespaces
@@ -103,7 +117,7 @@ func (r *round) sustain(ctx context.Context, c *course) error {
 		p := r.waiting[seat.Pod.UID]
 		return p == nil || p.nominated != ""
 	})
-	if len(cleared) == 0 || r.now.Sub(c.written) < repairAfter {
+	if c.unnominated || len(cleared) == 0 || r.now.Sub(c.written) < repairAfter {
 		return nil
 	}
 	c.written = r.now
@@ -128,9 +142,15 @@ func (r *round) choose(ctx context.Context, c *course) error {
 		c.fail(r.now, longest)
 	}
 	if r.now.Before(c.until) {
+		// That scheduler may not preempt at all, which is no reason to pass over free room.
+		if c.unnominated && !c.Queued {
+			if placed, found := c.place(r.occupancy); found && !c.marksOnly(placed) {
+				return r.try(ctx, c, placed)
+			}
+		}
 		return r.withdraw(ctx, c)
 	}
-	if c.until = (time.Time{}); c.Queued || len(c.pods) < c.Needed {
+	if c.until = (time.Time{}); c.Queued && !c.Held || len(c.pods) < c.Needed {
 		return r.withdraw(ctx, c)
 	}
 	// Nominations need none of that API, so they go on where it fails.
@@ -148,10 +168,19 @@ func (r *round) choose(ctx context.Context, c *course) error {
 
 func (r *round) try(ctx context.Context, c *course, placed fit.Placement) error {
 	r.reserve(placed.Seats)
-	if err := r.grant(ctx, c, placed.Waivers); err != nil {
+	err := r.mark(ctx, c, placed.Markers)
+	if err == nil {
+		err = r.grant(ctx, c, placed.Waivers)
+	}
+	if err != nil {
 		return err
 	}
-	if err := r.nominate(ctx, placed.Seats, !c.placing().Polls); err != nil {
+	if c.unnominated = c.marksOnly(placed); c.unnominated {
+		err = r.unnominate(ctx, c)
+	} else {
+		err = r.nominate(ctx, placed.Seats, !c.placing().Polls)
+	}
+	if err != nil {
 		return err
 	}
 	c.written = r.Clock.Now()
@@ -170,7 +199,7 @@ func describe(c *course, placed fit.Placement) string {
 		names = append(names, fmt.Sprintf("%d more", more))
 	}
 	note := fmt.Sprintf("Nominated nodes for %s of %s, in %s", words.Count(len(placed.Seats), "pod"), c.Name, cmp.Or(words.Join(names, "and"), "the domain of their peers"))
-	if len(placed.Waivers) > 0 {
+	if len(placed.Waivers)+len(placed.Markers) > 0 {
 		note += ", where they may preempt a group of a lower priority"
 	}
 	return note

@@ -4,6 +4,8 @@
 // too small, the gang fails, and the next attempt is the same. So once a gang has been refused, the steerer hands
 // its constraint to the scheduler's own topology API, or nominates a node for each pod: every scheduler tries that
 // node first. A nomination binds nobody and can be withdrawn, so a wrong guess costs only time.
+//
+// A pod that starts without its group is never refused. It waits at a gate until it has had its nomination.
 package steering
 
 import (
@@ -33,7 +35,7 @@ const (
 	roundTimeout                              = 2 * time.Minute
 )
 
-// Gang is pods with a topology that the scheduler has refused: a gang, or a group that is in none of Muster's.
+// Gang is pods with a topology that the scheduler has refused, or is about to see: a gang, or a group that is in none of Muster's.
 type Gang struct {
 	// Name is that of the PodGroup, or of the group.
 	Namespace, Name string
@@ -44,6 +46,8 @@ type Gang struct {
 	Needed int
 	// Started says that other pods have a node, and Queued that the scheduler does not try the gang yet.
 	Started, Queued bool
+	// Held says that the scheduler has not seen some of the pods yet, which wait for the steerer to release them.
+	Held bool
 	// Confined says that the PodGroup has a constraint of the steerer's.
 	Confined bool
 	// Outranks says that pods of a lower priority can exist.
@@ -68,19 +72,20 @@ type Steerer struct {
 	Options
 
 	mu sync.Mutex
-	// noted holds the gangs of each workload.
-	noted map[string][]Gang
+	// noted holds the gangs of each workload, and expected its followers.
+	noted    map[string][]Gang
+	expected map[string][]Followers
 
 	// The rest belongs to the one goroutine that ticks.
 	courses map[types.NamespacedName]*course
 	// watches is nil while there is nothing to steer.
-	watches          *watches
-	next, lastNeeded time.Time
+	watches                      *watches
+	next, lastNeeded, lastMarked time.Time
 }
 
 // New returns a steerer, which costs nothing until a gang is noted.
 func New(options Options) *Steerer {
-	return &Steerer{Options: options, noted: map[string][]Gang{}}
+	return &Steerer{Options: options, noted: map[string][]Gang{}, expected: map[string][]Followers{}}
 }
 
 // Note replaces the refused gangs of a workload.
@@ -111,7 +116,7 @@ func (s *Steerer) Run(ctx context.Context) {
 func (s *Steerer) tick(ctx context.Context) {
 	now := s.Clock.Now()
 	due := s.dueCourses(now)
-	if len(due) == 0 {
+	if len(due) == 0 && now.Sub(s.lastMarked) > sweepFor {
 		if s.watches != nil && now.Sub(s.lastNeeded) > idleAfter {
 			s.watches.stop()
 			s.watches = nil
@@ -145,7 +150,7 @@ func (s *Steerer) dueCourses(now time.Time) (due []*course) {
 			if c == nil {
 				c = newCourse(now)
 			}
-			if c.update(g); now.Sub(c.since) >= grace {
+			if c.update(g); g.Held || c.seats != nil || now.Sub(c.since) >= grace {
 				due = append(due, c)
 			}
 			courses[name] = c

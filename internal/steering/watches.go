@@ -31,14 +31,17 @@ type pod struct {
 	scheduler string
 	// nominated is the node in its status, and noted the one that Muster last put there.
 	nominated, noted string
+	// held says that it waits for the steerer.
+	held bool
 }
 
 func newPod(source *corev1.Pod) *pod {
 	p := &pod{ObjectMeta: metav1.ObjectMeta{Namespace: source.Namespace, Name: source.Name, ResourceVersion: source.ResourceVersion}}
+	p.held = len(source.Spec.SchedulingGates) == 1 && source.Spec.SchedulingGates[0] == domainGate
 	switch {
 	case source.Spec.NodeName != "":
 		p.tenant = fit.NewTenant(source)
-	case source.Labels[api.LabelManaged] == "true" && len(source.Spec.SchedulingGates) == 0 && source.DeletionTimestamp == nil:
+	case source.Labels[api.LabelManaged] == "true" && (p.held || len(source.Spec.SchedulingGates) == 0) && source.DeletionTimestamp == nil:
 		p.applicant = fit.NewApplicant(source)
 		p.tenant, p.scheduler = p.applicant.Tenant, source.Spec.SchedulerName
 		p.nominated, p.noted = source.Status.NominatedNodeName, source.Annotations[api.AnnotationNominatedNode]
@@ -126,9 +129,6 @@ func (w *watches) read(fromDrivers []corev1.ResourceName) (*fit.Occupancy, map[t
 		}
 		w.summary = nodes.Summarize(trimmed)
 	}
-	if w.summary == nil {
-		return nil, nil
-	}
 	var tenants []*fit.Tenant
 	waiting := map[types.UID]*pod{}
 	for _, informer := range w.pods {
@@ -139,6 +139,9 @@ func (w *watches) read(fromDrivers []corev1.ResourceName) (*fit.Occupancy, map[t
 				tenants = append(tenants, p.tenant)
 			}
 		}
+	}
+	if w.summary == nil {
+		return nil, waiting
 	}
 	return fit.NewOccupancy(w.summary, tenants, fromDrivers), waiting
 }

@@ -3,6 +3,7 @@ package steering
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,6 +76,13 @@ func (r *round) nominate(ctx context.Context, seats []fit.Seat, wake bool) error
 
 // withdraw takes back what earlier tries have left. A group that has moved in beside a rival keeps its waivers.
 func (r *round) withdraw(ctx context.Context, c *course) error {
+	if err := errors.Join(r.unnominate(ctx, c), r.mark(ctx, c, nil)); err != nil || c.Started {
+		return err
+	}
+	return r.grant(ctx, c, nil)
+}
+
+func (r *round) unnominate(ctx context.Context, c *course) error {
 	var patches []podPatch
 	for _, p := range c.pods {
 		if p.steered() {
@@ -83,10 +91,7 @@ func (r *round) withdraw(ctx context.Context, c *course) error {
 			patches = append(patches, withdrawal)
 		}
 	}
-	if err := r.write(ctx, patches); err != nil || c.Started {
-		return err
-	}
-	return r.grant(ctx, c, nil)
+	return r.write(ctx, patches)
 }
 
 // grant labels pods with waivers, and takes all others from the gang's own. One that is left on a rival does nothing alone.

@@ -57,6 +57,8 @@ type Group struct {
 	Pods      int
 	Exclusive bool
 	Priority  int32
+	// Marks says that the affinity asks for a label that victims can be given too.
+	Marks bool
 }
 
 // Waiting returns all of the pods, without a node.
@@ -73,6 +75,12 @@ func (g Group) On(nodes ...string) (pods []*corev1.Pod) {
 		pod.Spec.Affinity = &corev1.Affinity{PodAffinity: &corev1.PodAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{
 			{TopologyKey: Key, LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{api.LabelGroup: g.Name}}},
 		}}}
+		if with := api.LabelWithPrefix + g.Name; g.Marks {
+			pod.Labels[with] = api.WithMember
+			pod.Spec.Affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution[0].LabelSelector = &metav1.LabelSelector{
+				MatchExpressions: []metav1.LabelSelectorRequirement{{Key: with, Operator: metav1.LabelSelectorOpExists}},
+			}
+		}
 		if g.Exclusive {
 			pod.Labels[api.LabelExclusive] = g.Name
 			pod.Spec.Affinity.PodAntiAffinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{
