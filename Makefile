@@ -39,7 +39,9 @@ down: ## Stop the local cluster
 test: lint check-generated test-race test-e2e ## Run everything that CI runs
 
 test-full: export MUSTER_TEST_FULL := 1
-test-full: test test-generated stress ## The same, and all that does not fit CI's time
+# "test" has run the suite on coscheduling by then.
+test-full: BACKENDS := volcano kai native
+test-full: test test-backends test-generated stress ## The same, and all that does not fit CI's time
 
 lint: ## Run go vet and golangci-lint
 	go vet ./...
