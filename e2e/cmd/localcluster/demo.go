@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/muster-dev/muster/e2e/cluster"
+	"github.com/muster-dev/muster/e2e/internal/playground"
 	"github.com/muster-dev/muster/e2e/tools"
 )
 
@@ -32,7 +34,12 @@ type show struct {
 }
 
 func demo(ctx context.Context, out io.Writer) error {
-	nodes := gpuNodes(gangSize)
+	s := show{out: out}
+	if err := s.catchInFile(ctx); err != nil {
+		return err
+	}
+	s.say("The rest takes a cluster. The first run builds Kubernetes from source, which takes some minutes.")
+	nodes := playground.Nodes(gangSize)
 	c := cluster.New(cluster.Options{
 		Components: []cluster.Component{cluster.Controllers, cluster.Scheduler, cluster.JobSet},
 		Nodes:      nodes[:gangSize-1],
@@ -44,7 +51,7 @@ func demo(ctx context.Context, out io.Writer) error {
 	if err := c.Build(ctx); err != nil {
 		return err
 	}
-	s := show{cluster: c, out: out, spare: nodes[gangSize-1]}
+	s.cluster, s.spare = c, nodes[gangSize-1]
 	s.say("Starting Kubernetes, the JobSet controller and Muster, with three simulated nodes of 8 GPUs.")
 	if err := c.Start(ctx); err != nil {
 		return err
@@ -58,7 +65,24 @@ func demo(ctx context.Context, out io.Writer) error {
 			return err
 		}
 	}
-	s.say(`That is all. "make up" starts a cluster that stays, with every controller.`)
+	s.say(`That is all. "make up" starts a cluster that stays, for docs/tutorial.md.`)
+	return nil
+}
+
+// catchInFile needs only Muster's own binary, so it has something to show while the cluster has yet to compile.
+func (s show) catchInFile(ctx context.Context) error {
+	binary, err := tools.Muster(ctx, os.Stderr)
+	if err != nil {
+		return err
+	}
+	s.say("Kubernetes would accept this JobSet. Its three pods would start, hold 24 GPUs, and wait for ever.")
+	args := []string{"check", "examples/broken/launcher.yaml"}
+	fmt.Fprintln(s.out, "$ muster", strings.Join(args, " "))
+	check := exec.CommandContext(ctx, binary, args...)
+	check.Stdout, check.Stderr = s.out, s.out
+	if err := check.Run(); err != nil {
+		return fmt.Errorf("muster check: %w", err)
+	}
 	return nil
 }
 

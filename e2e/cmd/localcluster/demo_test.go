@@ -22,6 +22,7 @@ func TestDemo(t *testing.T) {
 		t.Fatalf("%v\n%s", err, &transcript)
 	}
 	for pattern, want := range map[string]int{
+		`(?s)only 3 pods can join.*\[launcher-nodes\].*builds Kubernetes from source`:           1,
 		`spec\.replicatedJobs\[0\]\.template\.spec\.template\.spec\.containers\[0\]\.resources`: 1,
 		`(?m) 4 +JobSet$`: 1,
 		`(?m) [0-3] +scheduler-plugins-scheduler +<none> +Pending$`:    gangSize,

@@ -15,6 +15,7 @@ import (
 
 	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/e2e/internal/filelock"
+	"github.com/muster-dev/muster/e2e/internal/playground"
 	"github.com/muster-dev/muster/e2e/tools"
 )
 
@@ -34,13 +35,14 @@ const (
 const howToUse = `  export KUBECONFIG="$PWD/` + kubeconfig + `" PATH="$PWD/` + binDir + `:$PATH"
   kubectl apply -f examples/jobset.yaml
 
-Muster is enabled in the namespace "default". Logs are in ` + logDir + `. "make down" stops it all.`
+Muster is enabled in the namespace "default". Logs are in ` + logDir + `. "make down" stops it all.
+docs/tutorial.md goes on from here.`
 
 func standardCluster(musterFlags []string) *cluster.Cluster {
 	return cluster.New(cluster.Options{
 		Components:  append(cluster.Standard(), cluster.KubeRay),
 		Backend:     cluster.ChosenBackend(),
-		Nodes:       gpuNodes(16),
+		Nodes:       playground.Nodes(playground.Size),
 		MusterFlags: musterFlags,
 	})
 }

@@ -1,4 +1,5 @@
-package main
+// Package playground describes the nodes of "make demo" and "make up", which the tutorial counts on.
+package playground
 
 import (
 	"fmt"
@@ -8,8 +9,11 @@ import (
 	"github.com/muster-dev/muster/e2e/cluster"
 )
 
-// gpuNodes returns nodes with 8 GPUs each, four to a zone.
-func gpuNodes(count int) (nodes []cluster.Node) {
+// Size is the number of nodes that "make up" has.
+const Size = 16
+
+// Nodes returns nodes with 8 GPUs each, four to a zone.
+func Nodes(count int) (nodes []cluster.Node) {
 	for i := range count {
 		nodes = append(nodes, cluster.Node{
 			Name:     fmt.Sprint("gpu-", i),
