@@ -47,19 +47,19 @@ const (
 	FrameworkJAX     = "jax"
 )
 
-// Annotations that Muster writes.
+// Annotations that Muster writes. The comments of such groups are in docs/annotations.md.
 const (
 	// AnnotationPlan holds Muster's decisions: on a workload, what it added; on a pod template,
-	// what each pod is to get.
+	// what each pod is to get. An edit is undone.
 	AnnotationPlan = Prefix + "plan"
 	// AnnotationTPUSlice is a TPU pod's ACCELERATOR/TOPOLOGY.
 	AnnotationTPUSlice = Prefix + "tpu-slice"
 	// AnnotationTPUHosts is the number of hosts in that slice.
 	AnnotationTPUHosts = Prefix + "tpu-hosts"
-	// AnnotationMadeFor marks an object that the reconciler has made, and names its workload. LabelManaged
-	// cannot do that: operators copy a workload's labels to PodGroups of their own.
+	// AnnotationMadeFor marks a PodGroup, budget or Service that the reconciler has made, and names its workload.
+	// A label cannot do that: operators copy a workload's labels to PodGroups of their own.
 	AnnotationMadeFor = Prefix + "made-for"
-	// AnnotationSuspended says when Muster last suspended a stuck workload, and why.
+	// AnnotationSuspended says when Muster last suspended a stuck workload, and why. It stays after a resume.
 	AnnotationSuspended = Prefix + "suspended"
 	// AnnotationCause is the id of the cause, on an Event about a stuck workload.
 	AnnotationCause = Prefix + "cause"
@@ -71,14 +71,18 @@ const (
 	AnnotationConfinedTo = Prefix + "confined-to"
 )
 
-// Labels that Muster writes. All are on pods; LabelManaged is on workloads too.
+// Labels that Muster writes on pods.
 const (
-	LabelManaged  = Prefix + "managed"
+	// LabelManaged is "true", on the workload too.
+	LabelManaged = Prefix + "managed"
+	// LabelKind and LabelWorkload are the workload's kind and name.
 	LabelKind     = Prefix + "kind"
 	LabelWorkload = Prefix + "workload"
-	LabelRole     = Prefix + "role"
-	LabelGroup    = Prefix + "group"
-	// LabelRank is set where pods have an index.
+	// LabelRole is the role's name in lower case.
+	LabelRole = Prefix + "role"
+	// LabelGroup is the group's name and a hash. No group in another namespace has the same.
+	LabelGroup = Prefix + "group"
+	// LabelRank is the pod's place in its group, from 0, leader first. It is set where pods have an index.
 	LabelRank = Prefix + "rank"
 	// LabelPodGroup names the PodGroup of a pod that Muster put into a gang.
 	LabelPodGroup = Prefix + "pod-group"
@@ -86,9 +90,10 @@ const (
 	LabelExclusive = Prefix + "exclusive"
 	// LabelSlice marks the pods of one multi-host TPU slice.
 	LabelSlice = Prefix + "slice"
-	// LabelBesidePrefix, with the hash of a group, takes a pod out of that group's anti-affinity while one preempts the other.
+	// LabelBesidePrefix takes a pod out of the anti-affinity of the group with that hash, while one preempts the other.
 	LabelBesidePrefix = Prefix + "beside-"
-	// LabelWithPrefix, with the hash of a group or slice that may preempt, is what its pods' affinity asks for.
+	// LabelWithPrefix is what the affinity of a group or slice that may preempt asks for: "member" on its pods,
+	// and "victim" on those that it is to preempt.
 	LabelWithPrefix = Prefix + "with-"
 )
 
@@ -98,15 +103,19 @@ const (
 	WithVictim = "victim"
 )
 
-// GateDomain is the scheduling gate that holds a pod while Muster looks for a topology domain for its group.
-const GateDomain = Prefix + "domain"
-
-// GateLeaderReady is the scheduling gate that holds a pod until its group's leader is Ready.
-const GateLeaderReady = Prefix + "leader-ready"
-
-// Variables in indexed groups of two or more pods.
+// Scheduling gates that Muster writes.
 const (
-	EnvRank          = "MUSTER_RANK"
+	// GateDomain holds a pod while Muster looks for a topology domain for its group.
+	GateDomain = Prefix + "domain"
+	// GateLeaderReady holds a pod until its group's leader is Ready.
+	GateLeaderReady = Prefix + "leader-ready"
+)
+
+// Variables that Muster writes.
+const (
+	// EnvRank is the pod's rank, in indexed groups of two or more pods.
+	EnvRank = "MUSTER_RANK"
+	// EnvLeaderAddress is the DNS name of rank 0, where the pods of such a group all run at once and have names.
 	EnvLeaderAddress = "MUSTER_LEADER_ADDRESS"
 )
 
