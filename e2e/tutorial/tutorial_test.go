@@ -40,8 +40,8 @@ var (
 	stepPattern = regexp.MustCompile("(?m)^\\$ (.+)\n((?:(?:[^$`\n].*)?\n)*)")
 	// looks matches the commands that change nothing, and that a reader may have to repeat.
 	looks = regexp.MustCompile(`^(muster|kubectl (get|events)) `)
-	// varying matches what differs from run to run: ages, and the ends of generated names.
-	varying = regexp.MustCompile(`\b(\d+[hms])+\b|\b(\w+-\d+-\d+)-\w{5}\b`)
+	// varying matches what differs from run to run: ages, and which rank in explain's map got no node.
+	varying = regexp.MustCompile(`\b(\d+[hms])+\b|#+o#*|o#+`)
 )
 
 func TestTutorial(t *testing.T) {
@@ -106,7 +106,7 @@ func commandOf(t *testing.T, line string) cluster.Command {
 }
 
 func steady(output string) string {
-	return strings.Join(strings.Fields(varying.ReplaceAllString(output, "$2")), " ")
+	return strings.Join(strings.Fields(varying.ReplaceAllString(output, "")), " ")
 }
 
 func TestThePageShowsThePolicyThatItApplies(t *testing.T) {
