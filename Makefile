@@ -25,8 +25,8 @@ unit_packages = $$(go list ./... | grep -v /e2e/)
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
-demo: ## Show Muster at work, on a local cluster that starts and stops by itself
-	@echo 'Compiling. The first run builds Kubernetes from source, which takes some minutes.'
+demo: ## Show Muster at work: on a file, and then on a local cluster that starts and stops by itself
+	@echo 'Compiling Muster.'
 	@go run ./e2e/cmd/localcluster demo
 
 up: ## Start the local cluster and leave it running; BACKEND picks a gang scheduler, and MUSTER_FLAGS go to "muster serve"
