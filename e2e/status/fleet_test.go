@@ -219,9 +219,8 @@ func TestFleet(t *testing.T) {
 	t.Run("explain agrees", func(t *testing.T) {
 		for _, row := range rows {
 			group, _, _ := strings.Cut(row.APIVersion, "/")
-			kind, _, _ := strings.Cut(row.Kind, ".")
 			cluster.WaitFor(t, row.Name+" is explained alike", func(ctx context.Context) error {
-				report, err := decoded[diagnosis.Report](ctx, "explain", kind+"."+group+"/"+row.Name, "-n", row.Namespace, declared)
+				report, err := decoded[diagnosis.Report](ctx, "explain", row.Kind+"."+group+"/"+row.Name, "-n", row.Namespace, declared)
 				cause := append(report.Causes, diagnosis.Cause{})[0].ID
 				if err == nil && (report.State != row.State || cause != row.Cause || !cmp.Equal(report.Held, row.Held) || !cmp.Equal(report.Pods, row.Pods)) {
 					return fmt.Errorf("status has %+v, and explain %+v", row, report)

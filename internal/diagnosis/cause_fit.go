@@ -123,7 +123,7 @@ func (s *subject) unschedulable(p *pod, g *gangState, message string) *Cause {
 	case g != nil && (resourceMessage.MatchString(message) || gangMessage.MatchString(message)):
 		return s.unlessTooSmall(s.gangWithoutRoom(p, g))
 	case resourceMessage.MatchString(message):
-		return s.unlessTooSmall(unschedulableByResource(p, message))
+		return s.unlessTooSmall(s.unschedulableByResource(p, message))
 	case s.Nodes.Read: // Some node passes the filters below.
 	case taintMessage.MatchString(message) && selectorMessage.MatchString(message):
 		return &Cause{ID: "no-node-taint", Summary: "Each node has a taint that the pod does not tolerate, or does not match its selector", Remedy: "Check the pod's tolerations, then its nodeSelector and node affinity."}
@@ -137,7 +137,7 @@ func (s *subject) unschedulable(p *pod, g *gangState, message string) *Cause {
 	return &Cause{ID: "no-node", Summary: "The scheduler finds no node for the pods", Remedy: "Mend what the scheduler names, or add nodes."}
 }
 
-func unschedulableByResource(p *pod, message string) *Cause {
+func (s *subject) unschedulableByResource(p *pod, message string) *Cause {
 	names, asked := sets.New[string](), corev1.ResourceList{}
 	requests := podspec.Requests(&p.Spec)
 	for _, match := range resourceMessage.FindAllStringSubmatch(message, -1) {
@@ -147,11 +147,20 @@ func unschedulableByResource(p *pod, message string) *Cause {
 			asked[name] = amount
 		}
 	}
-	return &Cause{
+	cause := &Cause{
 		ID: "no-node-resources", Summary: "No node has enough free " + words.Join(sets.List(names), "and"),
 		Evidence: quote("Each pod asks for", amounts(asked)),
 		Remedy:   "Wait for other pods to end, ask for less, or add nodes.",
 	}
+	if !s.Nodes.Read {
+		return cause
+	}
+	needed := float64(len(s.competitors(p)))
+	if room := s.nodes().Room(s.fit(p).Need(needed)); room < needed {
+		cause.Evidence = append(cause.Evidence, fmt.Sprintf("Even when empty, the nodes that they may use would hold only %.0f of the %.0f.", room, needed))
+		cause.Remedy = "If the pods must run at once, waiting will not help: run fewer, or add nodes."
+	}
+	return cause
 }
 
 func (s *subject) gangWithoutRoom(p *pod, g *gangState) *Cause {

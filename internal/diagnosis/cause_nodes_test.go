@@ -26,3 +26,12 @@ func TestOnlyTheNodesTellBusyFromTooSmall(t *testing.T) {
 		}
 	}
 }
+
+func TestNoAdviceToWaitWhereTheWorkloadItselfFillsTheNodes(t *testing.T) {
+	s := newScene(indexedJob)
+	s.eachPod(refused("0/1 nodes are available: 1 Insufficient nvidia.com/gpu."))
+	s.addNode("8")
+	if said := fmt.Sprint(Diagnose(&s.Snapshot).Causes); !strings.Contains(said, "would hold only 2 of the 3") || strings.Contains(said, "Wait for") {
+		t.Errorf("three pods of 4 GPUs, and one node of 8: got %s", said)
+	}
+}

@@ -94,7 +94,7 @@ func (s *subject) outgrowsNodes(pods []*pod) bool {
 		p := ofRole[0]
 		placed, alike := fit.OnNodes(p.Pod, summary, s.DeviceResources.Items), []*pod{p}
 		if together {
-			alike = filter(s.pods, func(other *pod) bool { return other.live() && other.competesWith(p) })
+			alike = s.competitors(p)
 		}
 		if need := placed.Need(float64(len(alike))); summary.Room(need) < need.Pods {
 			return true
@@ -118,6 +118,11 @@ func (s *subject) outgrowsDomains(p *pod, summary *nodes.Summary, need nodes.Nee
 		need.Among = need.Among.Intersection(summary.Matching(&corev1.PodSpec{NodeSelector: map[string]string{key: value}}))
 	}
 	return summary.DomainRoom(key, need) < need.Pods
+}
+
+// competitors returns the live pods that compete with one, itself included.
+func (s *subject) competitors(p *pod) []*pod {
+	return filter(s.pods, func(other *pod) bool { return other.live() && other.competesWith(p) })
 }
 
 // competesWith says that two pods are of one size, and are open to the same nodes.

@@ -42,11 +42,13 @@ type Row struct {
 	Since   metav1.Time                  `json:"since"`
 	Pods    map[diagnosis.PodState]int64 `json:"pods"`
 	Held    diagnosis.Accelerators       `json:"held"`
+	// DisplayKind is for the table, which has no APIVersion.
+	DisplayKind string `json:"-"`
 }
 
 func newRow(r *diagnosis.Report) Row {
 	row := Row{
-		APIVersion: r.APIVersion, Kind: r.DisplayKind, Namespace: r.Namespace, Name: r.Name, Created: r.Created,
+		APIVersion: r.APIVersion, Kind: r.Kind, DisplayKind: r.DisplayKind, Namespace: r.Namespace, Name: r.Name, Created: r.Created,
 		State: r.State, Since: r.Since, Pods: r.Pods, Held: r.Held,
 	}
 	cause := r.Stuck()
@@ -87,7 +89,7 @@ func list(ctx context.Context, survey *cluster.Survey, selector string) (*Listin
 
 // byUrgency puts the stuck first, by what they hold and then by how long. The others stand as kubectl would list them.
 func byUrgency(a, b Row) int {
-	byName := cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
+	byName := cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.DisplayKind, b.DisplayKind))
 	switch {
 	case a.Stuck && b.Stuck:
 		return cmp.Or(cmp.Compare(b.Held.Total(), a.Held.Total()), a.Since.Compare(b.Since.Time), byName)

@@ -70,7 +70,7 @@ func (t table) rows(rows []Row, now time.Time) string {
 	}
 	write("NAMESPACE", "KIND", "NAME", "STATE", "READY", "HELD", "CAUSE", "FOR", "AGE", "SUMMARY")
 	for _, row := range rows {
-		write(row.Namespace, row.Kind, row.Name, string(row.State), ready(row), row.Held.String(), row.Cause,
+		write(row.Namespace, row.DisplayKind, row.Name, string(row.State), ready(row), row.Held.String(), row.Cause,
 			elapsed(row.Since.Time, now), elapsed(row.Created.Time, now), row.Summary)
 	}
 	_ = columns.Flush() // A strings.Builder does not fail.
