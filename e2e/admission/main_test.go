@@ -77,7 +77,7 @@ var (
 	kinds = []kind{job, cronJob, jobSet, leaderWorkerSet, mpiJob, {
 		name: "PyTorchJob", file: "pytorchjob.yaml", groups: 1, gang: true,
 		pods:  []string{"master/0", "worker/1", "worker/2", "worker/3"},
-		fault: "spec.pytorchReplicaSpecs[Worker].template.spec.containers[0].volumeMounts[1].mountPath",
+		fault: "spec.pytorchReplicaSpecs[Worker].template.spec.containers[0].livenessProbe.successThreshold",
 	}, {
 		name: "TFJob", file: "tfjob.yaml", groups: 1, gang: true,
 		pods:  []string{"chief/0", "ps/3", "worker/1", "worker/2"},

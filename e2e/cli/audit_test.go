@@ -48,7 +48,7 @@ func TestAnAuditOfAllNamespacesFindsWhatGotInBeforeMuster(t *testing.T) {
 			}
 		}
 		got := strings.ReplaceAll(strings.Join(found, "; "), `"`, "")
-		if want := "JobSet; LeaderWorkerSet; name: inference-endpoint"; got != want || code != 1 || r.Summary.Skipped["child Job"] == 0 {
+		if want := "JobSet; LeaderWorkerSet; name: inference-endpoint"; got != want || code != 1 || r.Summary.Skipped["child Job.batch"] == 0 {
 			t.Errorf("%s: got %q, the exit code %d and %s; want %q", format, got, code, r.Summary, want)
 		}
 	}

@@ -1,8 +1,8 @@
-# Two volumes are mounted at one path, so the API server would refuse every worker. The master would wait for ever.
+# A liveness probe must pass at its first success, so the API server would refuse every worker. The master would wait for ever.
 apiVersion: kubeflow.org/v1
 kind: PyTorchJob
 metadata:
-  name: one-path
+  name: two-successes
 spec:
   pytorchReplicaSpecs:
     Master:
@@ -19,9 +19,6 @@ spec:
           containers:
             - name: pytorch
               image: busybox:1.37
-              volumeMounts:
-                - {name: cache, mountPath: /scratch}
-                - {name: output, mountPath: /scratch}
-          volumes:
-            - {name: cache, emptyDir: {}}
-            - {name: output, emptyDir: {}}
+              livenessProbe:
+                exec: {command: [cat, /tmp/alive]}
+                successThreshold: 2

@@ -17,8 +17,12 @@ import (
 )
 
 const (
-	mostPatches = 16
-	// mostEntries limits a TrainJob's variables, and the words of its command.
+	mostPatches          = 16
+	mostJobPatches       = 100
+	mostContainerPatches = 64
+	mostPullSecrets      = 64
+	mostGates            = 16
+	// mostEntries limits a TrainJob's variables, volumes, mounts and tolerations, and the words of its command.
 	mostEntries  = 128
 	longestImage = 500
 )
@@ -134,9 +138,11 @@ func (c trainJobConstraints) schema() {
 	c.entries(path.Child("args"), len(c.trainer.Args), mostEntries)
 	c.bound(path.Child("image"), int64(len(ptr.Deref(c.trainer.Image, ""))), longestImage, "that is how many characters it may have")
 	c.variables(path.Child("env"), c.trainer.Env)
-	c.eachJobPatch(func(path *field.Path, job *trainer.JobPatch) {
-		c.bound(podOfJob(path).Child("terminationGracePeriodSeconds"), ptr.Deref(job.Pod().TerminationGracePeriodSeconds, 0), constraint.Unbounded, "")
-	})
+	for i := range c.spec.RuntimePatches {
+		jobs := c.spec.RuntimePatches[i].Runtime.Template.Spec.ReplicatedJobs
+		keyedByName(c.constraints, patchPath(i).Field().Child("spec", "replicatedJobs"), jobs, mostJobPatches, func(job *trainer.JobPatch) string { return job.Name })
+	}
+	c.eachJobPatch(func(path *field.Path, job *trainer.JobPatch) { c.podPatchSchema(podOfJob(path), job.Pod()) })
 	for _, step := range c.spec.Steps() {
 		path := specField.Child("initializer", step.Field)
 		c.variables(path.Child("env"), step.Env)
@@ -149,11 +155,34 @@ func (c trainJobConstraints) schema() {
 	}
 }
 
+func (c trainJobConstraints) podPatchSchema(path *field.Path, pod *trainer.PodPatch) {
+	c.bound(path.Child("terminationGracePeriodSeconds"), ptr.Deref(pod.TerminationGracePeriodSeconds, 0), constraint.Unbounded, "")
+	keyedByName(c.constraints, path.Child("volumes"), pod.Volumes, mostEntries, func(v *corev1.Volume) string { return v.Name })
+	keyedByName(c.constraints, path.Child("imagePullSecrets"), pod.ImagePullSecrets, mostPullSecrets, func(s *corev1.LocalObjectReference) string { return s.Name })
+	keyedByName(c.constraints, path.Child("schedulingGates"), pod.SchedulingGates, mostGates, func(g *corev1.PodSchedulingGate) string { return g.Name })
+	c.entries(path.Child("tolerations"), len(pod.Tolerations), mostEntries)
+	c.containerPatchSchema(path.Child("initContainers"), pod.InitContainers)
+	c.containerPatchSchema(path.Child("containers"), pod.Containers)
+}
+
+func (c trainJobConstraints) containerPatchSchema(path *field.Path, containers []trainer.ContainerPatch) {
+	keyedByName(c.constraints, path, containers, mostContainerPatches, func(container *trainer.ContainerPatch) string { return container.Name })
+	for i, container := range containers {
+		c.variables(path.Index(i).Child("env"), container.Env)
+		keyedByName(c.constraints, path.Index(i).Child("volumeMounts"), container.VolumeMounts, mostEntries, func(m *corev1.VolumeMount) string { return m.Name })
+	}
+}
+
 func (c trainJobConstraints) variables(path *field.Path, env []corev1.EnvVar) {
-	c.entries(path, len(env), mostEntries)
-	names := make([]constraint.Text, len(env))
-	for i := range env {
-		names[i] = constraint.Text{Path: path.Index(i), Value: env[i].Name}
+	keyedByName(c.constraints, path, env, mostEntries, func(variable *corev1.EnvVar) string { return variable.Name })
+}
+
+// keyedByName is for a list that the schema makes a map.
+func keyedByName[T any](c constraints, path *field.Path, list []T, most int, name func(*T) string) {
+	c.entries(path, len(list), most)
+	names := make([]constraint.Text, len(list))
+	for i := range list {
+		names[i] = constraint.Text{Path: path.Index(i), Value: name(&list[i])}
 	}
 	c.Distinct = append(c.Distinct, names)
 }
