@@ -10,10 +10,12 @@ import (
 	"path/filepath"
 	"testing"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
+	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -151,7 +153,9 @@ func ofKind[T any](objects []*unstructured.Unstructured, kind string) (typed []*
 // ensure creates those of the objects that do not exist.
 func (c *Cluster) ensure(ctx context.Context, objects ...client.Object) error {
 	for _, object := range objects {
-		if err := client.IgnoreAlreadyExists(c.Client.Create(ctx, object)); err != nil {
+		create := func() error { return client.IgnoreAlreadyExists(c.Client.Create(ctx, object)) }
+		// On a busy machine, the API server can run out of time over a CRD as large as Ray's.
+		if err := retry.OnError(retry.DefaultRetry, apierrors.IsTimeout, create); err != nil {
 			return fmt.Errorf("create %s: %w", object.GetName(), err)
 		}
 	}
