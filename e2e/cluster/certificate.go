@@ -30,7 +30,7 @@ func newCertificate(dir string) (certificate, error) {
 	}
 	template := &x509.Certificate{
 		Subject:               pkix.Name{CommonName: "local cluster"},
-		IPAddresses:           []net.IP{loopback.AsSlice()},
+		IPAddresses:           []net.IP{loopback.AsSlice(), APIServerIP.AsSlice()},
 		DNSNames:              kueueCertificateNames,
 		NotBefore:             time.Now().Add(-time.Hour),
 		NotAfter:              time.Now().AddDate(1, 0, 0),

@@ -86,9 +86,12 @@ func New(options Options) *Cluster {
 	return &Cluster{Backend: options.Backend, options: options, running: map[string][]*Process{}, webhookAddresses: map[string]netip.AddrPort{}}
 }
 
+// Tests is a [testing.M], or a wrapper that does more in the running cluster.
+type Tests interface{ Run() int }
+
 // Run starts the cluster, runs the tests, stops the cluster and returns the exit code. It keeps the
 // logs of a run that failed. With -short it does nothing.
-func (c *Cluster) Run(m *testing.M) int {
+func (c *Cluster) Run(m Tests) int {
 	flag.Parse()
 	if testing.Short() {
 		fmt.Println("skipped: these tests start a cluster")

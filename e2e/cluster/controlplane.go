@@ -4,12 +4,16 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"net/netip"
 	"testing"
 
 	"k8s.io/client-go/rest"
 
 	"github.com/muster-dev/muster/e2e/tools"
 )
+
+// APIServerIP is the address of the Service "kubernetes".
+var APIServerIP = netip.MustParseAddr("10.96.0.1")
 
 func (c *Cluster) startControlPlane(ctx context.Context) (err error) {
 	etcd, err := c.startEtcd(ctx)
@@ -52,7 +56,7 @@ func (c *Cluster) startControlPlane(ctx context.Context) (err error) {
 		"--service-cluster-ip-range=10.96.0.0/16",
 		"--egress-selector-config-file=" + egress,
 		"--allow-privileged",
-		// Loopback may not be the endpoint of the "kubernetes" Service, and no pod will call it.
+		// Loopback may not be the endpoint of the "kubernetes" Service. A real node has a tunnel in its place.
 		"--advertise-address=" + loopback.String(),
 		"--endpoint-reconciler-type=none",
 		// No node lifecycle controller runs to lift the not-ready taint, so nodes need no heartbeat.

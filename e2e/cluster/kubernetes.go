@@ -25,8 +25,13 @@ var (
 
 	// Scheduler is kube-scheduler with coscheduling, the PodGroup CRD, and KWOK in place of the kubelets.
 	Scheduler = Component{
-		name: "scheduler", programs: []tools.Tool{tools.Scheduler, tools.KWOK}, start: startScheduler,
+		name: "scheduler", programs: []tools.Tool{tools.Scheduler, tools.KWOK}, start: startSchedulerAndKWOK,
 		module: "sigs.k8s.io/scheduler-plugins", crds: []string{"config/crd/bases/scheduling.x-k8s.io_podgroups.yaml"},
+	}
+
+	// SchedulerWithoutKWOK is [Scheduler] for a cluster with a real kubelet.
+	SchedulerWithoutKWOK = Component{
+		name: Scheduler.name, programs: []tools.Tool{tools.Scheduler}, start: startScheduler, module: Scheduler.module, crds: Scheduler.crds,
 	}
 )
 
@@ -97,7 +102,12 @@ func startScheduler(ctx context.Context, l *launch) error {
 	if err != nil {
 		return err
 	}
-	if _, err := l.main(ctx, "--config="+config, "--secure-port=0"); err != nil {
+	_, err = l.main(ctx, "--config="+config, "--secure-port=0")
+	return err
+}
+
+func startSchedulerAndKWOK(ctx context.Context, l *launch) error {
+	if err := startScheduler(ctx, l); err != nil {
 		return err
 	}
 	podStages, err := l.writeConfig("kwok.yaml")

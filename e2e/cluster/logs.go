@@ -13,6 +13,9 @@ const (
 	logLineWidth = 600
 )
 
+// Dir returns a folder that only this user can enter, and that lasts as long as the cluster.
+func (c *Cluster) Dir() string { return c.dir.root }
+
 // LogDir returns the folder with a log for each program.
 func (c *Cluster) LogDir() string { return c.dir.path("logs") }
 

@@ -33,8 +33,19 @@ func (c *Cluster) Route(service types.NamespacedName, endpoint netip.AddrPort) (
 	})
 }
 
+// Dialer connects to an address.
+type Dialer func(context.Context, netip.AddrPort) (net.Conn, error)
+
+// RouteNetwork has the API server reach a real node's kubelet and pods through dial.
+func (c *Cluster) RouteNetwork(network netip.Prefix, dial Dialer) {
+	p := c.services
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.network, p.dialNetwork = network, dial
+}
+
 // serviceProxy stands in for kube-proxy. The API server sends it an HTTP CONNECT for each
-// connection to a cluster IP, and it dials nothing but the endpoints given to Route.
+// connection to a cluster IP, and it dials nothing but the endpoints given to Route, and the network given to RouteNetwork.
 type serviceProxy struct {
 	services client.Reader
 	socket   string
@@ -43,6 +54,9 @@ type serviceProxy struct {
 	mu        sync.Mutex
 	endpoints map[types.NamespacedName][]netip.AddrPort
 	turn      int
+
+	network     netip.Prefix
+	dialNetwork Dialer
 }
 
 func startServiceProxy(socket string, services client.Reader) (*serviceProxy, error) {
@@ -71,7 +85,7 @@ egressSelections:
 }
 
 func (p *serviceProxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	backend, err := p.dial(r.Context(), r.URL.Hostname())
+	backend, err := p.dial(r.Context(), r.URL.Host)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
@@ -93,7 +107,21 @@ func (p *serviceProxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.Copy(caller, backend)
 }
 
-func (p *serviceProxy) dial(ctx context.Context, clusterIP string) (net.Conn, error) {
+func (p *serviceProxy) dial(ctx context.Context, hostPort string) (net.Conn, error) {
+	address, err := netip.ParseAddrPort(hostPort)
+	if err != nil {
+		return nil, err
+	}
+	p.mu.Lock()
+	network, dial := p.network, p.dialNetwork
+	p.mu.Unlock()
+	if network.Contains(address.Addr()) {
+		return dial(ctx, address)
+	}
+	return p.dialService(ctx, address.Addr().String())
+}
+
+func (p *serviceProxy) dialService(ctx context.Context, clusterIP string) (net.Conn, error) {
 	var services corev1.ServiceList
 	if err := p.services.List(ctx, &services); err != nil {
 		return nil, err
