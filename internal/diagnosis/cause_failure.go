@@ -75,7 +75,7 @@ func (s *subject) failureCause(chain []*failure) Cause {
 	unstarted := filter(s.in(PodGated, PodUnscheduled, PodStarting, PodStuck), func(p *pod) bool {
 		return p.member.GangScope == f.pod.member.GangScope && p.rank != workload.NoIndex && p.Status.Phase == corev1.PodPending && p.failure() == nil
 	})
-	if len(unstarted) > 0 && (f.id == containerFailed || f.id == crashLoop) && s.state != StateFailed {
+	if len(unstarted) > 0 && (f.id == containerFailed || f.id == crashLoop) && !f.neverRan && s.state != StateFailed {
 		cause.Evidence = append(cause.Evidence, fmt.Sprintf("It may only lack its peers, with %s yet to start.", words.Count(len(unstarted), "pod")))
 	}
 	return cause
@@ -134,6 +134,9 @@ func (s *subject) failureRemedy(f *failure) string {
 			return fmt.Sprintf("Raise the container's memory limit, which is %s, or use less.", &limit)
 		}
 		return "The container has no memory limit of its own, so request the memory that it needs."
+	}
+	if f.neverRan {
+		return "Mend what the message names. Usually the image lacks the command, or it is not executable."
 	}
 	command := "logs " + f.pod.Name + " -c " + f.container.Name
 	if f.container.State.Terminated == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -41,8 +42,12 @@ var mountFailures = []string{"FailedMount", "FailedAttachVolume", "FailedMapVolu
 // setupFailure returns the event of a volume or a sandbox that the kubelet could not set up. No status
 // shows one. A later event, such as the start of a pull, shows that it is over.
 func (s *subject) setupFailure(p *pod) *corev1.Event {
-	event := s.latestEvent(p.UID, append([]string{"FailedCreatePodSandBox", "FailedPrepareDynamicResources", "Pulling"}, mountFailures...)...)
+	event := s.latestEvent(p.UID, append([]string{"FailedCreatePodSandBox", "FailedPrepareDynamicResources", "Pulling", "Pulled"}, mountFailures...)...)
 	if event == nil || event.Type != corev1.EventTypeWarning || !p.beingSetUp() {
+		return nil
+	}
+	// A busy kubelet gives its watch on a Secret or ConfigMap one second, reports a failure, and soon tries again.
+	if strings.Contains(event.Message, " cache: timed out waiting") && s.Now.Sub(p.placed()) <= slowStart {
 		return nil
 	}
 	return event

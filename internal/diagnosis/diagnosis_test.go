@@ -245,6 +245,13 @@ func TestKueue(t *testing.T) {
 }
 
 func TestSlowStarts(t *testing.T) {
+	coldCache := func(placed time.Duration) func(*scene) {
+		return func(s *scene) {
+			bound(s.pod(0), placed, corev1.PodPending)
+			s.addEvent(s.pod(0).UID, corev1.EventTypeWarning, "FailedMount",
+				`MountVolume.SetUp failed for volume "config" : failed to sync configmap cache: timed out waiting for the condition`, time.Second)
+		}
+	}
 	check(t, map[string]diagnosisCase{
 		"a start takes a moment": {indexedJob, func(s *scene) { bound(s.pod(0), 10*time.Second, corev1.PodPending) }, StateStarting, nil, ""},
 		"a long pull, after a mount that failed once": {indexedJob, func(s *scene) {
@@ -252,6 +259,13 @@ func TestSlowStarts(t *testing.T) {
 			s.addEvent(s.pod(0).UID, corev1.EventTypeWarning, "FailedMount", `secret "token" not found`, time.Hour)
 			s.addEvent(s.pod(0).UID, corev1.EventTypeNormal, "Pulling", "Pulling image", time.Minute)
 		}, StateStarting, []string{"slow-start"}, "Pulling image"},
+		"an image that is there, after a mount that failed once": {indexedJob, func(s *scene) {
+			bound(s.pod(0), 10*time.Second, corev1.PodPending)
+			s.addEvent(s.pod(0).UID, corev1.EventTypeWarning, "FailedMount", `secret "token" not found`, 5*time.Second)
+			s.addEvent(s.pod(0).UID, corev1.EventTypeNormal, "Pulled", "Container image already present on machine", time.Second)
+		}, StateStarting, nil, ""},
+		"a busy kubelet":          {indexedJob, coldCache(10 * time.Second), StateStarting, nil, ""},
+		"one that stays that way": {indexedJob, coldCache(time.Hour), StateStarting, []string{"mount-failed"}, "failed to sync"},
 		"a Secret that only the event names": {indexedJob, func(s *scene) {
 			bound(s.pod(0), time.Hour, corev1.PodPending)
 			s.addEvent(s.pod(0).UID, corev1.EventTypeWarning, "FailedMount", `secret "token" not found`, time.Minute)
@@ -290,6 +304,13 @@ func TestFirstFailure(t *testing.T) {
 			exit(s.pod(2), 137, "OOMKilled", time.Minute)
 			s.fail("BackoffLimitExceeded", "")
 		}, StateFailed, []string{"out-of-memory", "backoff-limit"}, "Rank 2"},
+		"a command that never ran has no log": {indexedJob, func(s *scene) {
+			exit(s.pod(0), 128, "StartError", time.Minute)
+		}, StatePending, []string{"container-failed"}, "the image lacks the command"},
+		"nor has one that is tried again": {indexedJob, func(s *scene) {
+			crashLooping(s.pod(0), 4, time.Minute)
+			s.pod(0).Status.ContainerStatuses[0].LastTerminationState.Terminated.Reason = "StartError"
+		}, StateStarting, []string{"crash-loop"}, "Rank 0 could not start its command"},
 		"a true tie is owned up to": {indexedJob, func(s *scene) {
 			s.eachPod(func(p *corev1.Pod) { exit(p, 1, "Error", time.Minute) })
 		}, StatePending, []string{"container-failed"}, "the order is not certain"},

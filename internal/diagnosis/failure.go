@@ -21,6 +21,8 @@ type failure struct {
 	container *corev1.ContainerStatus
 	// signalled says that the container was told to stop, and so is unlikely to have begun it.
 	signalled bool
+	// neverRan says that the runtime could not start the container's command, so there is no log.
+	neverRan bool
 }
 
 const (
@@ -82,12 +84,16 @@ func (p *pod) containerFailure() (earliest *failure) {
 		f := &failure{
 			pod: p, id: containerFailed, how: fmt.Sprintf("exited with code %d", end.ExitCode), message: end.Message,
 			at: end.FinishedAt.Time, container: &container, signalled: end.ExitCode == sigkill || end.ExitCode == sigterm,
+			neverRan: end.Reason == "StartError" || end.Reason == "ContainerCannotRun",
 		}
 		switch {
 		case end.Reason == "OOMKilled":
 			f.id, f.how, f.signalled = outOfMemory, "ran out of memory", false
 		case looping || p.Status.Phase != corev1.PodFailed && container.RestartCount > 1:
 			f.id, f.how = crashLoop, fmt.Sprintf("is in a crash loop, with exit code %d", end.ExitCode)
+		}
+		if f.neverRan { // The exit code is the runtime's invention.
+			f.how = "could not start its command"
 		}
 		if earliest == nil || compareFailures(f, earliest) < 0 {
 			earliest = f

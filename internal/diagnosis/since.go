@@ -149,7 +149,7 @@ func (f *failure) loopStart() time.Time {
 	const firstDelay, longestDelay, longRun, mostCounted = 10 * time.Second, 5 * time.Minute, 10 * time.Minute, 100_000
 	end := cmp.Or(f.container.State.Terminated, f.container.LastTerminationState.Terminated)
 	var run time.Duration
-	if !end.StartedAt.IsZero() {
+	if end.StartedAt.Unix() > 0 { // A container that never ran has no start, or one in 1970.
 		run = max(end.FinishedAt.Sub(end.StartedAt.Time), 0)
 	}
 	if run >= longRun {
