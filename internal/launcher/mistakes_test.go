@@ -34,6 +34,8 @@ func TestMistakes(t *testing.T) {
 		{"run|$$ADDR|^a$|$1|$.items|\\$ADDR", "ADDR=a", ""},
 		{"sh|-c|run $ADDR", "ADDR=a", ""},
 		{"mpirun|-np|2|bash|-c|$CMD", "CMD=a", ""},
+		{"torchrun|--master-addr=$ADDR|--no-python|run.sh|$ADDR", "ADDR=a", "no shell command[1] ADDR"},
+		{"wrap|$ADDR|run.sh", "ADDR=a", ""},
 		{"/start.sh|$ADDR", "ADDR=a", ""},
 		{"sh|-c|run $URL", "ADDR=a|URL=${ADDR}:1", "no shell env[1] ADDR"},
 		{"sh|-c|run $(URL)", "ADDR=a|URL=${ADDR}:1", ""},

@@ -110,11 +110,8 @@ func (c *Container) expandsTwice() bool {
 
 // unexpandedArgs finds $NAME on a command line that no shell reads.
 func (c *Container) unexpandedArgs() []Mistake {
-	if c.mayRunShell() {
-		return nil
-	}
 	var mistakes []Mistake
-	for _, arg := range c.Args {
+	for _, arg := range c.argsThatNoShellSees() {
 		text := c.written(arg.Origin)
 		if mayBeCode(text) {
 			continue
@@ -128,6 +125,21 @@ func (c *Container) unexpandedArgs() []Mistake {
 	return mistakes
 }
 
+// argsThatNoShellSees counts a launcher's own flags, even if it then starts a shell script. mpirun and deepspeed are left
+// out, since they reach other pods through a shell.
+func (c *Container) argsThatNoShellSees() []word.Word {
+	if !c.mayRunShell() {
+		return c.Args
+	}
+	if len(c.spec.Command) == 0 {
+		return nil
+	}
+	if l, _ := findLauncher(c.Args); l == nil || l.name == MPIRun || l.name == DeepSpeed {
+		return nil
+	}
+	return c.Args[:slices.IndexFunc(c.Args, mayBeShell)]
+}
+
 // expanders are programs that hand their arguments to a shell, or have a use of their own for a dollar sign.
 var expanders = []string{
 	"zsh", "ksh", "fish", "pwsh", "powershell", "cmd", "ssh", "pdsh", "su", "runuser", "watch", "parallel", "make",
@@ -137,11 +149,13 @@ var expanders = []string{
 // mayRunShell reports whether a shell may see the arguments: the image's entry point, a script or a program that is
 // named among them.
 func (c *Container) mayRunShell() bool {
-	return len(c.spec.Command) == 0 || slices.ContainsFunc(c.Args, func(w word.Word) bool {
-		name := w.Base()
-		return shell.IsShell(w) || slices.Contains(expanders, name) || strings.HasPrefix(name, "entrypoint") ||
-			strings.HasSuffix(name, ".sh") && !strings.HasPrefix(w.Text, "-")
-	})
+	return len(c.spec.Command) == 0 || slices.ContainsFunc(c.Args, mayBeShell)
+}
+
+func mayBeShell(w word.Word) bool {
+	name := w.Base()
+	return shell.IsShell(w) || slices.Contains(expanders, name) || strings.HasPrefix(name, "entrypoint") ||
+		strings.HasSuffix(name, ".sh") && !strings.HasPrefix(w.Text, "-")
 }
 
 // shellReferences yields the name of each $NAME and ${NAME}. One that is escaped is meant to stay.

@@ -21,7 +21,7 @@ import (
 func eachLaunch(check func(*validation.Subject, *runs.Launch) *field.Error) func(*validation.Subject) field.ErrorList {
 	return func(s *validation.Subject) (errs field.ErrorList) {
 		for _, l := range slices.Backward(s.Launches()) {
-			if l.Conditional {
+			if l.Conditional || slices.ContainsFunc(l.Mistakes(), cutsScriptShort) {
 				continue
 			}
 			if err := check(s, l); err != nil {
@@ -33,6 +33,9 @@ func eachLaunch(check func(*validation.Subject, *runs.Launch) *field.Error) func
 		return errs
 	}
 }
+
+// cutsScriptShort says that flags may be written and never arrive. What a launch then lacks is not the fault to mend.
+func cutsScriptShort(m launcher.Mistake) bool { return m.Kind == launcher.SplitScript }
 
 // eachMistake words the mistakes of one kind that the user wrote, the first for each place.
 func eachMistake(kind launcher.MistakeKind, say func(*predict.Container, launcher.Mistake) string) func(*validation.Subject) field.ErrorList {

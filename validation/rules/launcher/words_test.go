@@ -51,6 +51,10 @@ func TestVariablesComeInTheControllersOrder(t *testing.T) {
 	wantNone(t, commanded(plainJob, "run|$(DATA)").Container(func(c *corev1.Container) { c.EnvFrom = []corev1.EnvFromSource{{}} }))
 }
 
+func TestFlagsThatAShellIgnoresAreNotMissing(t *testing.T) {
+	wantOnly(t, "command-split-script", "command[3]", commanded(jobSet, "sh|-c|torchrun|--nnodes=2|t.py"))
+}
+
 func TestInitContainersAreRead(t *testing.T) {
 	wantOnly(t, "command-one-word", "initContainers[0].command[0]", pyTorchJob.Template(func(t *corev1.PodTemplateSpec) {
 		t.Spec.InitContainers = []corev1.Container{{Name: "fetch", Image: "a", Command: []string{"cp -r /a /b"}}}
