@@ -111,8 +111,8 @@ func whileAdmitting(t *testing.T, namespace string, change func()) (requests int
 func TestChartRunsWithItsOwnRightsAlone(t *testing.T) {
 	inParallel(t)
 	namespace := c.Namespace(t)
-	if refusal := c.Create(t, namespace, runnable("JobSet").Name(strings.Repeat("x", 60)).String()).Err; refusal == nil || !strings.Contains(refusal.Error(), "[name-length]") {
-		t.Errorf("want Muster to refuse a long name, got %v", refusal)
+	if refusal := c.Create(t, namespace, runnable("Job").Limit("memory", "512m").String()).Err; refusal == nil || !strings.Contains(refusal.Error(), "[memory-limit]") {
+		t.Errorf("want Muster to refuse half a byte of memory, got %v", refusal)
 	}
 	// The name resolves only if the reconciler has made its Service.
 	j := start(t, namespace, runnable("Job").Set("spec.completionMode", `"Indexed"`).Template(script(`until getent hosts "$MUSTER_LEADER_ADDRESS"; do sleep 1; done`)))

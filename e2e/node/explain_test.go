@@ -5,6 +5,7 @@ package node
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -24,6 +25,8 @@ type explanation struct {
 	cause string
 	// says holds parts of explain's text.
 	says []string
+	// log is part of what the remedy's "kubectl logs" prints.
+	log string
 }
 
 func (j *job) expectExplained(t *testing.T, want explanation) {
@@ -57,9 +60,17 @@ func (j *job) isExplained(t *testing.T, want explanation) error {
 			return fmt.Errorf("%q is not in:\n%s", part, text)
 		}
 	}
+	if want.log != "" {
+		// A container that is restarted just now has another log.
+		if got := c.Kubectl(strings.Fields(strings.TrimPrefix(logCommand.FindString(text), "kubectl"))...).Run(t); !strings.Contains(got.Stdout, want.log) {
+			return fmt.Errorf("the remedy does not show %q:\n%s%s", want.log, text, got)
+		}
+	}
 	t.Log("\n" + text)
 	return nil
 }
+
+var logCommand = regexp.MustCompile(`kubectl -n \S+ logs .*`)
 
 func (j *job) explain(t *testing.T) string {
 	t.Helper()
@@ -93,47 +104,47 @@ func TestKubeletsOwnWordsAreExplained(t *testing.T) {
 		{
 			// Nothing listens on that port in the node's own network.
 			"a missing image", idle.Container(func(c *corev1.Container) { c.Image = "localhost:5000/absent:1" }),
-			explanation{starting, "image-pull", []string{`The image "localhost:5000/absent:1" cannot be pulled`, "connection refused"}},
+			explanation{state: starting, cause: "image-pull", says: []string{`The image "localhost:5000/absent:1" cannot be pulled`, "connection refused"}},
 		},
 		{
 			"a missing Secret in a volume", idle.Template(withVolume(corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: token.Name}})),
-			explanation{starting, "missing-secret", []string{`The Secret "token" does not exist`}},
+			explanation{state: starting, cause: "missing-secret", says: []string{`The Secret "token" does not exist`}},
 		},
 		{
 			"a missing Secret in envFrom", idle.Container(func(c *corev1.Container) {
 				c.EnvFrom = []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: token}}}
 			}),
-			explanation{starting, "missing-secret", []string{`Kubelet: secret "token" not found`}},
+			explanation{state: starting, cause: "missing-secret", says: []string{`Kubelet: secret "token" not found`}},
 		},
 		{
 			"a failed mount", idle.Template(withVolume(corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/run/absent", Type: new(corev1.HostPathDirectory)}})),
-			explanation{starting, "mount-failed", []string{"/run/absent is not a directory"}},
+			explanation{state: starting, cause: "mount-failed", says: []string{"/run/absent is not a directory"}},
 		},
 		{
 			"root under runAsNonRoot", idle.Container(func(c *corev1.Container) { c.SecurityContext = &corev1.SecurityContext{RunAsNonRoot: new(true)} }),
-			explanation{starting, "container-setup", []string{"image will run as root"}},
+			explanation{state: starting, cause: "container-setup", says: []string{"image will run as root"}},
 		},
 		{
 			"a missing program", idle.Template(command("absent")),
-			explanation{failed, "container-failed", []string{"executable file not found"}},
+			explanation{state: failed, cause: "container-failed", says: []string{"could not start its command", "executable file not found"}},
 		},
 		{
-			"a crash loop", retrying.Template(script(`[ "$JOB_COMPLETION_INDEX" = 1 ] && exit 3; sleep inf`)),
-			explanation{starting, "crash-loop", []string{"Rank 1 is in a crash loop, with exit code 3"}},
+			"a crash loop", retrying.Template(script(`[ "$JOB_COMPLETION_INDEX" = 1 ] && echo no such device && exit 3; sleep inf`)),
+			explanation{state: starting, cause: "crash-loop", says: []string{"Rank 1 is in a crash loop, with exit code 3"}, log: "no such device"},
 		},
 		{
-			"an init container that fails", idle.Template(withInit("exit 4")),
-			explanation{failed, "container-failed", []string{"exited with code 4", "-c fetch"}},
+			"an init container that fails", idle.Template(withInit("echo no such bucket; exit 4")),
+			explanation{state: failed, cause: "container-failed", says: []string{"exited with code 4", "-c fetch"}, log: "no such bucket"},
 		},
 		{
-			"an init container that keeps failing", retrying.Template(withInit("exit 4")),
-			explanation{starting, "crash-loop", []string{"with exit code 4", "-c fetch"}},
+			"an init container that keeps failing", retrying.Template(withInit("echo no such bucket; exit 4")),
+			explanation{state: starting, cause: "crash-loop", says: []string{"with exit code 4", "-c fetch"}, log: "no such bucket"},
 		},
 		{
 			// Each index may fail once, so the Job keeps all three pods.
 			"a rank that dies first", torchrun("Job").Pods(3).Template(command("torchrun", "torch_dies.py")).
 				Set("spec.completionMode", `"Indexed"`).Set("spec.backoffLimit", "3").Set("spec.backoffLimitPerIndex", "0"),
-			explanation{failed, "container-failed", []string{"Rank 1 failed first", "Others followed"}},
+			explanation{state: failed, cause: "container-failed", says: []string{"Rank 1 failed first", "Others followed"}, log: "the loss is NaN"},
 		},
 	} {
 		t.Run(test.name, func(t *testing.T) {

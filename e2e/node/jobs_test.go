@@ -99,9 +99,21 @@ func start(t *testing.T, namespace string, b build.Builder) *job {
 		scripts.Data[file.Name()] = string(content)
 	}
 	check(t, c.Client.Create(t.Context(), scripts))
+
+	startingNow <- struct{}{}
+	defer func() { <-startingNow }()
 	answer := c.Create(t, namespace, b.String())
-	return &job{Unstructured: answer.Must(t), warnings: answer.Warnings, logs: map[string]string{}}
+	j := &job{Unstructured: answer.Must(t), warnings: answer.Warnings, logs: map[string]string{}}
+	// Some pods never get an address, and their test goes on all the same.
+	_ = wait.PollUntilContextTimeout(t.Context(), time.Second, 20*time.Second, false, func(ctx context.Context) (bool, error) {
+		pods, err := c.Pods(ctx, namespace)
+		return len(pods) > 0 && !slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return pod.Status.PodIP == "" }), err
+	})
+	return j
 }
+
+// startingNow lets two workloads start at a time. A kubelet that is swamped reports addresses so late that good jobs time out.
+var startingNow = make(chan struct{}, 2)
 
 // await polls like cluster.WaitFor, for longer. If it gives up, it shows the pods and their logs.
 func (j *job) await(t *testing.T, what string, holds func(pods []corev1.Pod) bool) {

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 		fmt.Println(`skipped: these tests run in "make test-node"`)
 		return
 	}
-	utilruntime.Must(flag.Set("test.parallel", "8")) // The tests mostly wait. The command line is parsed later, and wins.
+	utilruntime.Must(flag.Set("test.parallel", "16")) // The tests mostly wait. The command line is parsed later, and wins.
 	os.Exit(run(m))
 }
 

@@ -49,7 +49,7 @@ type Software string
 
 // Each has Python, mpi4py and OpenSSH.
 const (
-	// Frameworks has PyTorch, JAX and Open MPI 5.
+	// Frameworks has PyTorch, accelerate, JAX and Open MPI 5.
 	Frameworks Software = "frameworks"
 	OpenMPI4   Software = "openmpi4"
 )

@@ -27,6 +27,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -36,8 +38,12 @@ import (
 	"github.com/muster-dev/muster/e2e/tools"
 )
 
-// Name is the node's name.
-const Name = "node"
+const (
+	// Name is the node's name.
+	Name = "node"
+	// GPU is a resource of which the node has 32, with no device behind them.
+	GPU = "nvidia.com/gpu"
+)
 
 var podNetwork = netip.MustParsePrefix("10.244.0.0/24")
 
@@ -114,16 +120,19 @@ func (n *Node) Start(ctx context.Context, c *cluster.Cluster) (err error) {
 		<-n.Process.Exited()
 		cancel()
 	}()
-	return cluster.Poll(ctx, "the node is Ready", func(ctx context.Context) error {
-		var node corev1.Node
-		if err := c.Client.Get(ctx, client.ObjectKey{Name: Name}, &node); err != nil {
-			return err
-		}
-		if !slices.ContainsFunc(node.Status.Conditions, isReady) {
-			return fmt.Errorf("its conditions are %v", node.Status.Conditions)
-		}
-		return nil
-	})
+	return cluster.Poll(ctx, "the node is Ready, with its GPUs", func(ctx context.Context) error { return offerGPUs(ctx, c) })
+}
+
+// offerGPUs adds them to the node's capacity, and succeeds once a kubelet that is Ready has made them allocatable.
+func offerGPUs(ctx context.Context, c *cluster.Cluster) error {
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: Name}}
+	if err := c.Client.Status().Patch(ctx, node, client.RawPatch(types.MergePatchType, []byte(`{"status":{"capacity":{"`+GPU+`":"32"}}}`))); err != nil {
+		return err
+	}
+	if gpus := node.Status.Allocatable[GPU]; gpus.IsZero() || !slices.ContainsFunc(node.Status.Conditions, isReady) {
+		return fmt.Errorf("it has %s GPUs, and the conditions %v", &gpus, node.Status.Conditions)
+	}
+	return nil
 }
 
 func isReady(condition corev1.NodeCondition) bool {

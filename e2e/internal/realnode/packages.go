@@ -30,7 +30,7 @@ var (
 	baseBundle       = debianBundle("base", "libc6", "libc-bin", "dash", "busybox-static")
 	kubernetesBundle = condaBundle("kubernetes", "kubernetes-node=1.34.3", "coredns=1.8.4")
 	openMPI4Bundle   = condaBundle(string(OpenMPI4), "python=3.12", "openmpi=4.1.6", "mpi4py", "openssh")
-	frameworksBundle = condaBundle(string(Frameworks), "python=3.12", "pytorch-cpu=2.10.0", "jax=0.10.2", "jaxlib=0.10.2=cpu*", "openmpi=5.0.11", "mpi4py", "openssh")
+	frameworksBundle = condaBundle(string(Frameworks), "python=3.12", "pytorch-cpu=2.10.0", "accelerate=1.13.0", "jax=0.10.2", "jaxlib=0.10.2=cpu*", "openmpi=5.0.11", "mpi4py", "openssh")
 )
 
 func debianBundle(name string, packages ...string) bundle {
