@@ -82,6 +82,11 @@ func TestStuckSinceWhenAndHoldingWhat(t *testing.T) {
 			crashLooping(s.pod(0), 4, time.Minute)
 			unreadySince(s.pod(0), time.Minute)
 		}, "crash-loop", time.Minute + (10+20+40)*time.Second, 12},
+		"so is one whose command no longer starts": {indexedJob, func(s *scene) {
+			crashLooping(s.pod(0), 4, time.Minute)
+			unreadySince(s.pod(0), time.Minute)
+			s.pod(0).Status.ContainerStatuses[0].LastTerminationState.Terminated.StartedAt = metav1.Unix(0, 0)
+		}, "crash-loop", time.Minute + (10+20+40)*time.Second, 12},
 		"a pod that a Job has only just lost": {indexedJob, func(s *scene) {
 			s.Pods.Items = s.Pods.Items[1:]
 			s.Workload.Meta.ManagedFields = []metav1.ManagedFieldsEntry{{Subresource: "status", Time: new(ago(time.Second))}}
