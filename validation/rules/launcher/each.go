@@ -21,10 +21,10 @@ import (
 func eachLaunch(check func(*validation.Subject, *runs.Launch) *field.Error) func(*validation.Subject) field.ErrorList {
 	return func(s *validation.Subject) (errs field.ErrorList) {
 		for _, l := range slices.Backward(s.Launches()) {
-			if l.Conditional || slices.ContainsFunc(l.Mistakes(), cutsScriptShort) {
+			if l.Conditional {
 				continue
 			}
-			if err := check(s, l); err != nil {
+			if err := check(s, l); err != nil && !slices.ContainsFunc(l.Mistakes(), cutsScriptShort) {
 				errs = append(errs, err)
 			}
 		}
