@@ -20,7 +20,7 @@ unit_packages = $$(go list ./... | grep -v /e2e/)
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo up down test test-full lint check-generated test-unit test-race test-e2e test-backends test-generated test-frameworks stress bench generate image dist
+.PHONY: help demo up down test test-full lint check-generated test-unit test-race test-e2e test-backends test-generated test-frameworks test-node stress bench generate image dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -80,6 +80,9 @@ test-generated: ## Run large samples of workloads and re-applies; SEED=7 draws o
 test-frameworks: ## Check the variables and the launcher rules against PyTorch, JAX and Open MPI, which you install
 	MUSTER_TEST_FRAMEWORKS=1 go test -count=1 -run '^TestReal' ./internal/launcher
 	MUSTER_TEST_FRAMEWORKS=1 go test $(E2E_FLAGS) ./e2e/frameworks
+
+test-node: ## Run Muster's image and real training jobs on a real kubelet, unprivileged
+	MUSTER_TEST_NODE=1 go test -vet=off -count=1 -v -timeout 60m ./e2e/node
 
 stress: ## Run the long tests of bursts and hostile input
 	MUSTER_TEST_STRESS=1 go test -vet=off -count=1 -v -timeout 60m ./e2e/stress

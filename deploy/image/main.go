@@ -18,7 +18,7 @@ import (
 )
 
 // localName is the chart's default image.
-const localName = "muster.local/muster:0.1.0"
+const localName = "muster.local/muster:0.2.0"
 
 func main() {
 	log.SetFlags(0)

@@ -11,7 +11,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: muster
     app.kubernetes.io/name: muster
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: workloadpolicies.muster.dev
 spec:
   group: muster.dev

@@ -8,7 +8,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 value: 1000000000
 description: Keeps Muster running ahead of the jobs whose pods it must admit.
 ---
@@ -21,7 +21,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -38,7 +38,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 ---
 # Source: muster/templates/certificates.yaml
 # Muster fills this in. With no data here, an upgrade or a GitOps sync leaves the CA alone.
@@ -50,7 +50,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 ---
 # Source: muster/templates/rbac-readers.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -60,7 +60,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   - apiGroups: [muster.dev]
     resources: [workloadpolicies]
@@ -75,7 +75,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   - apiGroups: [batch]
     resources: [jobs, cronjobs]
@@ -163,7 +163,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   - apiGroups: [muster.dev]
     resources: [workloadpolicies]
@@ -219,7 +219,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: muster-workloads}
 subjects:
   - kind: ServiceAccount
@@ -234,7 +234,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: muster}
 subjects:
   - kind: ServiceAccount
@@ -250,7 +250,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
@@ -273,7 +273,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: muster}
 subjects:
   - kind: ServiceAccount
@@ -289,7 +289,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   selector:
     app.kubernetes.io/name: muster
@@ -306,7 +306,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   replicas: 2
   strategy:
@@ -319,7 +319,7 @@ spec:
       labels:
         app.kubernetes.io/instance: muster
         app.kubernetes.io/name: muster
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
     spec:
       serviceAccountName: muster
       priorityClassName: "muster"
@@ -330,7 +330,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: muster
-          image: "muster.local/muster:0.1.0"
+          image: "muster.local/muster:0.2.0"
           imagePullPolicy: IfNotPresent
           args:
             - serve
@@ -381,7 +381,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 webhooks:
   - name: plan.workloads.muster.dev
     failurePolicy: Fail
@@ -622,7 +622,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 webhooks:
   # Always fails closed: a pod without its group and rank would start, and then hang its job.
   - name: pods.muster.dev
@@ -663,7 +663,7 @@ metadata:
   labels:
     app.kubernetes.io/name: muster
     app.kubernetes.io/instance: "muster"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 webhooks:
   - name: workloads.muster.dev
     failurePolicy: Fail

@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"sync"
 	"testing"
 
@@ -32,8 +31,6 @@ const (
 // release is a chart, and the image that was built beside it.
 type release struct {
 	chart string
-	// flags go to helm.
-	flags []string
 	// imageID is the digest of the image's configuration, by which a container's status names it.
 	imageID string
 }
@@ -45,7 +42,7 @@ func buildReleases(ctx context.Context, scratch string) error {
 	if err != nil {
 		return err
 	}
-	if current, err = buildRelease(ctx, root, filepath.Join(scratch, "current"), ""); err != nil {
+	if current, err = buildRelease(ctx, root, filepath.Join(scratch, "current")); err != nil {
 		return err
 	}
 	archive, source := filepath.Join(scratch, "source.tar"), filepath.Join(scratch, "source")
@@ -55,14 +52,12 @@ func buildReleases(ctx context.Context, scratch string) error {
 	if err := execute(ctx, scratch, "tar", "--extract", "--file="+archive); err != nil {
 		return err
 	}
-	// Until the version is raised for a release, the two images have one name.
-	last, err = buildRelease(ctx, source, filepath.Join(scratch, "last"), "last")
+	last, err = buildRelease(ctx, source, filepath.Join(scratch, "last"))
 	return err
 }
 
 // buildRelease does what "make image" does, for this machine's architecture, and hands the image to the node.
-// With no tag, the image keeps its own name.
-func buildRelease(ctx context.Context, source, dir, tag string) (release, error) {
+func buildRelease(ctx context.Context, source, dir string) (release, error) {
 	r := release{chart: filepath.Join(source, "deploy", "chart")}
 	fmt.Fprintln(os.Stderr, "Building the image of the", filepath.Base(dir), "release")
 	if err := execute(ctx, source, "go", "run", "./deploy/image", "-dir", dir, "-arch", runtime.GOARCH); err != nil {
@@ -74,9 +69,8 @@ func buildRelease(ctx context.Context, source, dir, tag string) (release, error)
 		return r, err
 	}
 	name := manifest[0].RepoTags[0]
-	if tag != "" {
-		repository, _, _ := strings.Cut(name, ":")
-		name, r.flags = repository+":"+tag, []string{"--set=image.tag=" + tag}
+	if node.Images[name] != nil {
+		return r, fmt.Errorf("both releases call their image %s, so an upgrade would keep the old one; raise the chart's appVersion", name)
 	}
 	if node.Images[name], err = tarball.Image(open, nil); err != nil {
 		return r, err
@@ -99,7 +93,7 @@ func execute(ctx context.Context, dir, program string, args ...string) error {
 func (r release) install(t *testing.T) {
 	t.Helper()
 	c.Apply(t, "", `{apiVersion: v1, kind: Namespace, metadata: {name: `+home+`, labels: {pod-security.kubernetes.io/enforce: restricted}}}`).Must(t)
-	c.Helm(append([]string{"upgrade", "--install", "muster", r.chart, "--namespace", home, "--reset-values", "--wait"}, r.flags...)...).Must(t)
+	c.Helm("upgrade", "--install", "muster", r.chart, "--namespace", home, "--reset-values", "--wait").Must(t)
 }
 
 // replicas waits until the release's two are all that is left, and fails the test if one has ever been restarted.

@@ -28,8 +28,8 @@ import (
 )
 
 const (
-	gpu     corev1.ResourceName = "nvidia.com/gpu"
-	account                     = "system:serviceaccount:muster-system:muster"
+	gpu     = corev1.ResourceName("nvidia.com/gpu")
+	account = "system:serviceaccount:muster-system:muster"
 )
 
 var c = cluster.New(cluster.Options{

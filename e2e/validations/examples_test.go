@@ -119,17 +119,17 @@ func TestEachExamplePolicyHoldsOnEveryKind(t *testing.T) {
 }
 
 func testExamples(t *testing.T, ns, kind string) {
-	var input string
+	var input strings.Builder
 	var answers []cluster.Answer
 	for i, test := range cases {
 		manifests := manifestsOf(kind, fmt.Sprint("case-", i), test.shape)
-		input += strings.Join(manifests, "")
+		input.WriteString(strings.Join(manifests, ""))
 		if len(manifests) > 1 {
 			c.Create(t, ns, manifests[0]).Must(t)
 		}
 		answers = append(answers, c.Create(t, ns, manifests[len(manifests)-1], cluster.DryRun))
 	}
-	offline, _ := check(t, input, "--policy", examplePolicies, "-n", ns, "-")
+	offline, _ := check(t, input.String(), "--policy", examplePolicies, "-n", ns, "-")
 	if len(offline.Results) != len(cases) {
 		t.Fatalf("check reports %+v", offline)
 	}

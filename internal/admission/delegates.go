@@ -17,7 +17,7 @@ import (
 // The error is a failure to ask. The workload is of use all the same.
 func (a Admitter) WithSource(w *workload.Workload) (*workload.Workload, error) {
 	if w.Source == nil || w.Source.JSON != nil || w.Source.Err != nil {
-		return w, nil
+		return w, nil //nolint:nilerr // The first call has returned that error.
 	}
 	source := *w.Source
 	source.Err = facts.ErrNotGiven

@@ -224,7 +224,7 @@ func TestRulesReadRaysPodsAsTheOperatorMakesThem(t *testing.T) {
 		gpu := m.With("$main.resources.limits[nvidia.com/gpu]", "1")
 		for want, workload := range map[string]sample.Manifest{
 			"launcher-processes $main.command": gpu.With("$main.command", "[torchrun, --standalone, --nproc-per-node=8, warm.py]"),
-			"variable-undefined $main.args":    m.With("$main.args", `["python warm.py --at=$(RAY_ADRESS)"]`),
+			"variable-undefined $main.args":    m.With("$main.args", `["python warm.py --at=$(RAY_ADDRESS_)"]`),
 			"host-dns $pod.dnsPolicy":          m.With("$pod.hostNetwork", "true"),
 			"":                                 m.With("$main.command", `["pip install torch; echo $HOME $(RAY_ADDRESS)"]`),
 			"annotation-no-effect metadata.annotations[muster.dev/framework]": m.With("metadata.annotations[muster.dev/framework]", "torch"),

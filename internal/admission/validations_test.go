@@ -170,7 +170,8 @@ func TestModesAndExceptions(t *testing.T) {
 		"for another namespace":  {hub.Set("metadata.namespace", `"speech"`), []string{policyOf(registry, exception("registry", ""))}, "a/registry error"},
 		"that ends this instant": {hub, []string{policyOf(registry, strings.Replace(exception("registry", ""), "02-01", "01-15", 1))}, "a/registry error"},
 		"beside another policy": {
-			hub, []string{policyOf(registry, limit, exception("registry, limit-pods", "")), policyOf(registry, limit)},
+			hub,
+			[]string{policyOf(registry, limit, exception("registry, limit-pods", "")), policyOf(registry, limit)},
 			"a/registry waived by a, b/registry error, limit-pods error, limit-pods waived by a",
 		},
 		"of a built-in rule":                {misused, []string{"{}", exception("annotation", "")}, "annotation waived by b"},

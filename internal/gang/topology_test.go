@@ -25,7 +25,8 @@ func TestAConstraintDividesTheNodesAsTheLabelDoes(t *testing.T) {
 		want       string
 	}{
 		"KAI has the level": {
-			kaiTopologies, map[string]string{"net": "levels: [{nodeLabel: region}, {nodeLabel: zone}, {nodeLabel: rack}]"},
+			kaiTopologies,
+			map[string]string{"net": "levels: [{nodeLabel: region}, {nodeLabel: zone}, {nodeLabel: rack}]"},
 			`{"topology":"net","requiredTopologyLevel":"zone"}`,
 		},
 		"KAI has only others":        {kaiTopologies, map[string]string{"net": "levels: [{nodeLabel: region}, {nodeLabel: rack}]"}, ""},
@@ -34,7 +35,8 @@ func TestAConstraintDividesTheNodesAsTheLabelDoes(t *testing.T) {
 		"no Topology":                {kaiTopologies, nil, ""},
 		"one that cannot be read":    {kaiTopologies, map[string]string{"net": "levels: zone"}, ""},
 		"a HyperNode for each zone": {
-			volcanoTopologies, map[string]string{"a": "tier: 1, members: [" + inA + "]", "b": "tier: 1, members: [" + inB + "]"},
+			volcanoTopologies,
+			map[string]string{"a": "tier: 1, members: [" + inA + "]", "b": "tier: 1, members: [" + inB + "]"},
 			`{"mode":"hard","highestTierAllowed":1}`,
 		},
 		"a higher tier": {volcanoTopologies, map[string]string{

@@ -41,7 +41,7 @@ func TestVolcanosDemands(t *testing.T) {
 			{Name: "an action", Of: vcJob.With("$role.policies[0].event", "PodFailed"), Field: "$role.policies[0].action", Bad: "Restart", Good: "RestartJob"},
 		},
 		"dangling-reference": {
-			{Name: "a dependency", Of: twoTasks, Field: "spec.tasks[1].dependsOn.name[0]", Bad: "wrok", Good: "work"},
+			{Name: "a dependency", Of: twoTasks, Field: "spec.tasks[1].dependsOn.name[0]", Bad: "works", Good: "work"},
 			{Name: "mpi's master", Of: twoTasks, Field: "spec.plugins[mpi]", Bad: "[--worker=work]", Good: "[--worker=work, --master=then]"},
 		},
 		"field-conflict": {

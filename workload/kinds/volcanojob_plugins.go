@@ -204,8 +204,11 @@ func (p volcanoPlugins) configure(w *workload.Workload, at workload.Position, po
 		name      string
 		configure func(*workload.Workload, workload.Position, *corev1.Pod)
 	}{
-		{mpiPlugin, p.configureMPI}, {pytorchPlugin, p.configurePyTorch}, {tensorflowPlugin, p.configureTensorFlow},
-		{rayPlugin, p.configureRay}, {hcclPlugin, p.configureHCCL},
+		{mpiPlugin, p.configureMPI},
+		{pytorchPlugin, p.configurePyTorch},
+		{tensorflowPlugin, p.configureTensorFlow},
+		{rayPlugin, p.configureRay},
+		{hcclPlugin, p.configureHCCL},
 	} {
 		if p.has(plugin.name) {
 			plugin.configure(w, at, pod)

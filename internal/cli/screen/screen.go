@@ -80,7 +80,7 @@ func (w Watch[Answer]) Run(ctx context.Context) error {
 		last := w.Ends != nil && w.Ends(answer, err)
 		switch {
 		case ctx.Err() != nil:
-			return nil
+			return nil //nolint:nilerr // An interrupt is how a watch ends.
 		case err == nil:
 			if err := w.Show(answer); err != nil || last {
 				return err

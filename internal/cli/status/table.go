@@ -34,16 +34,16 @@ func (t table) text(l *Listing, now time.Time) string {
 func (t table) screenful(l *Listing, now time.Time, width, height int) string {
 	const otherLines = 4 // The heading, the count of dropped rows, the summary and the cursor.
 	shown := l.Workloads[:min(len(l.Workloads), max(height-otherLines-len(l.Notes), 1))]
-	page := t.rows(shown, now)
+	var page, cut strings.Builder
+	page.WriteString(t.rows(shown, now))
 	if dropped := len(l.Workloads) - len(shown); dropped > 0 {
-		page += fmt.Sprintf("and %d more\n", dropped)
+		fmt.Fprintf(&page, "and %d more\n", dropped)
 	}
-	page += t.summary(l.Workloads) + "\n"
+	fmt.Fprintln(&page, t.summary(l.Workloads))
 	for _, note := range l.Notes {
-		page += "note: " + report.Plain(note) + "\n"
+		fmt.Fprintln(&page, "note:", report.Plain(note))
 	}
-	var cut strings.Builder
-	for line := range strings.Lines(page) {
+	for line := range strings.Lines(page.String()) {
 		runes := []rune(strings.TrimSuffix(line, "\n"))
 		cut.WriteString(string(runes[:min(len(runes), max(width-1, 1))]) + "\n")
 	}
