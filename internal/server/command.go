@@ -42,7 +42,6 @@ period, and then finishes its open requests. A second signal ends it at once.`,
 			if err != nil {
 				return err
 			}
-			routeLibraryLogs(log)
 
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()

@@ -43,6 +43,7 @@ func serve(ctx context.Context, o *options, log logr.Logger) error {
 	if err != nil {
 		return err
 	}
+	routeLibraryLogs(log)
 	r, err := newReplica(o, config, namespace)
 	if err != nil {
 		return err
