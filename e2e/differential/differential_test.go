@@ -60,7 +60,7 @@ func runBatches(t *testing.T, trials []*trial, first int) {
 		first += len(chunk)
 		for _, trial := range chunk {
 			trial.Manifest = trial.Manifest.With("metadata.namespace", b.namespace)
-			trial.faults = faultsIn(t, trial, trial.Manifest.JSON())
+			trial.faults, trial.warnings = findingsIn(t, trial, trial.Manifest.JSON())
 			b.trials[trial.ID] = trial
 		}
 		if err := b.run(t.Context()); err != nil {
@@ -81,15 +81,15 @@ func judge(t *testing.T, trial *trial) {
 	}
 	// The stored object has everyone's defaults, and all that is generated.
 	if trial.refusal == nil {
-		stored := faultsIn(t, trial, trial.created)
+		stored, _ := findingsIn(t, trial, trial.created)
 		if !slices.EqualFunc(stored, trial.faults, func(a, b validation.Finding) bool { return a.Rule == b.Rule && a.Field == b.Field }) {
 			t.Errorf("%s\nas written: %v\nas stored: %v", trial.Manifest.JSON(), trial.faults, stored)
 		}
 	}
 }
 
-// faultsIn returns the errors that "muster check" reports.
-func faultsIn(t *testing.T, trial *trial, object []byte) []validation.Finding {
+// findingsIn returns what "muster check" reports.
+func findingsIn(t *testing.T, trial *trial, object []byte) (faults, warnings []validation.Finding) {
 	written, err := trial.Manifest.Kind.Decode(object)
 	if err != nil {
 		t.Fatalf("%v: %s", err, object)
@@ -98,5 +98,12 @@ func faultsIn(t *testing.T, trial *trial, object []byte) []validation.Finding {
 	if err != nil {
 		t.Fatalf("%v: %s", err, object)
 	}
-	return slices.DeleteFunc(outcome.Findings, func(f validation.Finding) bool { return f.Severity != v1alpha1.SeverityError })
+	for _, f := range outcome.Findings {
+		if f.Severity == v1alpha1.SeverityError {
+			faults = append(faults, f)
+		} else {
+			warnings = append(warnings, f)
+		}
+	}
+	return faults, warnings
 }

@@ -151,7 +151,7 @@ func (b batch) watch(ctx context.Context) error {
 			lastChange = time.Now()
 		}
 		for _, t := range b.trials {
-			if len(t.faults) == 0 && t.refusal == nil && !t.complete() {
+			if len(t.faults) == 0 && t.refusal == nil && !t.complete() && !t.shortAsWarned() {
 				return time.Since(lastChange) > patience, nil
 			}
 		}

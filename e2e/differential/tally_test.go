@@ -23,13 +23,14 @@ const (
 	needsHardware
 	negativeCount
 	ranByLuck
+	warnedOnly
 	falseRefusal
 	miss
 	verdicts
 )
 
 var verdictNames = [verdicts]string{
-	"ran, admitted", "stock refuses", "fails with a sign", "fails silently", "needs a kubelet", "negative count", "short hash", "false refusals", "misses",
+	"ran, admitted", "stock refuses", "fails with a sign", "fails silently", "needs a kubelet", "negative count", "short hash", "short, warned", "false refusals", "misses",
 }
 
 func (t *trial) verdict() verdict {
@@ -40,6 +41,8 @@ func (t *trial) verdict() verdict {
 	switch {
 	case len(t.faults) == 0 && t.ran():
 		return bothAccept
+	case len(t.faults) == 0 && t.shortAsWarned():
+		return warnedOnly
 	case len(t.faults) == 0:
 		return miss
 	case t.refusal != nil:

@@ -21,7 +21,7 @@ type trial struct {
 	// given holds the objects that Muster is told of beside it.
 	given []*unstructured.Unstructured
 	// faults are Muster's errors.
-	faults []validation.Finding
+	faults, warnings []validation.Finding
 
 	// refusal is the answer of the API server and upstream's webhooks, if it was no.
 	refusal error
@@ -65,6 +65,21 @@ func (t *trial) overshot() bool {
 
 func (t *trial) ran() bool {
 	return t.complete() && !t.failed && !strings.Contains(t.complaint, "Validation")
+}
+
+// shortAsWarned says that all that is lacking is what Muster warned of. It refuses neither case, since the rest
+// may be a job that runs: the pods of a role that the controller ignores, or the Service of a workload of no pods.
+func (t *trial) shortAsWarned() bool {
+	warned := func(rule, field string) bool {
+		return slices.ContainsFunc(t.warnings, func(f validation.Finding) bool { return f.Rule == rule && strings.HasSuffix(f.Field, field) })
+	}
+	ignored := 0
+	for _, role := range t.want.Roles {
+		if warned("unexpected-role", "["+role.Name+"]") {
+			ignored += role.Pods
+		}
+	}
+	return t.refusal == nil && !t.failed && t.pods.Len() == t.want.Pods()-ignored && (ignored > 0 || t.want.Pods() == 0 && warned("unused-template", ""))
 }
 
 func isIdle(role generator.Role) bool { return role.Pods == 0 }
