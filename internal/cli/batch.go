@@ -27,6 +27,8 @@ type batch struct {
 	report  report.Report
 	// audits says that workloads from a cluster are judged as they are.
 	audits bool
+	// keepsOutcomes says that findings are not enough. An outcome is many times its document's size.
+	keepsOutcomes bool
 
 	input *manifest.Stream
 	// strayPolicies came among the workloads, so they are checked and not applied.
@@ -95,8 +97,9 @@ func (b *batch) orDefault(namespace string) string {
 // judgement is what admission makes of one workload.
 type judgement struct {
 	report.Result
-	outcome  admission.Outcome
-	admitter *admission.Admitter
+	lackOfSource report.Notice
+	outcome      admission.Outcome
+	admitter     *admission.Admitter
 }
 
 // judgements goes through the input on all cores, and adds all but the results to the report.
@@ -107,7 +110,12 @@ func (b *batch) judgements(ctx context.Context) (iter.Seq[judgement], error) {
 	}
 	return b.notingSources(parallel.Map(ctx, b.candidates(ctx, policies), func(c candidate) int { return len(c.JSON) }, func(c candidate) judgement {
 		result, outcome := c.judge()
-		return judgement{result, outcome, c.admitter}
+		j := judgement{Result: result, admitter: c.admitter}
+		j.lackOfSource.Severity, j.lackOfSource.Message = lackOfSource(outcome.Workload)
+		if b.keepsOutcomes {
+			j.outcome = outcome
+		}
+		return j
 	})), nil
 }
 

@@ -71,6 +71,7 @@ func (o *renderOptions) run(ctx context.Context, args []string, streams generici
 	if err := o.connection.consult(ctx, b); err != nil {
 		return err
 	}
+	b.keepsOutcomes = true
 	judgements, err := b.judgements(ctx)
 	if err != nil {
 		return err

@@ -18,9 +18,9 @@ func (b *batch) notingSources(judgements iter.Seq[judgement]) iter.Seq[judgement
 	return func(yield func(judgement) bool) {
 		noted := sets.New[string]()
 		for j := range judgements {
-			if severity, message := lackOfSource(j.outcome.Workload); message != "" && !noted.Has(message) {
-				noted.Insert(message)
-				b.notice(severity, manifest.Position{File: j.File}, message)
+			if lack := j.lackOfSource; lack.Message != "" && !noted.Has(lack.Message) {
+				noted.Insert(lack.Message)
+				b.notice(lack.Severity, manifest.Position{File: j.File}, lack.Message)
 			}
 			if !yield(j) {
 				return

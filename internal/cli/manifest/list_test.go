@@ -68,6 +68,18 @@ func TestABrokenItemOfALargeListSparesTheOthers(t *testing.T) {
 	}
 }
 
+func TestHasWord(t *testing.T) {
+	for text, want := range map[string]bool{
+		"kind: Service\n": true, `{"kind":"Service"}`: true, "Service": true, "kind: ServiceList": true,
+		"enableServiceLinks: false\nkind: Service": true,
+		"enableServiceLinks: false":                false, "kind: ServiceAccount": false, "kind: RayService": false,
+	} {
+		if got := hasWord([]byte(text), "Service"); got != want {
+			t.Errorf("%q: got %v, want %v", text, got, want)
+		}
+	}
+}
+
 func TestMentioningLeavesTheInputForAnotherPass(t *testing.T) {
 	text := padded("kind: Job\nnote: LimitRange\n---\nkind: LimitRangeList@\nitems:\n- metadata: {name: a}\n---\nkind: LimitRange\nmetadata: {name: b}\n")
 	stream := Reader{Stdin: strings.NewReader(text)}.Open(t.Context(), []string{StdinPath})

@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"slices"
 	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/workqueue"
@@ -16,7 +18,7 @@ import (
 )
 
 // maxHeldBytes bounds the text of files that is kept between passes. The other files are read again for each.
-const maxHeldBytes = 32 << 20
+const maxHeldBytes = 2 << 20
 
 // Stream is input that can be gone through more than once. It holds text, and no documents.
 type Stream struct {
@@ -66,7 +68,7 @@ func (s *Stream) All(ctx context.Context) iter.Seq[Input] {
 // quick, since it parses no other text.
 func (s *Stream) Mentioning(ctx context.Context, words ...string) iter.Seq[*Document] {
 	mentions := func(impliedKind string, text []byte) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return impliedKind == word || bytes.Contains(text, []byte(word)) })
+		return slices.ContainsFunc(words, func(word string) bool { return impliedKind == word || hasWord(text, word) })
 	}
 	return func(yield func(*Document) bool) {
 		for part := range s.parts(ctx, mentions) {
@@ -76,6 +78,22 @@ func (s *Stream) Mentioning(ctx context.Context, words ...string) iter.Seq[*Docu
 				}
 			}
 		}
+	}
+}
+
+// hasWord finds Service in ServiceList, but not in enableServiceLinks.
+func hasWord(text []byte, word string) bool {
+	for {
+		before, after, found := bytes.Cut(text, []byte(word))
+		if !found {
+			return false
+		}
+		last, _ := utf8.DecodeLastRune(before)
+		next, _ := utf8.DecodeRune(bytes.TrimPrefix(after, []byte("List")))
+		if !unicode.IsLetter(last) && !unicode.IsLetter(next) {
+			return true
+		}
+		text = after
 	}
 }
 
