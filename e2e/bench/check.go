@@ -20,11 +20,12 @@ const checkedWorkloads = 10_000
 
 // The table of this file.
 const (
-	checkTable  = "Checking typical JobSets offline, 100 to a file"
-	rateRow     = "workloads a second"
-	checkCPURow = "CPU for each, µs"
-	kubeconform = "kubeconform"
-	gator       = "gator"
+	checkTable   = "Checking typical JobSets offline, 100 to a file"
+	rateRow      = "workloads a second"
+	checkCPURow  = "CPU for each, µs"
+	checkPeakRow = "peak resident memory, MiB"
+	kubeconform  = "kubeconform"
+	gator        = "gator"
 )
 
 // A checker is a command line that lacks only the folder to check.
@@ -62,7 +63,7 @@ func measureCheck(ctx context.Context, b *bench) error {
 		b.figures.add(checkTable, "workloads read", c.name, count)
 		b.figures.add(checkTable, rateRow, c.name, count/used.elapsed.Seconds())
 		b.figures.add(checkTable, checkCPURow, c.name, microseconds(used.cpu)/count)
-		b.figures.add(checkTable, "peak resident memory, MiB", c.name, used.peak)
+		b.figures.add(checkTable, checkPeakRow, c.name, used.peak)
 		return err
 	}); err != nil {
 		return err

@@ -40,7 +40,7 @@ func someFigures() (all figures) {
 		all.add(cpuTable, lwsPod, floor, sample)
 	}
 	all.add(cpuTable, lwsPod, muster, 150)
-	all.add(cpuTable, lwsPod, lwsOwn, 120)
+	all.add(cpuTable, lwsPod, lwsOwn, 200)
 	all.add(cpuTable, jobSetPod, muster, 9.5)
 	return all
 }
@@ -48,7 +48,7 @@ func someFigures() (all figures) {
 func TestTableShowsMedianAndSpread(t *testing.T) {
 	want := `|                     | floor            | Muster | LWS's own |
 | ------------------- | ---------------- | ------ | --------- |
-| LeaderWorkerSet pod | 100 (90.0–1,200) | 150    | 120       |
+| LeaderWorkerSet pod | 100 (90.0–1,200) | 150    | 200       |
 | JobSet pod          |                  | 9.50   |           |
 `
 	if diff := cmp.Diff(want, table(someFigures(), cpuTable)); diff != "" {
@@ -61,7 +61,7 @@ func TestOnlyMeasuredTargetsAreJudged(t *testing.T) {
 	for _, target := range targets(someFigures()) {
 		got[target.measured] = target.met()
 	}
-	if diff := cmp.Diff(map[float64]bool{1.5: true, 1.25: false}, got); diff != "" {
+	if diff := cmp.Diff(map[float64]bool{1.5: false, 0.75: true}, got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -79,7 +79,7 @@ func TestChartScalesBarsToTheLongest(t *testing.T) {
 	for _, bar := range svg.Rects[1:] {
 		widths = append(widths, bar.Width)
 	}
-	if got, want := strings.Join(widths, " "), "340 510 408"; got != want {
+	if got, want := strings.Join(widths, " "), "255 383 510"; got != want {
 		t.Errorf("the bars are %s wide, want %s", got, want)
 	}
 }

@@ -38,7 +38,7 @@ func measureCPU(ctx context.Context, b *bench) error {
 
 func (l *lab) compareCPU(ctx context.Context, c scenario, sides []side) error {
 	table, slice := kindsTable, l.slice/8
-	if slices.Contains([]string{typicalDefault, typicalValidation, scriptValidation, jobSetPod, lwsPod}, c.name) {
+	if slices.Contains([]string{typicalDefault, typicalValidation, scriptValidation, scriptDefault, updateDefault, jobSetPod, lwsPod}, c.name) {
 		table, slice = cpuTable, l.slice
 	} else if c.kind == kindJobSet {
 		table, slice = cpuTable, l.slice/4
@@ -76,7 +76,7 @@ func (s side) cpuPerCall(ctx context.Context, period time.Duration, c scenario) 
 
 func measureLatencyAndIdleMemory(ctx context.Context, b *bench) error {
 	return b.withSides(ctx, func(_ *lab, recorded scenarios, sides []side) error {
-		sides = slices.DeleteFunc(sides, func(s side) bool { return s.name == lwsOwn })
+		sides = slices.DeleteFunc(sides, func(s side) bool { return s.name == lwsOwn || s.name == leanFloor })
 		if err := usage.Sleep(ctx, 20*b.slice); err != nil {
 			return err
 		}

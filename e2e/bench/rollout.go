@@ -2,16 +2,20 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
+	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/e2e/internal/payload"
+	"github.com/muster-dev/muster/e2e/internal/review"
 	"github.com/muster-dev/muster/e2e/internal/usage"
 )
 
@@ -19,6 +23,7 @@ const (
 	rolloutJobs     = 20
 	rolloutJobSize  = 100
 	rolloutPatience = 10 * time.Minute
+	replayNamespace = "replayed"
 )
 
 // The tables of this file.
@@ -30,34 +35,70 @@ const (
 	serverCPURow      = "CPU of the API server"
 	onColumn          = "Muster on"
 	offColumn         = "Muster off"
+	replayColumn      = "its patch alone"
 )
 
 func measureRollout(ctx context.Context, b *bench) error {
 	stock := cluster.Controllers.WithFlags("--kube-api-qps=20", "--kube-api-burst=30")
-	if err := b.compareRollouts(ctx, stockRolloutTable, stock, 1); err != nil { // The limit sets the pace, so rounds hardly differ.
+	if err := b.compareRollouts(ctx, stockRolloutTable, stock, 1, offColumn, onColumn); err != nil { // The limit sets the pace, so rounds hardly differ.
 		return err
 	}
-	// An even number of rounds, so that each side is first as often as the other.
-	return b.compareRollouts(ctx, rolloutTable, cluster.Controllers, max(2, b.rounds/2*2))
+	// Each side is first as often as the others.
+	return b.compareRollouts(ctx, rolloutTable, cluster.Controllers, max(3, b.rounds/3*3), offColumn, replayColumn, onColumn)
 }
 
 // compareRollouts leaves each JobSet in place, since deleting it would take longer than the measure.
-func (b *bench) compareRollouts(ctx context.Context, table string, controllers cluster.Component, rounds int) error {
+func (b *bench) compareRollouts(ctx context.Context, table string, controllers cluster.Component, rounds int, columns ...string) error {
 	return b.inLab(ctx, []cluster.Component{controllers, cluster.JobSet}, func(l *lab) error {
 		apiServer, err := usage.Child("kube-apiserver")
 		if err != nil {
 			return err
 		}
-		namespaces, turn := map[string]string{onColumn: enabledNamespace, offColumn: plainNamespace}, 0
-		return interleave(rounds, []string{offColumn, onColumn}, func(column string) error {
-			size := payload.Typical
-			size.Pods = rolloutJobSize
+		size := payload.Typical
+		size.Pods = rolloutJobSize
+		planned, err := l.replayPatch(ctx, size)
+		if err != nil {
+			return err
+		}
+		namespaces, turn := map[string]string{onColumn: enabledNamespace, offColumn: plainNamespace, replayColumn: replayNamespace}, 0
+		return interleave(rounds, columns, func(column string) error {
 			turn++
 			set := payload.JobSet(fmt.Sprint("rollout-", turn), size)
 			set.Namespace, set.Spec.ReplicatedJobs[0].Replicas = namespaces[column], int32(b.scaled(rolloutJobs))
+			if column == replayColumn {
+				set.Spec.ReplicatedJobs[0].Template.Spec.Template = planned
+			}
 			return l.timeRollout(ctx, table, column, set, apiServer)
 		})
 	})
+}
+
+// replayPatch has the pods of replayNamespace get the patch that Muster makes for one pod. It returns that pod's
+// template, with Muster's defaults and plan, but without the label by which the reconciler would watch it.
+func (l *lab) replayPatch(ctx context.Context, size payload.Size) (planned corev1.PodTemplateSpec, err error) {
+	sample := payload.JobSet("sample", size)
+	recorded, err := l.recordWith(ctx, func(r *recording) error {
+		return errors.Join(r.create(ctx, "", sample), r.pod(ctx, jobSetPod, kindJobSet, "sample-role0-0-3-"))
+	})
+	if err != nil {
+		return planned, err
+	}
+	endpoint, err := review.Muster(ctx, l.Cluster)
+	if err != nil {
+		return planned, err
+	}
+	answer, err := endpoint.Ask(ctx, review.MutatePods, recorded.named(jobSetPod).body)
+	if err != nil {
+		return planned, err
+	}
+	stop, err := review.Replay(ctx, l.Client, replayNamespace, answer.Patch)
+	if err != nil {
+		return planned, err
+	}
+	l.cleanups = append(l.cleanups, stop)
+	planned = sample.Spec.ReplicatedJobs[0].Template.Spec.Template
+	delete(planned.Labels, api.LabelManaged)
+	return planned, l.ensureNamespace(ctx, replayNamespace)
 }
 
 func (l *lab) timeRollout(ctx context.Context, table, column string, set *jobset.JobSet, apiServer usage.Process) error {

@@ -32,6 +32,8 @@ const (
 	typicalDefault    = "JobSet, typical: default"
 	typicalValidation = "JobSet, typical: validate"
 	scriptValidation  = "JobSet, 40-line script: validate"
+	scriptDefault     = "JobSet, 40-line script: default"
+	updateDefault     = "JobSet, update: default"
 	jobSetPod         = "JobSet pod"
 	lwsPod            = "LeaderWorkerSet pod"
 )

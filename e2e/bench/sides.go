@@ -22,6 +22,7 @@ import (
 // The sides' names, which head the columns.
 const (
 	floor      = "floor"
+	leanFloor  = "lean floor"
 	muster     = "Muster"
 	jobSetOwn  = "JobSet's own"
 	lwsOwn     = "LWS's own"
@@ -40,6 +41,7 @@ type side struct {
 	kind string
 	// onlyFault is set for a kind's own webhook. It is the broken sample that the side must refuse.
 	onlyFault string
+	allowsAll bool
 }
 
 func (s side) serves(c scenario) bool {
@@ -89,7 +91,8 @@ func (l *lab) startSides(ctx context.Context, recorded scenarios) (sides []side,
 		name  string
 		start func(context.Context) (side, error)
 	}{
-		{floor, l.startFloor},
+		{floor, l.allowing("/allow")},
+		{leanFloor, l.allowing("/lean")},
 		{muster, l.freshMuster},
 		{jobSetOwn, l.upstream("jobset", kindJobSet, "jobsets", payload.LongName)},
 		{lwsOwn, l.upstream("lws", kindLWS, "leaderworkersets", unevenSubgroups)},
@@ -123,15 +126,19 @@ func (l *lab) freshMuster(ctx context.Context) (side, error) {
 	}}, err
 }
 
-func (l *lab) startFloor(ctx context.Context) (side, error) {
-	address := cluster.FreeAddress()
-	process, err := l.spawn(ctx, floor, tools.Pinned(floor, ".", "./e2e/bench/floor"), []string{fmt.Sprint("-port=", address.Port()), "-cert-dir=" + l.dir})
-	if err != nil {
-		return side{}, err
+// allowing starts a floor, which answers every step on one path.
+func (l *lab) allowing(path string) func(context.Context) (side, error) {
+	return func(ctx context.Context) (side, error) {
+		address := cluster.FreeAddress()
+		args := []string{fmt.Sprint("-port=", address.Port()), "-cert-dir=" + l.dir}
+		process, err := l.spawn(ctx, floor+"-"+path[1:], tools.Pinned(floor, ".", "./e2e/bench/floor"), args)
+		if err != nil {
+			return side{}, err
+		}
+		endpoint, err := review.NewEndpoint(address, review.Host, l.certificate.Cert)
+		paths := map[step][]string{defaulting: {path}, validation: {path}, podStep: {path}}
+		return side{process: process, endpoint: endpoint, paths: paths, allowsAll: true}, err
 	}
-	endpoint, err := review.NewEndpoint(address, review.Host, l.certificate.Cert)
-	allow := []string{"/allow"}
-	return side{process: process, endpoint: endpoint, paths: map[step][]string{defaulting: allow, validation: allow, podStep: allow}}, err
 }
 
 // spawn runs a program until the cluster stops, and builds it first if it has to.

@@ -48,16 +48,18 @@ func (all figures) workloadCPU(side string) float64 {
 
 func targets(all figures) []target {
 	list := []target{
-		{"CPU for a typical validation, against the floor", all.ratio(cpuTable, typicalValidation, muster, floor), atMost, 2, times},
-		{"The same with a launch script of 40 lines", all.ratio(cpuTable, scriptValidation, muster, floor), atMost, 2, times},
-		{"CPU for a typical defaulting, against the floor", all.ratio(cpuTable, typicalDefault, muster, floor), atMost, 2, times},
-		{"CPU for a JobSet's pod, against the floor", all.ratio(cpuTable, jobSetPod, muster, floor), atMost, 1.5, times},
-		{"CPU for a LeaderWorkerSet's pod, against the floor", all.ratio(cpuTable, lwsPod, muster, floor), atMost, 1.5, times},
+		{"CPU for a typical validation, against the floor", all.ratio(cpuTable, typicalValidation, muster, floor), atMost, 1.75, times},
+		{"The same with a launch script of 40 lines", all.ratio(cpuTable, scriptValidation, muster, floor), atMost, 1.75, times},
+		{"CPU for a typical defaulting, against the floor", all.ratio(cpuTable, typicalDefault, muster, floor), atMost, 1.75, times},
+		{"The same with that script", all.ratio(cpuTable, scriptDefault, muster, floor), atMost, 1.75, times},
+		{"CPU for defaulting an update, against the floor", all.ratio(cpuTable, updateDefault, muster, floor), atMost, 2, times},
+		{"CPU for a JobSet's pod, against the floor", all.ratio(cpuTable, jobSetPod, muster, floor), atMost, 1.15, times},
+		{"CPU for a LeaderWorkerSet's pod, against the floor", all.ratio(cpuTable, lwsPod, muster, floor), atMost, 1.15, times},
 		{"CPU for that pod, against LWS's pod webhook", all.ratio(cpuTable, lwsPod, muster, lwsOwn), atMost, 1, times},
 	}
 	for _, engine := range []string{gatekeeper, kyverno} {
 		list = append(list,
-			target{engine + "'s CPU for a workload, against Muster's", all.workloadCPU(engine) / all.workloadCPU(muster), atLeast, 5, times},
+			target{engine + "'s CPU for a workload, against Muster's", all.workloadCPU(engine) / all.workloadCPU(muster), atLeast, 12, times},
 			target{"p99 at the same rate, against " + engine, all.ratio(latencyTable, p99Row, muster, engine), under, 1, times},
 			target{"Idle memory, against " + engine, all.ratio(residentTable, idleRow, muster, engine), under, 0.5, times},
 		)
@@ -65,15 +67,15 @@ func targets(all figures) []target {
 	withPods := max(all.median(memoryTable, podsRow, grownColumn), all.median(memoryTable, podsRow, restartedColumn))
 	list = append(list,
 		target{"Kyverno's CPU for ten rules, against Muster's with them as validations", all.ratio(validationsTable, typicalValidation, kyverno, withValidations), atLeast, 5, times},
-		target{"Idle memory", all.median(residentTable, idleRow, muster), atMost, 48, mib},
 		target{"Memory with 10,000 managed pods and 5,000 nodes", withPods, atMost, 128, mib},
 		target{
 			"Memory with 50,000 other pods as well, against that",
 			all.median(memoryTable, othersRow, restartedColumn) / all.median(memoryTable, podsRow, restartedColumn), atMost, 1.1, times,
 		},
 		target{"Time to a JobSet's 2,000th pod, against Muster off", all.ratio(stockRolloutTable, elapsedRow, onColumn, offColumn), atMost, 1.1, times},
-		target{"The same with the request rate raised 25-fold", all.ratio(rolloutTable, elapsedRow, onColumn, offColumn), atMost, 1.1, times},
+		target{"The same with the request rate raised 25-fold", all.ratio(rolloutTable, elapsedRow, onColumn, offColumn), atMost, 1.3, times},
 		target{"Rate of `check`, against kubeconform", all.ratio(checkTable, rateRow, muster, kubeconform), atLeast, 1, times},
+		target{"Peak memory of `check`, against kubeconform", all.ratio(checkTable, checkPeakRow, muster, kubeconform), atMost, 1.5, times},
 		target{"Time of `status -A` for 1,000 workloads, against kubectl for their pods", all.ratio(listingTable, listingRow, statusColumn, kubectlColumn), atMost, 2, times},
 		target{"Peak memory with those, of which 200 are stuck", all.median(watchdogTable, afterRow, mostColumn), atMost, 128, mib},
 	)

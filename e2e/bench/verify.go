@@ -26,7 +26,7 @@ func (s side) verify(ctx context.Context, recorded scenarios) error {
 		}
 	}
 	for _, c := range recorded.broken {
-		if s.name == floor || !s.serves(c) || s.onlyFault != "" && s.onlyFault != c.name {
+		if s.allowsAll || !s.serves(c) || s.onlyFault != "" && s.onlyFault != c.name {
 			continue
 		}
 		if _, err := s.admit(ctx, c); !errors.Is(err, errRefused) {
@@ -39,7 +39,7 @@ func (s side) verify(ctx context.Context, recorded scenarios) error {
 func (s side) verifyGood(ctx context.Context, c scenario) error {
 	result, err := s.admit(ctx, c)
 	switch {
-	case err != nil || s.name == floor:
+	case err != nil || s.allowsAll:
 		return err
 	case c.name == typicalDefault && s.onlyFault == "":
 		return hasDefaults(result.object)

@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -53,19 +52,12 @@ type Recorder struct {
 
 // Record returns once the API server calls the recorder at every stage.
 func Record(ctx context.Context, c client.Client, namespace string) (*Recorder, error) {
-	certificate, err := NewCertificate()
-	if err != nil {
-		return nil, err
-	}
-	pair, err := tls.X509KeyPair(certificate.Cert, certificate.Key)
-	if err != nil {
-		return nil, err
-	}
 	r := &Recorder{client: c}
-	r.server = httptest.NewUnstartedServer(r)
-	r.server.TLS = &tls.Config{Certificates: []tls.Certificate{pair}}
-	r.server.StartTLS()
-	r.configurations = configurations(r.server.URL, certificate.Cert, namespace)
+	server, authority, err := serve(r)
+	if err != nil {
+		return nil, err
+	}
+	r.server, r.configurations = server, configurations(server.URL, authority, namespace)
 	for _, configuration := range r.configurations {
 		err = errors.Join(err, c.Create(ctx, configuration))
 	}
@@ -80,19 +72,7 @@ func Record(ctx context.Context, c client.Client, namespace string) (*Recorder, 
 
 func configurations(url string, authority []byte, namespace string) []client.Object {
 	mutating := func(stage Stage) registrationv1.MutatingWebhook {
-		return registrationv1.MutatingWebhook{
-			Name:         "recorder.example.com",
-			ClientConfig: registrationv1.WebhookClientConfig{URL: new(url + "/" + string(stage)), CABundle: authority},
-			Rules: []registrationv1.RuleWithOperations{{
-				Operations: []registrationv1.OperationType{registrationv1.Create, registrationv1.Update},
-				Rule:       registrationv1.Rule{APIGroups: []string{"*"}, APIVersions: []string{"*"}, Resources: []string{"*"}, Scope: new(registrationv1.NamespacedScope)},
-			}},
-			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: namespace}},
-			// The API server may call once more after the recorder has stopped.
-			FailurePolicy:           new(registrationv1.Ignore),
-			SideEffects:             new(registrationv1.SideEffectClassNone),
-			AdmissionReviewVersions: []string{"v1"},
-		}
+		return webhook(url+"/"+string(stage), authority, namespace)
 	}
 	v := mutating(Validating)
 	return []client.Object{
