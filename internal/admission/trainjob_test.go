@@ -110,6 +110,7 @@ func TestFindingsOfATrainJob(t *testing.T) {
 		"an initializer's variable":   {job: trainJob.With("spec.initializer.dataset.env", "[{name: a=b}]"), runtime: dataset, want: "pod-template spec.initializer.dataset.env[0].name"},
 		"a patch of no job":           {job: patchedJob.With(sample.PatchedJob+".name", "nodes"), runtime: torchRuntime, want: "dangling-reference " + sample.PatchedJob + ".name", says: "did you mean"},
 		"a patch's mount, twice":      {job: patchedJob.With(sample.PatchedPod+".containers", "[{name: node, volumeMounts: [{name: a, mountPath: /a}, {name: a, mountPath: /b}]}]").With(sample.PatchedPod+".volumes", "[{name: a}]"), runtime: torchRuntime, want: "duplicate-entry " + sample.PatchedPod + ".containers[0].volumeMounts[1]"},
+		"the runtime's deadline":      {job: trainJob, runtime: torchRuntime.With("$job.activeDeadlineSeconds", "0"), want: "zero-deadline spec.runtimeRef"},
 		"a patch's mount":             {job: patchedJob.With(sample.PatchedPod+".containers", "[{name: node, volumeMounts: [{name: a, mountPath: /a}]}]"), runtime: torchRuntime, want: "pod-template " + sample.PatchedPod + ".containers[0].volumeMounts[0].name"},
 		"a patch's label":             {job: patchedJob.With(patchedMeta+".labels[team]", "a-"), runtime: torchRuntime, want: "object-metadata " + patchedMeta + ".labels[team]"},
 		"resources that are ignored":  {job: trainJob.With(perNode+".limits.cpu", "1"), runtime: torchRuntime.With("spec.mlPolicy", ""), want: "doubtful-value spec.runtimeRef.name"},

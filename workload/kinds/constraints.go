@@ -80,6 +80,32 @@ func (c constraints) customResource(w *workload.Workload) {
 		if !c.Accepted && role.Idle() && role.Template.Spec.Containers == nil && (!role.Ignored || w.Written(role.TemplatePath.Child("spec")).IsObject()) {
 			c.need(role.TemplatePath.Child("spec", "containers").Field(), "even a template without pods needs containers; add one")
 		}
+		if !c.Accepted && role.Idle() {
+			c.requiredKeys(w, role)
+		}
+	}
+}
+
+// requiredKeys states what the schema demands of a container even where no pod is made to show the lack.
+func (c constraints) requiredKeys(w *workload.Workload, role *workload.Role) {
+	require := func(entry *workload.Path, keys ...string) {
+		for _, key := range keys {
+			if path := entry.Child(key); w.Written(entry).IsObject() && !w.Written(path).Exists() {
+				c.need(path.Field(), "even a template without pods needs this; set it, or check the spelling of its key")
+			}
+		}
+	}
+	for path, container := range role.Containers() {
+		require(path, "name")
+		for i := range container.Env {
+			require(path.Child("env").Item(i, ""), "name")
+		}
+		for i := range container.Ports {
+			require(path.Child("ports").Item(i, ""), "containerPort")
+		}
+		for i := range container.VolumeMounts {
+			require(path.Child("volumeMounts").Item(i, ""), "name", "mountPath")
+		}
 	}
 }
 

@@ -29,7 +29,6 @@ var (
 		vary("spec.maxRetry", "0", "1", "-1"),
 		vary("spec.ttlSecondsAfterFinished", "3600", "-1"),
 		vary("spec.queue", "default", "root", "Default"),
-		vary("spec.tasks", "[]", ""),
 		around(56),
 		all(vary("spec.plugins", "{svc: []}", "{ssh: []}", "{env: []}"), vary("$role.replicas", "1", "11"), around(55)),
 		vary("spec.plugins", "{svc: []}", "{ssh: [], env: []}", "{scv: []}", "{mpi: []}", "{mpi: [--master=work, --worker=work]}", "{pytorch: []}",
@@ -48,6 +47,7 @@ var (
 		all(twoTasks, vary(secondTask+".name", "then", "work", ""), vary(secondTask+".replicas", "0", "1")),
 		all(twoTasks, vary("spec.minAvailable", "1"), inStages,
 			vary(secondTask+".dependsOn.name", "[work]", "[work]", "[then]", "[other]", "[work, work]"), vary("$role.dependsOn", "", "", "{name: [then]}")),
+		vary("spec.tasks", "[]", ""), // Last, since the others need a task.
 	}
 )
 

@@ -9,6 +9,10 @@ import (
 
 func TestFieldConflict(t *testing.T) {
 	ruletest.Run(t, "field-conflict", []ruletest.Pair{
+		{
+			Name: "a key that the schema requires, in a role without pods", Field: "$main.volumeMounts[0].mountPath", Bad: "", Good: "/a",
+			Of: sample.TwoStages.With("$role.replicas", "0").With("$pod.volumes", "[{name: a}]").With("$main.volumeMounts", "[{name: a, mountPath: /a}]"),
+		},
 		{Name: "first job waits", Of: sample.TwoStages, Field: "$role.dependsOn", Bad: "[{name: then, status: Ready}]", Good: ""},
 		{
 			Name: "two kinds of order", Of: sample.TwoStages.With("spec.replicatedJobs[1].dependsOn", "[{name: work, status: Ready}]"),

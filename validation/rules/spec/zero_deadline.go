@@ -21,7 +21,11 @@ func checkZeroDeadline(s *validation.Subject) (errs field.ErrorList) {
 	if s.Old != nil || s.Status.Observed || !slices.ContainsFunc(s.Roles, func(role *workload.Role) bool { return !role.Idle() }) {
 		return nil
 	}
-	for _, deadline := range s.Fields.Deadline {
+	deadlines := s.Fields.Deadline
+	if s.Made != nil {
+		deadlines = slices.Concat(deadlines, s.Made.Fields.Deadline)
+	}
+	for _, deadline := range deadlines {
 		if deadline.Value == nil || *deadline.Value > 0 {
 			continue
 		}
