@@ -37,7 +37,10 @@ func (t *trial) verdict() verdict {
 	only := func(holds func(validation.Finding) bool) bool {
 		return !slices.ContainsFunc(t.faults, func(f validation.Finding) bool { return !holds(f) })
 	}
-	later := func(f validation.Finding) bool { return slices.Contains(beyondPods, f.Rule) }
+	later := func(f validation.Finding) bool {
+		// KubeRay looks for that port only once the head is ready.
+		return slices.Contains(beyondPods, f.Rule) || strings.Contains(f.Message, "a port named dashboard")
+	}
 	switch {
 	case len(t.faults) == 0 && t.ran():
 		return bothAccept
