@@ -50,11 +50,22 @@ func (w *Workload) Pod(at Position) *corev1.Pod {
 	template := at.Role.Template
 	pod := &corev1.Pod{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},
-		ObjectMeta: metav1.ObjectMeta{Namespace: w.Meta.Namespace, Labels: maps.Clone(template.Labels), Annotations: maps.Clone(template.Annotations)},
+		ObjectMeta: metav1.ObjectMeta{Namespace: w.Meta.Namespace, Labels: cloneWithRoom(template.Labels), Annotations: cloneWithRoom(template.Annotations)},
 	}
 	template.Spec.DeepCopyInto(&pod.Spec)
 	w.Kind.Complete(w, at, pod)
 	return pod
+}
+
+// cloneWithRoom spares a map from growing twice over what controllers and Muster add to it.
+func cloneWithRoom(entries map[string]string) map[string]string {
+	const usuallyAdded = 20
+	if entries == nil {
+		return nil
+	}
+	clone := make(map[string]string, len(entries)+usuallyAdded)
+	maps.Copy(clone, entries)
+	return clone
 }
 
 // Hostname returns the name under which the kind's controller knows a pod.

@@ -1,6 +1,7 @@
 package podspec
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -29,28 +30,35 @@ func MayImport(container *corev1.Container, names ...string) bool {
 // Text returns what a manifest shows of what a container runs: its command line, the values of its
 // variables, and the commands of its probes and hooks.
 func Text(container *corev1.Container) string {
-	words := slices.Concat(container.Command, container.Args)
-	for _, variable := range container.Env {
-		words = append(words, variable.Value)
-	}
-	for _, probe := range []*corev1.Probe{container.StartupProbe, container.ReadinessProbe, container.LivenessProbe} {
-		if probe != nil && probe.Exec != nil {
-			words = append(words, probe.Exec.Command...)
+	return strings.Join(slices.Collect(texts(container)), " ")
+}
+
+// Mentions says whether one of the parts of a container's Text has a word in it.
+func Mentions(container *corev1.Container, word string) bool {
+	for text := range texts(container) {
+		if strings.Contains(text, word) {
+			return true
 		}
 	}
-	if hooks := container.Lifecycle; hooks != nil {
-		for _, hook := range []*corev1.LifecycleHandler{hooks.PostStart, hooks.PreStop} {
-			if hook != nil && hook.Exec != nil {
-				words = append(words, hook.Exec.Command...)
+	return false
+}
+
+func texts(container *corev1.Container) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		each := func(list ...string) bool { return !slices.ContainsFunc(list, func(text string) bool { return !yield(text) }) }
+		goOn := each(container.Command...) && each(container.Args...)
+		for i := range container.Env {
+			goOn = goOn && yield(container.Env[i].Value)
+		}
+		for _, probe := range []*corev1.Probe{container.StartupProbe, container.ReadinessProbe, container.LivenessProbe} {
+			goOn = goOn && (probe == nil || probe.Exec == nil || each(probe.Exec.Command...))
+		}
+		if hooks := container.Lifecycle; hooks != nil {
+			for _, hook := range []*corev1.LifecycleHandler{hooks.PostStart, hooks.PreStop} {
+				goOn = goOn && (hook == nil || hook.Exec == nil || each(hook.Exec.Command...))
 			}
 		}
 	}
-	return strings.Join(words, " ")
-}
-
-// Mentions says whether a container's Text has a word in it.
-func Mentions(container *corev1.Container, word string) bool {
-	return strings.Contains(Text(container), word)
 }
 
 // Sets says whether a container's env has any of the variables.

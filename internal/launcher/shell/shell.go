@@ -6,6 +6,7 @@ package shell
 
 import (
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -51,7 +52,6 @@ type Trace struct {
 // zero value is ready.
 type Tracer struct {
 	scripts map[string]*syntax.File
-	parser  *syntax.Parser
 	work    int
 }
 
@@ -69,6 +69,8 @@ func (t *Tracer) Trace(p Process) Trace {
 	return Trace{Commands: w.commands, Endless: !sh.ends(end) && !w.signals}
 }
 
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 func (t *Tracer) parse(script string) *syntax.File {
 	if file, ok := t.scripts[script]; ok {
 		return file
@@ -76,11 +78,13 @@ func (t *Tracer) parse(script string) *syntax.File {
 	if len(script) > MaxScript || t.work > maxTotalWork || nestsTooDeep(script) {
 		return nil
 	}
-	if t.parser == nil {
-		t.parser, t.scripts = syntax.NewParser(), map[string]*syntax.File{}
+	if t.scripts == nil {
+		t.scripts = map[string]*syntax.File{}
 	}
 	t.work += len(script)
-	file, err := t.parser.Parse(strings.NewReader(script), "")
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(script), "")
 	if err != nil {
 		file = nil
 	}
