@@ -45,7 +45,9 @@ func Mentions(container *corev1.Container, word string) bool {
 
 func texts(container *corev1.Container) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		each := func(list ...string) bool { return !slices.ContainsFunc(list, func(text string) bool { return !yield(text) }) }
+		each := func(list ...string) bool {
+			return !slices.ContainsFunc(list, func(text string) bool { return !yield(text) })
+		}
 		goOn := each(container.Command...) && each(container.Args...)
 		for i := range container.Env {
 			goOn = goOn && yield(container.Env[i].Value)
