@@ -20,7 +20,7 @@ type trial struct {
 	want generator.Children
 	// given holds the objects that Muster is told of beside it.
 	given []*unstructured.Unstructured
-	// faults are Muster's errors.
+	// faults are Muster's errors, and warnings its other findings.
 	faults, warnings []validation.Finding
 
 	// refusal is the answer of the API server and upstream's webhooks, if it was no.

@@ -77,12 +77,13 @@ func (c constraints) needRole(name, reason string) {
 func (c constraints) customResource(w *workload.Workload) {
 	c.KeyedLists = !c.Accepted
 	for _, role := range w.Roles {
-		if !c.Accepted && role.Idle() && role.Template.Spec.Containers == nil && (!role.Ignored || w.Written(role.TemplatePath.Child("spec")).IsObject()) {
+		if c.Accepted || !role.Idle() {
+			continue
+		}
+		if role.Template.Spec.Containers == nil && (!role.Ignored || w.Written(role.TemplatePath.Child("spec")).IsObject()) {
 			c.need(role.TemplatePath.Child("spec", "containers").Field(), "even a template without pods needs containers; add one")
 		}
-		if !c.Accepted && role.Idle() {
-			c.requiredKeys(w, role)
-		}
+		c.requiredKeys(w, role)
 	}
 }
 
