@@ -1,8 +1,10 @@
 package defaulting
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
@@ -62,16 +64,14 @@ func holds(document *jsondoc.Document, a plan.Addition) bool {
 	return document.Holds(a.Path, a.Value)
 }
 
-// holding returns the additions that are in a workload.
-func holding(w *workload.Workload, additions []plan.Addition) []plan.Addition {
-	document := jsondoc.New(w.JSON())
+// holding returns the additions that are in a document.
+func holding(document *jsondoc.Document, additions []plan.Addition) []plan.Addition {
 	return slices.DeleteFunc(slices.Clone(additions), func(a plan.Addition) bool { return !holds(document, a) })
 }
 
-// carried returns the additions that are in a workload only because it was made from a defaulted one.
-func carried(w *workload.Workload, additions []plan.Addition) []plan.Addition {
-	written := newAuthorship(w)
-	return slices.DeleteFunc(holding(w, additions), func(a plan.Addition) bool {
+// carried returns the additions that are in a workload's document only because it was made from a defaulted one.
+func carried(document *jsondoc.Document, written *authorship, additions []plan.Addition) []plan.Addition {
+	return slices.DeleteFunc(holding(document, additions), func(a plan.Addition) bool {
 		return !a.Element && !isOwn(a.Path) && written.wrote(a.Path)
 	})
 }
@@ -125,6 +125,11 @@ func byKey(additions []plan.Addition) map[string]plan.Addition {
 
 func sameAddition(a, b plan.Addition) bool {
 	return a.Key() == b.Key() && jsondoc.Equal(a.Value, b.Value)
+}
+
+// sameAdditions says whether two lists write the very same text to the same places, in whatever order.
+func sameAdditions(a, b []plan.Addition) bool {
+	return maps.EqualFunc(byKey(a), byKey(b), func(x, y plan.Addition) bool { return bytes.Equal(x.Value, y.Value) })
 }
 
 // recorded returns the additions that a record lists.

@@ -41,16 +41,15 @@ func sharedFields(additions []plan.Addition, requestHolds func(plan.Addition) bo
 // releaseSharedFields keeps those who write the user's file from owning a field that differs from it. The
 // API server credits each of them with a change, and a server-side apply of the very same file would
 // conflict with them before any webhook is asked. Whoever edits the stored value, such as a queue, has
-// made a change of their own, and keeps the claim. The old workload is nil on create.
-func releaseSharedFields(document *jsondoc.Document, w, old *workload.Workload, additions []plan.Addition) {
+// made a change of their own, and keeps the claim. Sent is the request's object, and the old workload is nil on create.
+func releaseSharedFields(document, sent *jsondoc.Document, w, old *workload.Workload, additions []plan.Addition) {
 	if len(w.Meta.ManagedFields) == 0 {
 		return
 	}
 	current := readManagers(w.JSON())
 	requestHolds := func(plan.Addition) bool { return false }
 	if _, planned := w.Meta.Annotations[api.AnnotationPlan]; planned || old != nil { // A new file has none of the additions.
-		request := jsondoc.New(w.JSON())
-		requestHolds = func(a plan.Addition) bool { return holds(request, a) }
+		requestHolds = func(a plan.Addition) bool { return holds(sent, a) }
 	}
 	var released [][]string
 	for _, shared := range sharedFields(additions, requestHolds) {

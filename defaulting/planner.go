@@ -40,10 +40,10 @@ type planner struct {
 	reshaped bool
 }
 
-// planWorkload plans the requested workload as it would be without some earlier additions.
-func planWorkload(request Request, without []plan.Addition, defaults *v1alpha1.Defaults) *planner {
+// planWorkload plans the requested workload as it would be without some earlier additions. It edits the workload's document.
+func planWorkload(request Request, document *jsondoc.Document, without []plan.Addition, defaults *v1alpha1.Defaults) *planner {
 	w := request.Workload
-	p := &planner{w: w, defaults: defaults, served: request.Served, written: newAuthorship(w), document: jsondoc.New(w.JSON())}
+	p := &planner{w: w, defaults: defaults, served: request.Served, written: newAuthorship(w), document: document}
 	p.version, p.confined = cmp.Or(request.version, plan.Version), request.Confined
 	if p.leavesQueue = request.LeavesQueue; request.Parent != nil {
 		p.w = request.Parent.Through(w)

@@ -22,17 +22,17 @@ import (
 // applies as far as the kind lets it.
 func Update(request Request, old *workload.Workload) Result {
 	w := request.Workload
-	result := Result{document: jsondoc.New(w.JSON())}
+	sent, was := jsondoc.New(w.JSON()), jsondoc.New(old.JSON())
 	record, err := plan.ReadRecord(old.Meta.Annotations)
 	if err != nil {
-		return result
+		return Result{document: sent}
 	}
-	stored := holding(old, slices.Concat(record.Added, ownAdditions(old)))
+	stored := holding(was, slices.Concat(record.Added, ownAdditions(old)))
 	u := update{old: old, new: w, stored: stored, written: newAuthorship(w)}
 	_, u.edited = w.Meta.Annotations[api.AnnotationPlan]
 	var present []plan.Addition
 	if u.edited {
-		present = carried(w, stored)
+		present = carried(sent, u.written, stored)
 	}
 
 	var before, after []plan.Addition
@@ -42,17 +42,21 @@ func Update(request Request, old *workload.Workload) Result {
 		request.LeavesQueue = record.LeavesQueue
 		previous := request
 		previous.Workload, previous.Served, previous.Owner = old, true, owner
-		before = planWorkload(previous, slices.Concat(stored, droppedSwitch(old, w)), &record.Defaults).additions
 		if !OwnerChanged(old, w) {
 			request.Owner = owner
 		}
-		after = planWorkload(request, present, &record.Defaults).additions
+		after = planWorkload(request, sent.Clone(), present, &record.Defaults).additions
+		// Most updates bring all that is stored and ask for just that, and then the old plan could decide nothing.
+		if before = after; len(present) < len(stored) || !sameAdditions(stored, after) {
+			before = planWorkload(previous, was, slices.Concat(stored, droppedSwitch(old, w)), &record.Defaults).additions
+		}
 	}
+	result := Result{document: sent.Clone()}
 	result.Additions = u.merge(result.document, before, after)
 	transform(result.document, present, result.Additions)
 	removeImpliedTemplates(result.document, old, present, result.Additions)
 	restoreDisclosure(result.document, old)
-	releaseSharedFields(result.document, w, old, result.Additions)
+	releaseSharedFields(result.document, sent, w, old, result.Additions)
 
 	text := old.Meta.Annotations[api.AnnotationPlan]
 	if record.Version <= plan.Version && !slices.EqualFunc(recorded(stored), recorded(result.Additions), sameAddition) {

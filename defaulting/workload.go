@@ -65,17 +65,18 @@ func (r Result) Object() []byte {
 // discarded with all that it had added.
 func Create(request Request, defaults *v1alpha1.Defaults) Result {
 	w := request.Workload
+	sent := jsondoc.New(w.JSON())
 	var brought []plan.Addition
 	if record, err := plan.ReadRecord(w.Meta.Annotations); err == nil {
-		brought = carried(w, slices.Concat(record.Added, ownAdditions(w), disclosed(w)))
+		brought = carried(sent, newAuthorship(w), slices.Concat(record.Added, ownAdditions(w), disclosed(w)))
 	}
-	p := planWorkload(request, brought, defaults)
+	p := planWorkload(request, sent.Clone(), brought, defaults)
 	document := p.document
 	if len(brought) > 0 {
-		document = jsondoc.New(w.JSON())
+		document = sent.Clone()
 		transform(document, brought, p.additions)
 	}
-	releaseSharedFields(document, w, nil, p.additions)
+	releaseSharedFields(document, sent, w, nil, p.additions)
 	record := newRecord(plan.Record{
 		Version: plan.Version, Defaults: *defaults, Confined: request.Confined, DeadlineLimit: request.DeadlineLimit, LeavesQueue: request.LeavesQueue,
 	}, p.additions)

@@ -45,18 +45,29 @@ func DecodeEnvelope[T any](data []byte, into T) error {
 
 // HasHugeExponent says whether anything in JSON looks like a number with such an exponent. So do some hashes.
 func HasHugeExponent(data []byte) bool {
-	digits := 0
-	for i, c := range data {
-		if c < '0' || c > '9' {
-			digits = 0
-		} else if digits++; digits == maxExponentDigits+1 {
-			if head := bytes.TrimRight(data[:i+1-digits], "+-"); len(head) > 0 && head[len(head)-1]|0x20 == 'e' {
-				return true
-			}
+	const run = maxExponentDigits + 1 // A step of this length lands in every run of so many digits.
+	for i := 0; i < len(data); i += run {
+		if !isDigit(data[i]) {
+			continue
+		}
+		start := i
+		for start > 0 && isDigit(data[start-1]) {
+			start--
+		}
+		for i < len(data) && isDigit(data[i]) {
+			i++
+		}
+		if i-start < run {
+			continue
+		}
+		if head := bytes.TrimRight(data[:start], "+-"); len(head) > 0 && head[len(head)-1]|0x20 == 'e' {
+			return true
 		}
 	}
 	return false
 }
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 // hugeQuantity returns the key of the first quantity with a huge exponent, if there is one.
 func hugeQuantity(value gjson.Result, parent string, depth int) (found string) {

@@ -1,11 +1,19 @@
 package jsondoc
 
 import (
+	"flag"
+	"regexp"
 	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	"pgregory.net/rapid"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // The command line is parsed later, and wins.
+	m.Run()
+}
 
 func TestOnlyAQuantityIsRefusedForItsExponent(t *testing.T) {
 	for manifest, want := range map[string]string{
@@ -20,4 +28,14 @@ func TestOnlyAQuantityIsRefusedForItsExponent(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", manifest, err, want)
 		}
 	}
+}
+
+func TestAHugeExponentIsFoundAtAnyOffset(t *testing.T) {
+	huge := regexp.MustCompile(`[eE][+-]*\d{4}`)
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`([eE+x-]{1,3}\d{0,6}){0,6}`).Draw(t, "text")
+		if got, want := HasHugeExponent([]byte(text)), huge.MatchString(text); got != want {
+			t.Errorf("got %t, want %t", got, want)
+		}
+	})
 }

@@ -52,6 +52,11 @@ func New(data []byte) *Document {
 	return &Document{root: &node{raw: strings.TrimSpace(string(data))}}
 }
 
+// Clone returns a document with the same content and no edits. It is quicker than New, since what is parsed stays so.
+func (d *Document) Clone() *Document {
+	return &Document{root: d.root.clone()}
+}
+
 // Bytes returns the document as it is now.
 func (d *Document) Bytes() []byte {
 	return d.root.appendTo(make([]byte, 0, 2*len(d.root.raw)))

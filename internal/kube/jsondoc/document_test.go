@@ -38,3 +38,15 @@ func TestEdits(t *testing.T) {
 		}
 	}
 }
+
+func TestACloneIsEditedApart(t *testing.T) {
+	original := New([]byte(`{"a":{"x":1,"y":2}}`))
+	original.Set([]string{"b"}, []byte("3"))
+	original.Has([]string{"a", "x"})
+	clone := original.Clone()
+	clone.Remove([]string{"a", "x"})
+	original.Set([]string{"a", "y"}, []byte("4"))
+	if got := string(original.Bytes()) + string(clone.Bytes()) + string(Marshal(clone.Patch())); got != `{"a":{"x":1,"y":4},"b":3}{"a":{"y":2},"b":3}[{"op":"remove","path":"/a/x"}]` {
+		t.Errorf("the original, the clone and its patch are %s", got)
+	}
+}

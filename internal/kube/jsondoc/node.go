@@ -42,6 +42,14 @@ func (n *node) expand() {
 	})
 }
 
+func (n *node) clone() *node {
+	clone := &node{raw: n.raw, expanded: n.expanded, keys: slices.Clone(n.keys), children: slices.Clone(n.children)}
+	for i, child := range n.children {
+		clone.children[i] = child.clone()
+	}
+	return clone
+}
+
 func nameOf(element string) string {
 	return gjson.Get(element, "name").Str
 }
