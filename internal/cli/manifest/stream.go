@@ -18,7 +18,7 @@ import (
 )
 
 // maxHeldBytes bounds the text of files that is kept between passes. The other files are read again for each.
-const maxHeldBytes = 2 << 20
+const maxHeldBytes = 512 << 10
 
 // Stream is input that can be gone through more than once. It holds text, and no documents.
 type Stream struct {
@@ -71,7 +71,7 @@ func (s *Stream) Mentioning(ctx context.Context, words ...string) iter.Seq[*Docu
 		return slices.ContainsFunc(words, func(word string) bool { return impliedKind == word || hasWord(text, word) })
 	}
 	return func(yield func(*Document) bool) {
-		for part := range s.parts(ctx, mentions) {
+		for part := range s.only(ctx, mentions).parts(ctx, mentions) {
 			for _, d := range part.Documents {
 				if !yield(d) {
 					return
@@ -79,6 +79,17 @@ func (s *Stream) Mentioning(ctx context.Context, words ...string) iter.Seq[*Docu
 			}
 		}
 	}
+}
+
+// only returns the stream of the files that are worth parsing. It searches them on all cores.
+func (s *Stream) only(ctx context.Context, wanted filter) *Stream {
+	files := make([]file, len(s.files))
+	workqueue.ParallelizeUntil(ctx, runtime.GOMAXPROCS(0), len(files), func(i int) {
+		if text, _ := s.files[i].text(); wanted("", text) {
+			files[i] = s.files[i]
+		}
+	})
+	return &Stream{files: slices.DeleteFunc(files, func(f file) bool { return f.text == nil })}
 }
 
 // hasWord finds Service in ServiceList, but not in enableServiceLinks.
@@ -124,9 +135,6 @@ func (f file) tasks(wanted filter, yield func(task) bool) bool {
 	text, problem := f.text()
 	if problem != nil {
 		return yield(reporting(*problem))
-	}
-	if !wanted("", text) {
-		return true
 	}
 	for section := range split(displayName(f.path), text) {
 		if wanted(section.implied.Kind, section.text) && !yield(task{len(section.text), section.read}) {

@@ -12,7 +12,7 @@ import (
 // A batch is long enough to keep the cores busy, and short enough for what is made of it to fit in memory.
 const (
 	batchValues = 512
-	batchBytes  = 1 << 20
+	batchBytes  = 256 << 10
 )
 
 // Map yields what work makes of each value, in order. size tells a value's bytes. Only work runs on
