@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"os"
+	"runtime"
 
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
@@ -12,5 +13,7 @@ import (
 )
 
 func main() {
+	// Sampling allocations takes a fiftieth of the CPU. Only "serve --pprof-address" has a use for them.
+	runtime.MemProfileRate = 0
 	os.Exit(cli.Run(context.Background(), os.Args, genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}))
 }

@@ -78,7 +78,7 @@ func (a Admitter) Match(w *workload.Workload) policy.Selection {
 	return a.Policies.Select(policy.Target{
 		Kind: w.Kind.DisplayName(), Labels: w.Labels(), NamespaceLabels: a.NamespaceLabels,
 		Namespace: w.Meta.Namespace, Name: w.Name(), Now: a.Now,
-		UsesAccelerators: sync.OnceValue(func() bool { return a.Predict(w).UsesAccelerators() }),
+		UsesAccelerators: sync.OnceValue(func() bool { return predict.AsksForAccelerators(w) || a.Predict(w).UsesAccelerators() }),
 	})
 }
 

@@ -39,21 +39,23 @@ func (r *Result) TopologyConstraints(group *workload.Group) []TopologyConstraint
 	}
 	w := r.workload
 	planned := cmp.Or(w.Plan(sets[0].Source), &plan.Plan{})
-	all := []TopologyConstraint{
-		{Key: planned.ExclusiveTopology, Path: w.AnnotationPath(api.AnnotationExclusiveTopology), PodSets: sets, exclusive: true},
-		{Key: planned.SameTopology, Path: w.AnnotationPath(api.AnnotationSameTopology), PodSets: sets},
+	var all []TopologyConstraint
+	if key := planned.ExclusiveTopology; key != "" {
+		all = append(all, TopologyConstraint{Key: key, Path: w.AnnotationPath(api.AnnotationExclusiveTopology), PodSets: sets, exclusive: true})
 	}
-	if !sets[0].assigned {
-		all = append(all, TopologyConstraint{Key: group.OwnPlacement, Path: workload.NewPath("metadata", "annotations"), PodSets: sets, exclusive: true, most: w.SubgroupSize})
+	if key := planned.SameTopology; key != "" {
+		all = append(all, TopologyConstraint{Key: key, Path: w.AnnotationPath(api.AnnotationSameTopology), PodSets: sets})
+	}
+	if key := group.OwnPlacement; key != "" && !sets[0].assigned {
+		all = append(all, TopologyConstraint{Key: key, Path: workload.NewPath("metadata", "annotations"), PodSets: sets, exclusive: true, most: w.SubgroupSize})
 	}
 	for i, set := range sets {
-		all = append(all, TopologyConstraint{
-			Key:     set.Source.Template.Annotations[kueue.RequiredTopologyAnnotation],
-			Path:    set.Source.TemplatePath.Child("metadata", "annotations").Key(kueue.RequiredTopologyAnnotation),
-			PodSets: sets[i : i+1],
-		})
+		if key := set.Source.Template.Annotations[kueue.RequiredTopologyAnnotation]; key != "" {
+			path := set.Source.TemplatePath.Child("metadata", "annotations").Key(kueue.RequiredTopologyAnnotation)
+			all = append(all, TopologyConstraint{Key: key, Path: path, PodSets: sets[i : i+1]})
+		}
 	}
-	return slices.DeleteFunc(append(all, r.sliceConstraints(sets)...), func(c TopologyConstraint) bool { return c.Key == "" })
+	return append(all, r.sliceConstraints(sets)...)
 }
 
 // sliceConstraints keeps each multi-host TPU slice on a node pool of its own, where Muster does.

@@ -103,6 +103,11 @@ func (w *Workload) AnnotationPath(key string) *workload.Path {
 
 // UsesAccelerators says whether any final pod asks for an extended resource, or has a resource claim.
 func (w *Workload) UsesAccelerators() bool {
-	return slices.ContainsFunc(w.Roles, func(r *workload.Role) bool { return podspec.UsesAccelerators(&r.Template.Spec) }) ||
+	return AsksForAccelerators(w.Workload) ||
 		slices.ContainsFunc(w.Roles, func(r *workload.Role) bool { return !r.Ignored && podspec.UsesAccelerators(&w.FinalPod(r).Spec) })
+}
+
+// AsksForAccelerators says that the templates alone settle UsesAccelerators, with nothing predicted.
+func AsksForAccelerators(w *workload.Workload) bool {
+	return slices.ContainsFunc(w.Roles, func(r *workload.Role) bool { return podspec.UsesAccelerators(&r.Template.Spec) })
 }

@@ -11,8 +11,10 @@ import (
 )
 
 const (
-	// burstGarbage is how much garbage may build up during a burst. More than that in one second is a burst.
+	// burstGarbage in one second is a burst.
 	burstGarbage = 32 << 20
+	// burstHeap is how far a small heap may grow during one. With the program's code, that is within the chart's request.
+	burstHeap = 64 << 20
 	// burstPause is how long a burst may pause, and not be over.
 	burstPause       = 10 * time.Second
 	defaultGCPercent = 100
@@ -55,7 +57,7 @@ func (p *pace) next(now time.Time, allocated, live uint64) (gcPercent int, over 
 	p.allocated = allocated
 	if now.Before(p.burstEnds) {
 		const leastHeap = 4 << 20 // Go takes no heap to be smaller.
-		return max(defaultGCPercent, int(100*burstGarbage/max(live, leastHeap))), false
+		return max(defaultGCPercent, int(100*burstHeap/max(live, leastHeap))-100), false
 	}
 	over, p.burstEnds = !p.burstEnds.IsZero(), time.Time{}
 	return defaultGCPercent, over

@@ -17,10 +17,10 @@ func TestOnlyABurstOnASmallHeapSlowsTheCollector(t *testing.T) {
 	}{
 		{"idle", 0, 1, 8, 100, false},
 		{"a steady trickle", 1, 20, 8, 100, false},
-		{"a burst", 2, 200, 8, 400, false},
-		{"a burst before anything was collected", 3, 200, 0, 800, false},
-		{"a burst on a large heap", 4, 200, 64, 100, false},
-		{"a pause", 13, 0, 16, 200, false},
+		{"a burst", 2, 200, 8, 700, false},
+		{"a burst before anything was collected", 3, 200, 0, 1500, false},
+		{"a burst on a large heap", 4, 200, 32, 100, false},
+		{"a pause", 13, 0, 16, 300, false},
 		{"the end", 14, 0, 8, 100, true},
 		{"idle again", 15, 0, 8, 100, false},
 	} {

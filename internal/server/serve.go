@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"runtime"
 	"sync"
 	"time"
 
@@ -44,6 +45,9 @@ func serve(ctx context.Context, o *options, log logr.Logger) error {
 		return err
 	}
 	routeLibraryLogs(log)
+	if o.pprofAddress != "" {
+		runtime.MemProfileRate = 512 << 10 // Go's default, which the program has turned off.
+	}
 	r, err := newReplica(o, config, namespace)
 	if err != nil {
 		return err

@@ -1,7 +1,8 @@
-// Package words builds the parts of messages that people read.
+// Package words builds the parts of messages that people read, and searches text for words.
 package words
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -42,4 +43,9 @@ func Cut(text string, longest int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:longest-len("...")], "") + "..."
+}
+
+// AnyIn says whether a text holds any of the words, be it as part of another.
+func AnyIn(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

@@ -37,12 +37,21 @@ func Charged(spec *corev1.PodSpec) *corev1.Pod {
 func withRequests(containers []corev1.Container) []corev1.Container {
 	charged := make([]corev1.Container, len(containers))
 	for i := range containers {
-		requests := corev1.ResourceList{}
-		maps.Copy(requests, containers[i].Resources.Limits)
-		maps.Copy(requests, containers[i].Resources.Requests)
-		charged[i] = corev1.Container{RestartPolicy: containers[i].RestartPolicy, Resources: corev1.ResourceRequirements{Requests: requests}}
+		charged[i].RestartPolicy, charged[i].Resources.Requests = containers[i].RestartPolicy, requestsOf(&containers[i].Resources)
 	}
 	return charged
+}
+
+// requestsOf returns the container's own list, unless a limit has to stand in.
+func requestsOf(resources *corev1.ResourceRequirements) corev1.ResourceList {
+	for name := range resources.Limits {
+		if _, requested := resources.Requests[name]; !requested {
+			requests := maps.Clone(resources.Limits)
+			maps.Copy(requests, resources.Requests)
+			return requests
+		}
+	}
+	return resources.Requests
 }
 
 // Amount returns how many units of a device a container asks for.

@@ -8,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/muster-dev/muster/internal/kube/podspec"
+	"github.com/muster-dev/muster/internal/words"
 )
 
 // wholeGPUs returns the GPUs that a container sees. It reports false where its limits do not tell: the GPUs are
@@ -19,13 +20,13 @@ func wholeGPUs(pod *corev1.Pod, container *corev1.Container) (int64, bool) {
 		return 0, false
 	}
 	for name := range container.Resources.Limits {
-		if !strings.HasSuffix(string(name), "/gpu") && holdsAny(string(name), "gpu", "mig-", "/tpu") {
+		if !strings.HasSuffix(string(name), "/gpu") && words.AnyIn(string(name), "gpu", "mig-", "/tpu") {
 			return 0, false
 		}
 	}
 	for _, entries := range []map[string]string{pod.Spec.NodeSelector, pod.Annotations} {
 		for key, value := range entries {
-			if strings.Contains(key, "gpu") && value != "none" && holdsAny(key+value, "shar", "SHARED", "fraction", "partition", "MIG") {
+			if strings.Contains(key, "gpu") && value != "none" && words.AnyIn(key+value, "shar", "SHARED", "fraction", "partition", "MIG") {
 				return 0, false
 			}
 		}
@@ -49,8 +50,4 @@ func podGPUs(pod *corev1.Pod) (total int64, known bool) {
 		total += gpus
 	}
 	return total, true
-}
-
-func holdsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/muster-dev/muster/internal/plan/peers"
 	"github.com/muster-dev/muster/internal/predict"
 	"github.com/muster-dev/muster/internal/runs"
+	"github.com/muster-dev/muster/internal/words"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
 )
@@ -66,7 +67,7 @@ func checkAddressVariables(s *validation.Subject, role *workload.Role) (errs fie
 // mayBeCompleted says whether the command line sets a variable anew, or adds a domain to it.
 func mayBeCompleted(c *predict.Container, name string) bool {
 	return slices.ContainsFunc(slices.Concat(c.Spec.Command, c.Spec.Args), func(text string) bool {
-		return holdsAny(text, name+"=", name+".", name+"}.", name+").")
+		return words.AnyIn(text, name+"=", name+".", name+"}.", name+").")
 	})
 }
 

@@ -78,7 +78,7 @@ func reachableGPUs(s *validation.Subject, l *runs.Launch) (gpus int64, holder st
 func mayRunRay(s *validation.Subject) bool {
 	for _, role := range s.Roles {
 		for container := range podspec.Containers(&role.Template.Spec) {
-			if holdsAny(podspec.Text(container), "ray", "RAY_", ".sh") || len(container.Command)+len(container.Args) == 0 && len(s.Roles) > 1 {
+			if words.AnyIn(podspec.Text(container), "ray", "RAY_", ".sh") || len(container.Command)+len(container.Args) == 0 && len(s.Roles) > 1 {
 				return true
 			}
 		}

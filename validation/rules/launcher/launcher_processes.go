@@ -87,7 +87,7 @@ func checkRemoteProcesses(s *validation.Subject, l *runs.Launch, file *workload.
 func fillsSlots(l *runs.Launch) bool {
 	absent, each := word.Origin{}, l.ProcessesPerNode
 	return l.Processes.Origin == absent && (each.Origin == absent || added(l, each)) &&
-		(l.Launcher != launcher.MPIRun || l.Oversubscribe.Known()) && !holdsAny(strings.ToLower(podspec.Text(l.Template)), "ppr:", "persocket", ":pe=", "cpus-per")
+		(l.Launcher != launcher.MPIRun || l.Oversubscribe.Known()) && !words.AnyIn(strings.ToLower(podspec.Text(l.Template)), "ppr:", "persocket", ":pe=", "cpus-per")
 }
 
 // checkProcessesField judges the kind's own field where the launcher is out of sight, in the image.

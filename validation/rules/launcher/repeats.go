@@ -10,6 +10,7 @@ import (
 	"github.com/muster-dev/muster/internal/gang"
 	"github.com/muster-dev/muster/internal/launcher/shell"
 	"github.com/muster-dev/muster/internal/runs"
+	"github.com/muster-dev/muster/internal/words"
 	"github.com/muster-dev/muster/validation"
 )
 
@@ -36,7 +37,7 @@ func sameButForRank(a, b shell.Command) bool {
 	}
 	previous := ""
 	for i, arg := range a.Args {
-		if arg.Text != b.Args[i].Text && !holdsAny(previous+arg.Text, "node_rank", "node-rank", "machine_rank") {
+		if arg.Text != b.Args[i].Text && !words.AnyIn(previous+arg.Text, "node_rank", "node-rank", "machine_rank") {
 			return false
 		}
 		previous = arg.Text

@@ -2,8 +2,6 @@ package setup
 
 import (
 	"math/big"
-	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -11,6 +9,7 @@ import (
 	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/plan/peers"
 	"github.com/muster-dev/muster/internal/runs"
+	"github.com/muster-dev/muster/internal/words"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
 )
@@ -31,10 +30,6 @@ func callsPod(l *runs.Launch) bool {
 }
 
 // mentions says whether the manifest shows any of some words in what a container runs.
-func mentions(container *corev1.Container, words ...string) bool {
-	return holdsAny(podspec.Text(container), words...)
-}
-
-func holdsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+func mentions(container *corev1.Container, parts ...string) bool {
+	return words.AnyIn(podspec.Text(container), parts...)
 }

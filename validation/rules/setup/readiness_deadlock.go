@@ -13,6 +13,7 @@ import (
 	"github.com/muster-dev/muster/internal/plan/peers"
 	"github.com/muster-dev/muster/internal/predict"
 	"github.com/muster-dev/muster/internal/runs"
+	"github.com/muster-dev/muster/internal/words"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
 )
@@ -119,14 +120,14 @@ func mayAwaitPeers(c *predict.Container, probe *corev1.Probe) bool {
 		return true
 	}
 	line := strings.Join(probe.Exec.Command, " ")
-	words := strings.Fields(line)
-	if len(words) == 0 || slices.Contains([]string{"true", "/bin/true"}, words[len(words)-1]) || holdsAny(line, "ssh", "pgrep", "pidof", "ps ", "-smi", "ibstat") {
+	fields := strings.Fields(line)
+	if len(fields) == 0 || slices.Contains([]string{"true", "/bin/true"}, fields[len(fields)-1]) || words.AnyIn(line, "ssh", "pgrep", "pidof", "ps ", "-smi", "ibstat") {
 		return false
 	}
 	// A script that makes the file itself, ahead of any launcher, does so once it is set up.
-	file := words[len(words)-1]
+	file := fields[len(fields)-1]
 	before, _, makes := strings.Cut(strings.Join(slices.Concat(c.Spec.Command, c.Spec.Args), " "), file)
-	return !strings.HasPrefix(file, "/") || !makes || holdsAny(before, "torchrun", "torch.distributed", "accelerate launch", "deepspeed ")
+	return !strings.HasPrefix(file, "/") || !makes || words.AnyIn(before, "torchrun", "torch.distributed", "accelerate launch", "deepspeed ")
 }
 
 // listensEarly says whether a port may be one at which peers arrive, and not one that opens once they have.

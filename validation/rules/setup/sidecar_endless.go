@@ -12,6 +12,7 @@ import (
 
 	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/predict"
+	"github.com/muster-dev/muster/internal/words"
 	"github.com/muster-dev/muster/validation"
 	"github.com/muster-dev/muster/workload"
 )
@@ -64,7 +65,7 @@ func mustEnd(s *validation.Subject, role *workload.Role) bool {
 // stopsSidecars says whether the pod shows one of the usual ways to tell a proxy to quit.
 func stopsSidecars(spec *corev1.PodSpec) bool {
 	return slices.ContainsFunc(spec.Containers, func(c corev1.Container) bool {
-		return holdsAny(strings.ToLower(podspec.Text(&c)), "quitquitquit", "/quit", "shutdown", "scuttle", "exit_on_eof") ||
+		return words.AnyIn(strings.ToLower(podspec.Text(&c)), "quitquitquit", "/quit", "shutdown", "scuttle", "exit_on_eof") ||
 			podspec.Sets(&c, "ENVOY_ADMIN_API", "ISTIO_QUIT_API", "CSQL_PROXY_QUITQUITQUIT")
 	})
 }
