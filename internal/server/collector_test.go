@@ -7,13 +7,13 @@ import (
 
 func TestOnlyABurstOnASmallHeapSlowsTheCollector(t *testing.T) {
 	var p pace
-	var allocated uint64
+	var reviews int64
 	for _, step := range []struct {
-		what                string
-		second              int64
-		garbageMiB, liveMiB uint64
-		percent             int
-		over                bool
+		what            string
+		second, reviews int64
+		liveMiB         uint64
+		percent         int
+		over            bool
 	}{
 		{"idle", 0, 1, 8, 100, false},
 		{"a steady trickle", 1, 20, 8, 100, false},
@@ -24,8 +24,8 @@ func TestOnlyABurstOnASmallHeapSlowsTheCollector(t *testing.T) {
 		{"the end", 14, 0, 8, 100, true},
 		{"idle again", 15, 0, 8, 100, false},
 	} {
-		allocated += step.garbageMiB << 20
-		if percent, over := p.next(time.Unix(step.second, 0), allocated, step.liveMiB<<20); percent != step.percent || over != step.over {
+		reviews += step.reviews
+		if percent, over := p.next(time.Unix(step.second, 0), reviews, step.liveMiB<<20); percent != step.percent || over != step.over {
 			t.Errorf("%s: got %d, %t; want %d, %t", step.what, percent, over, step.percent, step.over)
 		}
 	}

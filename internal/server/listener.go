@@ -20,6 +20,8 @@ type listener struct {
 	// callers is nil where anyone may call.
 	callers  *callers
 	draining atomic.Bool
+	// reviews counts the requests to all routes.
+	reviews atomic.Int64
 }
 
 func newListener(host string, port int, http2 bool, store *certs.Store, callers *callers) *listener {
@@ -49,6 +51,7 @@ func (l *listener) Register(path string, hook http.Handler) {
 	}
 	hook = withDeadlines(hook)
 	l.Server.Register(path, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		l.reviews.Add(1)
 		if l.draining.Load() {
 			w.Header().Set("Connection", "close")
 		}

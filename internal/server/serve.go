@@ -95,7 +95,7 @@ func (r *replica) run(ctx context.Context, log logr.Logger) error {
 	if callers := r.listener.callers; callers != nil {
 		tasks.Go(func() { callers.reload(serving) })
 	}
-	tasks.Go(func() { paceCollector(serving) })
+	tasks.Go(func() { paceCollector(serving, &r.listener.reviews) })
 	tasks.Go(func() { r.candidate.run(logr.NewContext(ctx, log.WithName("election"))) })
 	tasks.Go(func() {
 		<-ctx.Done()
