@@ -23,6 +23,7 @@ import (
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/policy"
 	"github.com/muster-dev/muster/internal/testing/build"
+	"github.com/muster-dev/muster/internal/testing/sample"
 	"github.com/muster-dev/muster/validation"
 )
 
@@ -196,8 +197,14 @@ func FuzzReview(f *testing.F) {
 		f.Add(creating(b))
 		f.Add(reviewOf(kindOfBuilder(b), b.Pods(3).JSON(), b.Annotate(api.AnnotationPlan, `{"v":1,"added":[{"path":["spec","x"],"value":1},{"path":[]}]}`).JSON()))
 	}
-	f.Add(reviewOf(policyKind, jsondoc.Marshal(build.Policy("p", "pod: {volumes: [{name: a}]}")), nil))
-	routes := testRoutes(fixedPolicies{set: build.Policies("{gang: {backend: kai}, limits: {maxPods: 8}}")})
+	for _, m := range append(sample.Others(), sample.JobSet.With("$main.command", `[sh, -c, "X=2; torchrun --nnodes=$X t.py"]`)) {
+		kind := metav1.GroupVersionKind(m.Kind.GroupVersionKind)
+		f.Add(reviewOf(kind, m.JSON(), nil))
+		f.Add(reviewOf(kind, m.With("metadata.labels", "{team: a}").JSON(), m.JSON()))
+	}
+	const validations = `validations: [{name: image, forEach: container, expression: "container.image.contains('/')"}]`
+	f.Add(reviewOf(policyKind, jsondoc.Marshal(build.Policy("p", "{pod: {volumes: [{name: a}]}, "+validations+"}")), nil))
+	routes := testRoutes(fixedPolicies{set: build.Policies("{gang: {backend: kai}, limits: {maxPods: 8}, " + validations + "}")})
 	f.Fuzz(func(t *testing.T, body []byte) {
 		for _, route := range routes {
 			post(t, route, body)

@@ -6,11 +6,8 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"reflect"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	admissionv1 "k8s.io/api/admission/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -23,10 +20,11 @@ import (
 	"github.com/muster-dev/muster/e2e/internal/payload"
 	"github.com/muster-dev/muster/e2e/internal/review"
 	"github.com/muster-dev/muster/e2e/internal/usage"
+	"github.com/muster-dev/muster/internal/testing/build"
 )
 
 var c = cluster.New(cluster.Options{
-	Components: []cluster.Component{cluster.Controllers, cluster.Scheduler, cluster.JobSet, cluster.LWS},
+	Components: []cluster.Component{cluster.Controllers, cluster.Scheduler, cluster.JobSet, cluster.LWS, cluster.Trainer.CRDsOnly()},
 	Nodes: []cluster.Node{{
 		Name: "node-0", Labels: map[string]string{payload.PoolLabel: payload.Pool},
 		Capacity: map[corev1.ResourceName]string{"cpu": "100k", "memory": "1Pi", payload.GPU: "10k"},
@@ -57,10 +55,13 @@ func must[T any](value T, err error) func(*testing.T) T {
 	}
 }
 
+// expressions is a policy that has every container of every review go through CEL.
+const expressions = `validations: [{name: image, forEach: container, expression: "!container.image.endsWith(':forbidden')"}]`
+
 // namespace returns an enabled namespace, once the samples' policies are in force.
 func namespace(t *testing.T) string {
 	t.Helper()
-	policies := payload.Policies(20)
+	policies := append(payload.Policies(20), build.Policy("expressions", expressions))
 	for _, policy := range policies {
 		if err := client.IgnoreAlreadyExists(c.Client.Create(t.Context(), policy)); err != nil {
 			t.Fatal(err)
@@ -146,54 +147,4 @@ func memoryLimit(t *testing.T) float64 {
 	}
 	t.Fatal("deploy/manifests has no Deployment")
 	return 0
-}
-
-// A question is a review, with the answer that Muster gives when it has nothing else to do.
-type question struct {
-	path string
-	body []byte
-	want *admissionv1.AdmissionResponse
-}
-
-func newQuestion(t *testing.T, endpoint *review.Endpoint, path string, body []byte, allowed bool) question {
-	t.Helper()
-	want := must(endpoint.Ask(t.Context(), path, body))(t)
-	if want.Allowed != allowed {
-		t.Fatalf("%s alone: allowed is %t, want %t: %.500s", path, want.Allowed, allowed, want.Result.String())
-	}
-	return question{path: path, body: body, want: want}
-}
-
-// ask returns an error for any answer but the one that was given alone.
-func (q question) ask(ctx context.Context, endpoint *review.Endpoint) error {
-	got, err := endpoint.Ask(ctx, q.path, q.body)
-	if err != nil {
-		return err
-	}
-	if !reflect.DeepEqual(q.want, got) {
-		return fmt.Errorf("%s gave another answer (-alone +now):\n%.2000s", q.path, cmp.Diff(q.want, got))
-	}
-	return nil
-}
-
-// ordinaryQuestions are those of a good JobSet, of ten broken ones, and of pods of different ranks.
-func ordinaryQuestions(t *testing.T, endpoint *review.Endpoint, r *review.Recorder, ns string) []question {
-	t.Helper()
-	good := payload.JobSet("good", payload.Typical)
-	good.Namespace = ns
-	pair := must(r.Create(t.Context(), good))(t)
-	questions := []question{
-		newQuestion(t, endpoint, review.MutateWorkloads, pair.Mutating, true),
-		newQuestion(t, endpoint, review.ValidateWorkloads, pair.Validating, true),
-	}
-	for _, broken := range payload.Broken() {
-		broken.Namespace = ns
-		pair := must(r.Create(t.Context(), broken, client.DryRunAll))(t)
-		questions = append(questions, newQuestion(t, endpoint, review.ValidateWorkloads, pair.Validating, false))
-	}
-	for rank := range payload.Typical.Pods {
-		key := review.Key{Stage: review.Last, Operation: admissionv1.Create, Kind: "Pod", Name: fmt.Sprintf("good-role0-0-%d-", rank)}
-		questions = append(questions, newQuestion(t, endpoint, review.MutatePods, must(r.Await(t.Context(), key))(t), true))
-	}
-	return questions
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/testing/build"
+	"github.com/muster-dev/muster/internal/testing/sample"
 	"github.com/muster-dev/muster/workload"
 	"github.com/muster-dev/muster/workload/kinds"
 )
@@ -167,6 +168,9 @@ func FuzzAdapters(f *testing.F) {
 	for i, kind := range build.Kinds() {
 		f.Add(uint8(i), build.New(kind).TPU("tpu-v6e-slice", "2x4", 4).Annotate("muster.dev/framework", "jax").JSON())
 		f.Add(uint8(i), []byte(`{"spec":null}`))
+	}
+	for _, m := range sample.Others() {
+		f.Add(uint8(slices.Index(kinds.Builtin().All(), m.Kind)), m.JSON())
 	}
 	f.Fuzz(func(t *testing.T, kind uint8, manifest []byte) {
 		admits(t, kinds.Builtin().All()[int(kind)%len(kinds.Builtin().All())], manifest)

@@ -32,7 +32,12 @@ var (
 var VolcanoJob = start("batch.volcano.sh/v1alpha1", "Job", "main", "spec.tasks[0]", "", "spec.tasks[0].template").
 	With("$role.name", "work").With("$role.replicas", "1").With("$pod.restartPolicy", "Never")
 
-// All returns the manifest of every kind.
+// Others returns the built-in kinds that All leaves out, and that package build cannot make.
+func Others() []Manifest {
+	return append(Ray(), TrainJob, PatchedTrainJob, VolcanoJob)
+}
+
+// All returns the manifest of every kind whose controller the usual test cluster runs.
 func All() []Manifest {
 	return slices.Concat([]Manifest{Job, CronJob, JobSet, LeaderWorkerSet, MPIJob, MPIJobV1}, Kubeflow())
 }
