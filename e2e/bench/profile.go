@@ -8,8 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/discovery"
 
 	"github.com/muster-dev/muster/e2e/internal/usage"
 )
@@ -47,15 +49,42 @@ func (l *lab) profileHeap(ctx context.Context, name string) error {
 	return l.saveProfile(ctx, name+" heap", "heap?gc=1")
 }
 
-func (l *lab) saveProfile(ctx context.Context, name, endpoint string) error {
+// profileRollout saves the CPU profiles of Muster and the API server for the next seconds, if -profile is set.
+func (l *lab) profileRollout(ctx context.Context, column string) error {
+	if l.profileDir == "" {
+		return nil
+	}
+	var group errgroup.Group
+	group.Go(func() error {
+		return l.saveProfile(ctx, column+" muster cpu", fmt.Sprint("profile?seconds=", profileSeconds))
+	})
+	group.Go(func() error {
+		server, err := discovery.NewDiscoveryClientForConfig(l.Config)
+		if err != nil {
+			return err
+		}
+		profile, err := server.RESTClient().Get().AbsPath("/debug/pprof/profile").Param("seconds", strconv.Itoa(profileSeconds)).DoRaw(ctx)
+		if err != nil {
+			return err
+		}
+		return l.writeProfile(column+" apiserver cpu", profile)
+	})
+	return group.Wait()
+}
+
+func (l *lab) writeProfile(name string, profile []byte) error {
 	if err := os.MkdirAll(l.profileDir, 0o750); err != nil {
 		return err
 	}
+	return os.WriteFile(filepath.Join(l.profileDir, notInFileName.ReplaceAllString(name, "-")+".pprof"), profile, 0o600)
+}
+
+func (l *lab) saveProfile(ctx context.Context, name, endpoint string) error {
 	return usage.Get(ctx, http.DefaultClient, fmt.Sprintf("http://%s/debug/pprof/%s", l.pprof, endpoint), func(body io.Reader) error {
 		profile, err := io.ReadAll(body)
 		if err != nil {
 			return err
 		}
-		return os.WriteFile(filepath.Join(l.profileDir, notInFileName.ReplaceAllString(name, "-")+".pprof"), profile, 0o600)
+		return l.writeProfile(name, profile)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -56,9 +57,11 @@ func (b *bench) compareRollouts(ctx context.Context, table string, controllers c
 		}
 		size := payload.Typical
 		size.Pods = rolloutJobSize
-		planned, err := l.replayPatch(ctx, size)
-		if err != nil {
-			return err
+		var planned corev1.PodTemplateSpec
+		if slices.Contains(columns, replayColumn) {
+			if planned, err = l.replayPatch(ctx, size); err != nil {
+				return err
+			}
 		}
 		namespaces, turn := map[string]string{onColumn: enabledNamespace, offColumn: plainNamespace, replayColumn: replayNamespace}, 0
 		return interleave(rounds, columns, func(column string) error {
@@ -108,8 +111,10 @@ func (l *lab) timeRollout(ctx context.Context, table, column string, set *jobset
 	var elapsed, musterCPU time.Duration
 	serverCPU, err := apiServer.CPUDuring(func() (err error) {
 		musterCPU, err = l.muster().CPUDuring(func() (err error) {
+			profiled := make(chan error, 1)
+			go func() { profiled <- l.profileRollout(ctx, column) }()
 			elapsed, err = l.rollOut(ctx, set)
-			return err
+			return errors.Join(err, <-profiled)
 		})
 		return err
 	})
