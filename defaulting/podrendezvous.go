@@ -17,8 +17,10 @@ func (a *podAdmission) addHostname() {
 	if a.rank == workload.NoIndex || a.plan.Address != plan.AddressService && a.plan.Address != plan.AddressSubdomain {
 		return
 	}
-	if own := a.kind.Hostname(a.member, a.member.Role, a.member.Replica, a.member.Index); len(content.IsDNS1123Label(own)) == 0 {
-		a.fillText("hostname", &a.pod.Spec.Hostname, own)
+	if a.pod.Spec.Hostname == "" {
+		if own := a.kind.Hostname(a.member, a.member.Role, a.member.Replica, a.member.Index); len(content.IsDNS1123Label(own)) == 0 {
+			a.fillText("hostname", &a.pod.Spec.Hostname, own)
+		}
 	}
 	if a.plan.Address == plan.AddressService {
 		a.fillText("subdomain", &a.pod.Spec.Subdomain, a.plan.Service(a.member))

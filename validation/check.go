@@ -53,9 +53,9 @@ func (rules RuleSet) Check(in Input) []Finding {
 		switch {
 		case (in.Counted || tooLarge && rule.ID != RuleTooLarge) && rule.Limit == nil:
 		case rule.Limit != nil:
-			findings = append(findings, checkLimits(rule, s, in)...)
+			findings = append(findings, checkLimits(rule, s, &in)...)
 		case rule.Check != nil:
-			findings = append(findings, checkRule(rule, s, in)...)
+			findings = append(findings, checkRule(rule, s, &in)...)
 		}
 	}
 	if !in.Counted {
@@ -65,7 +65,7 @@ func (rules RuleSet) Check(in Input) []Finding {
 	return findings
 }
 
-func checkLimits(rule Rule, s *Subject, in Input) (findings []Finding) {
+func checkLimits(rule Rule, s *Subject, in *Input) (findings []Finding) {
 	for _, limits := range in.Policies.Limits() {
 		judged := s
 		if in.OldPolicies != nil && !in.OldPolicies.Has(limits.Policy) {
@@ -77,7 +77,7 @@ func checkLimits(rule Rule, s *Subject, in Input) (findings []Finding) {
 	return findings
 }
 
-func checkRule(rule Rule, s *Subject, in Input) []Finding {
+func checkRule(rule Rule, s *Subject, in *Input) []Finding {
 	severity, mode := severityOf(rule, in.Policies, s.Intent.IgnoreWarnings)
 	if severity == v1alpha1.SeverityOff {
 		return nil

@@ -30,10 +30,29 @@ func (w *Workload) ElasticRange() *Elastic {
 	if w.Elastic != nil {
 		return w.Elastic
 	}
+	if !slices.ContainsFunc(w.Roles, mayStateRange) {
+		return nil
+	}
 	if nodes := LaunchSetting(w, torchrunRanges...); nodes > 0 {
 		return &Elastic{Min: nodes}
 	}
 	return nil
+}
+
+// mayStateRange says whether a role's launch lines have a digit before a colon. That spares most of them the patterns.
+func mayStateRange(role *Role) bool {
+	hasRange := func(text string) bool {
+		for part := range strings.SplitAfterSeq(text, ":") {
+			if before, found := strings.CutSuffix(part, ":"); found && before != strings.TrimRight(before, "0123456789") {
+				return true
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(role.Template.Spec.Containers, func(c corev1.Container) bool {
+		return slices.ContainsFunc(c.Command, hasRange) || slices.ContainsFunc(c.Args, hasRange) ||
+			slices.ContainsFunc(c.Env, func(v corev1.EnvVar) bool { return hasRange(v.Value) })
+	})
 }
 
 // LaunchSetting returns the first number that a pattern captures from how a container is launched, or zero.

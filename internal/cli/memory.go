@@ -10,7 +10,7 @@ const (
 	// softMemoryLimit leaves room for the program's own code in a container of 512 MiB. Nothing fails past it.
 	softMemoryLimit = 400 << 20
 	// headroom is how much more garbage may build up than Go would allow.
-	headroom = 16 << 20
+	headroom = 10 << 20
 )
 
 // ballast counts as live, and takes no memory, since nothing touches it. A higher GOGC would multiply each spike of the heap.

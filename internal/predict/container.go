@@ -30,7 +30,8 @@ func (w *Workload) ContainersAt(at workload.Position) []*Container {
 	}
 	pod := w.FinalPod(at.Role).Pod
 	if at != at.Role.Last() {
-		pod = w.admit(at, w.Pod(at)).Pod
+		created := w.Pod(at)
+		pod = withDefaults(created, w.admit(at, created), w.Defaults).Pod
 	}
 	var containers []*Container
 	// Admission adds containers, and keeps the order of the user's.

@@ -43,18 +43,19 @@ func (w *Workload) CreatedPod(r *workload.Role) *corev1.Pod {
 func (w *Workload) FinalPod(r *workload.Role) *Pod {
 	known := w.role(r)
 	if known.final == nil {
-		known.final = w.admit(r.Last(), w.CreatedPod(r).DeepCopy())
+		pod := w.CreatedPod(r).DeepCopy()
+		known.final = complete(pod, w.admit(r.Last(), pod), w.Defaults)
 	}
 	return known.final
 }
 
-func (w *Workload) admit(at workload.Position, pod *corev1.Pod) *Pod {
+// admit takes a pod through the webhooks, in place.
+func (w *Workload) admit(at workload.Position, pod *corev1.Pod) (result defaulting.PodResult) {
 	w.prepare(pod, at)
-	var result defaulting.PodResult
 	if p := w.Plan(at.Role); p != nil {
 		result, _ = defaulting.PodWithoutPatch(pod, p, w.Kinds)
 	}
-	return complete(pod, result, w.Defaults)
+	return result
 }
 
 // TracedPodAt returns any one pod in that state, with a list of Muster's additions or the reason why the plan cannot be used.
@@ -82,10 +83,16 @@ func Complete(created *corev1.Pod, defaults facts.PodDefaults) *Pod {
 }
 
 func complete(own *corev1.Pod, result defaulting.PodResult, defaults facts.PodDefaults) *Pod {
+	pod := withDefaults(own, result, defaults)
+	pod.Requests = podspec.Requests(&pod.Spec)
+	return pod
+}
+
+// withDefaults is complete without the sum of the requests.
+func withDefaults(own *corev1.Pod, result defaulting.PodResult, defaults facts.PodDefaults) *Pod {
 	pod := &Pod{Pod: apiserver.ApplyLimitRanges(own, defaults.LimitRanges), PodResult: result, beforeRanges: own}
 	pod.KnownPriority = applyPriorityClass(&pod.Spec, defaults.PriorityClasses)
 	pod.KnownRuntime = applyRuntimeClass(&pod.Spec, defaults.RuntimeClasses)
-	pod.Requests = podspec.Requests(&pod.Spec)
 	return pod
 }
 

@@ -25,10 +25,16 @@ func Hash(parts ...string) string {
 
 // LabelValue returns text itself if a label can hold it, and otherwise a cut of it that ends in a hash.
 func LabelValue(text string) string {
-	if len(content.IsLabelValue(text)) == 0 {
+	if isPlain(text) || len(content.IsLabelValue(text)) == 0 {
 		return text
 	}
 	return Unique(text)
+}
+
+// isPlain knows the usual label value, of letters, digits and inner hyphens, without upstream's pattern.
+func isPlain(text string) bool {
+	return len(text) <= maxLength && text == strings.Trim(text, "-") &&
+		!strings.ContainsFunc(text, func(r rune) bool { return r != '-' && dnsRune(r) == '-' })
 }
 
 // Unique returns a DNS label that starts with as much of readable as fits, and ends in a hash of

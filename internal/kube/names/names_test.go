@@ -28,12 +28,15 @@ func TestNearest(t *testing.T) {
 }
 
 func FuzzNames(f *testing.F) {
-	for _, seed := range []string{"", "-", "a_b", "über", strings.Repeat("a.", 60)} {
+	for _, seed := range []string{"", "-", "-a", "a-", "A-1", "a_b", strings.Repeat("a", 64), "über", strings.Repeat("a.", 60)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if problems := append(content.IsDNS1123Label(Unique(text)), content.IsLabelValue(LabelValue(text))...); len(problems) > 0 {
 			t.Errorf("%q: %v", text, problems)
+		}
+		if len(content.IsLabelValue(text)) == 0 && LabelValue(text) != text {
+			t.Errorf("%q is a label value, and became %q", text, LabelValue(text))
 		}
 	})
 }

@@ -14,6 +14,9 @@ import (
 // MaxExpansion is how many bytes $(VAR) may add to one container. Further references are unknown.
 const MaxExpansion = 64 << 10
 
+// fewVariables are not worth an index.
+const fewVariables = 32
+
 // A Process is a container as it starts.
 type Process struct {
 	// Args is the command and then the args, expanded.
@@ -24,9 +27,12 @@ type Process struct {
 	References []Reference
 
 	container *corev1.Container
-	variables map[string]word.Word
-	links     bool
-	added     int
+	// values has those of the entries of env that are read so far.
+	values []word.Word
+	// lastEntries leads from a name to its last entry. It is nil while a search is quicker.
+	lastEntries map[string]int
+	links       bool
+	added       int
 }
 
 // A Reference is a $(NAME). The kubelet takes any text in those brackets for a name, a shell's command included.
@@ -43,8 +49,11 @@ func Start(pod *corev1.Pod, container *corev1.Container) *Process {
 		Args:      make([]word.Word, 0, len(container.Command)+len(container.Args)),
 		Hostname:  word.Word{Text: hostname(pod)},
 		container: container,
-		variables: make(map[string]word.Word, len(container.Env)),
+		values:    make([]word.Word, 0, len(container.Env)),
 		links:     pod.Spec.EnableServiceLinks == nil || *pod.Spec.EnableServiceLinks,
+	}
+	if len(container.Env) > fewVariables {
+		p.lastEntries = make(map[string]int, len(container.Env))
 	}
 	for i, variable := range container.Env {
 		origin := word.Origin{List: word.Env, Index: int32(i)}
@@ -55,7 +64,9 @@ func Start(pod *corev1.Pod, container *corev1.Container) *Process {
 			value.Text = valueFrom(pod, container, variable.ValueFrom)
 		}
 		value.From = cmp.Or(value.From, origin)
-		p.variables[variable.Name] = value
+		if p.values = append(p.values, value); p.lastEntries != nil {
+			p.lastEntries[variable.Name] = i
+		}
 	}
 	for i, text := range container.Command {
 		p.Args = append(p.Args, p.expand(text, word.Origin{List: word.Command, Index: int32(i)}))
@@ -68,8 +79,21 @@ func Start(pod *corev1.Pod, container *corev1.Container) *Process {
 
 // Declares reports whether env has an entry of that name.
 func (p *Process) Declares(name string) bool {
-	_, ok := p.variables[name]
+	_, ok := p.lastEntry(name)
 	return ok
+}
+
+func (p *Process) lastEntry(name string) (i int, ok bool) {
+	if p.lastEntries != nil {
+		i, ok = p.lastEntries[name]
+		return i, ok
+	}
+	for i := len(p.values) - 1; i >= 0; i-- {
+		if p.container.Env[i].Name == name {
+			return i, true
+		}
+	}
+	return 0, false
 }
 
 // Lookup returns a variable as the running process sees it.
@@ -82,8 +106,8 @@ func (p *Process) Lookup(name string) (word.Word, bool) {
 }
 
 func (p *Process) resolve(name string) (word.Word, bool) {
-	if value, ok := p.variables[name]; ok {
-		return value, true
+	if i, ok := p.lastEntry(name); ok {
+		return p.values[i], true
 	}
 	if !isName(name) {
 		return word.Word{}, false
@@ -101,12 +125,13 @@ func (p *Process) resolve(name string) (word.Word, bool) {
 
 func (p *Process) expand(text string, origin word.Origin) word.Word {
 	w := word.Word{Text: text, Origin: origin}
-	if !strings.Contains(text, "$(") && !strings.Contains(text, "$$") {
+	start := firstOperator(text)
+	if start < 0 {
 		return w
 	}
 	// Upstream seeks a closing bracket anew for each opening one, so it is kept from the tail that has none.
-	end := strings.LastIndexByte(text, ')') + 1
-	head := expansion.Expand(text[:end], func(name string) string {
+	end := max(start, strings.LastIndexByte(text, ')')+1)
+	middle := expansion.Expand(text[start:end], func(name string) string {
 		value, ok := p.resolve(name)
 		p.References = append(p.References, Reference{Name: name, Origin: origin, Literal: !ok})
 		// $(hostname) is a shell's command far more often than a key of envFrom.
@@ -119,8 +144,19 @@ func (p *Process) expand(text string, origin word.Origin) word.Word {
 		w.From = cmp.Or(value.From, w.From)
 		return value.Text
 	})
-	w.Text = head + strings.ReplaceAll(text[end:], "$$", "$")
+	if tail := strings.ReplaceAll(text[end:], "$$", "$"); middle != text[start:end] || tail != text[end:] {
+		w.Text = text[:start] + middle + tail
+	}
 	return w
+}
+
+// firstOperator returns the place of the first $( or $$, or -1.
+func firstOperator(text string) int {
+	reference, escape := strings.Index(text, "$("), strings.Index(text, "$$")
+	if reference < 0 || escape >= 0 && escape < reference {
+		return escape
+	}
+	return reference
 }
 
 // isName tells a name that a ConfigMap's key can have from a shell's command or arithmetic.

@@ -89,3 +89,12 @@ func TestExpandsAsUpstreamDoes(t *testing.T) {
 		}
 	})
 }
+
+func TestTheLastEntryReadSoFarCountsAmongFewAndMany(t *testing.T) {
+	for _, others := range []int{0, 100} {
+		env := append(make([]corev1.EnvVar, others), []corev1.EnvVar{{Name: "A", Value: "1"}, {Name: "B", Value: "$(A)$(C)"}, {Name: "A", Value: "2"}, {Name: "C", Value: "3"}}...)
+		if got := kubelet.Start(&corev1.Pod{}, &corev1.Container{Args: []string{"$(A) $(B)"}, Env: env}).Args[0].Text; got != "2 1$(C)" {
+			t.Errorf("after %d others: got %q", others, got)
+		}
+	}
+}

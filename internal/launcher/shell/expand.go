@@ -77,13 +77,15 @@ func (e *expansion) writeQuoted(text string) {
 
 // writeBare adds text that is not quoted, where wildcards stand for the names of files.
 func (e *expansion) writeBare(text string) {
-	if e.purpose == asFields && strings.ContainsAny(text, "*?[") {
+	if e.purpose == asFields && strings.ContainsFunc(text, isWildcard) {
 		if text = globHider.Replace(text); text != "[" && !strings.Contains(text, "[::") { // No file is named like [::1].
 			text = strings.ReplaceAll(text, "[", word.Gap)
 		}
 	}
 	e.write(text)
 }
+
+func isWildcard(r rune) bool { return r == '*' || r == '?' || r == '[' }
 
 // value adds the result of an expansion.
 func (e *expansion) value(v word.Word, quoted bool) {

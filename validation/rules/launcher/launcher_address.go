@@ -46,6 +46,9 @@ func checkLaunchAddress(s *validation.Subject, l *runs.Launch) *field.Error {
 
 func checkAddressVariables(s *validation.Subject, role *workload.Role) (errs field.ErrorList) {
 	for _, c := range s.ContainersAt(role.Last()) {
+		if slices.ContainsFunc(s.Launches(), func(l *runs.Launch) bool { return l.Container == c && l.Host.Known() }) {
+			continue
+		}
 		for _, name := range addressVariables {
 			if !c.Declares(name) {
 				continue
@@ -53,7 +56,7 @@ func checkAddressVariables(s *validation.Subject, role *workload.Role) (errs fie
 			value, _ := c.Lookup(name)
 			host, _, _ := strings.Cut(value.Text, ":")
 			path := c.Written(value.Origin)
-			if path == nil || mayBeCompleted(c, name) || slices.ContainsFunc(s.Launches(), func(l *runs.Launch) bool { return l.Container == c && l.Host.Known() }) {
+			if path == nil || mayBeCompleted(c, name) {
 				continue
 			}
 			if why := misaddressed(s, c, host, runs.Resolve(s.Workload, c, host), s.Network == workload.NetworkNone); why != "" {

@@ -27,7 +27,7 @@ func checkProcesses(s *validation.Subject) field.ErrorList {
 }
 
 func checkLaunchProcesses(s *validation.Subject, l *runs.Launch) *field.Error {
-	if l.Launcher == launcher.VLLM || l.Launcher == launcher.SGLang || l.Oversubscribe.Is(true) || usesMPS(l.Template) {
+	if l.Launcher == launcher.VLLM || l.Launcher == launcher.SGLang || l.Oversubscribe.Is(true) || fitsLimits(l) || usesMPS(l.Template) {
 		return nil
 	}
 	if file := hostfileOf(s, l); file != nil {
@@ -50,6 +50,11 @@ func checkLaunchProcesses(s *validation.Subject, l *runs.Launch) *field.Error {
 		return tooManyProcesses(*s.Processes, l.At.Role, gpus)
 	}
 	return remark(l, each, "%s, but the container has %s, so some processes find none; set it to %d, or ask for more GPUs", stated(each), words.Count(gpus, "GPU"), gpus)
+}
+
+// fitsLimits settles the usual launch without a search for shared GPUs.
+func fitsLimits(l *runs.Launch) bool {
+	return l.Launcher == launcher.Torchrun && int64(l.ProcessesPerNode.Value) <= podspec.GPUs(l.Spec)
 }
 
 func isOnlyPod(s *validation.Subject, l *runs.Launch) bool {
