@@ -86,7 +86,7 @@ func (s Selection) Has(name string) bool {
 // Severity returns the severity of a rule whose own is given, and the mode that its errors are in.
 func (s Selection) Severity(rule string, own v1alpha1.Severity) (v1alpha1.Severity, v1alpha1.Mode) {
 	severity, enforced := own, own
-	for i := len(s.policies) - 1; i >= 0; i-- { // It runs for every rule, so it copies no policy.
+	for i := range slices.Backward(s.policies) {
 		if set, found := s.policies[i].spec.Rules[rule]; found {
 			if severity = set; s.policies[i].mode() == v1alpha1.ModeEnforce {
 				enforced = set

@@ -3,6 +3,7 @@ package kubelet
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -88,7 +89,7 @@ func (p *Process) lastEntry(name string) (i int, ok bool) {
 		i, ok = p.lastEntries[name]
 		return i, ok
 	}
-	for i := len(p.values) - 1; i >= 0; i-- {
+	for i := range slices.Backward(p.values) {
 		if p.container.Env[i].Name == name {
 			return i, true
 		}
