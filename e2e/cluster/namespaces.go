@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -56,10 +57,18 @@ func (c *Cluster) EnableNamespace(ctx context.Context, namespace string) error {
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
+// givenNames is needed since, among hundreds of nodes, five random characters do repeat.
+var givenNames sync.Map
+
 // uniqueName makes a DNS label of any text.
 func uniqueName(text string) string {
 	name := notInName.ReplaceAllString(strings.ToLower(text), "-")
-	return strings.Trim(fmt.Sprintf("%.30s", name), "-") + "-" + rand.String(5)
+	for {
+		unique := strings.Trim(fmt.Sprintf("%.30s", name), "-") + "-" + rand.String(5)
+		if _, taken := givenNames.LoadOrStore(unique, true); !taken {
+			return unique
+		}
+	}
 }
 
 func (c *Cluster) testNamespace(t testing.TB, enabled bool) string {
