@@ -22,8 +22,23 @@ type podVerdict struct {
 	doubts field.ErrorList
 }
 
-// judgePod validates a role's pod, and then allows for all that may come between it and validation.
+// judgePod adds to the API server's verdict what the kind's own webhook refuses. In a cluster that
+// webhook speaks for itself, and may be a newer one.
 func judgePod(s *Subject, role *workload.Role) podVerdict {
+	v := judgeAsAPIServer(s, role)
+	if !s.Kind.JudgesTemplates || s.Demands().Accepted {
+		return v
+	}
+	pod := podAsWritten(s, role)
+	for _, err := range inTemplate(s, role, NotAmong(apiserver.ValidatePodStrictly(pod, nil), apiserver.ValidatePodUnrelaxed(pod))) {
+		err.Detail = "the webhook of this kind is stricter than Kubernetes: " + err.Detail
+		v.errors = append(v.errors, err)
+	}
+	return v
+}
+
+// judgeAsAPIServer validates a role's pod, and then allows for all that may come between it and validation.
+func judgeAsAPIServer(s *Subject, role *workload.Role) podVerdict {
 	pod := podAsWritten(s, role)
 	v := podVerdict{errors: apiserver.ValidatePodStrictly(pod, nil)}
 	if role.Partial {

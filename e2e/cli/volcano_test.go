@@ -12,6 +12,7 @@ import (
 	"github.com/muster-dev/muster/api"
 	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/internal/diagnosis"
+	"github.com/muster-dev/muster/internal/testing/sample"
 )
 
 func isVolcanoJob(object *unstructured.Unstructured) bool {
@@ -25,6 +26,7 @@ func TestVolcanoJob(t *testing.T) {
 	t.Run("render", func(t *testing.T) { testRender(t, examples+"/volcanojob.yaml") })
 	t.Run("prediction", func(t *testing.T) { testPrediction(t, "testdata/shapes-volcanojob.yaml") })
 	t.Run("verdicts", func(t *testing.T) { testVerdicts(t, isVolcanoJob) })
+	t.Run("what Kubernetes has relaxed", testRelaxedFields)
 	t.Run("beside a batch Job of its name", testNamesakes)
 	t.Run("a gang that counts a late task", testLateTask)
 	t.Run("a queue without room", testFullQueue)
@@ -59,6 +61,28 @@ func explained(t *testing.T, namespace, target, want string) {
 		}
 		return nil
 	})
+}
+
+// Volcano's webhook validates templates with none of Kubernetes' later relaxations.
+func testRelaxedFields(t *testing.T) {
+	ns := c.PlainNamespace(t)
+	for path, value := range map[string]string{
+		"$main.env":           "[{name: 1 a}]",
+		"$main.envFrom":       "[{prefix: 1 a, secretRef: {name: a}}]",
+		"$main.lifecycle":     "{preStop: {sleep: {seconds: 0}}}",
+		"$main.restartPolicy": "Never",
+		"$pod.dnsConfig":      "{searches: [_a.example.com]}",
+		"$pod.initContainers": "[{name: a, image: a, restartPolicy: Always, resizePolicy: [{resourceName: cpu, restartPolicy: NotRequired}]}]",
+	} {
+		for _, m := range []sample.Manifest{sample.Job, sample.VolcanoJob} {
+			manifest := string(m.With(path, value).JSON())
+			refusal := c.Create(t, ns, manifest, cluster.DryRun).Err
+			checked, _ := check(t, manifest, "-")
+			if strict := m.Kind == sample.VolcanoJob.Kind; (refusal != nil) != strict || (checked.Summary.Errors > 0) != strict {
+				t.Errorf("%s with %s: the cluster says %v, and check %+v", m, path, refusal, checked.Results)
+			}
+		}
+	}
 }
 
 func testNamesakes(t *testing.T) {

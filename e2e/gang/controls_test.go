@@ -49,9 +49,9 @@ func TestVolcanoCountsAPodWithoutRequestsAsPlaced(t *testing.T) {
 	s.WaitForReadyPods(t, s.namespace, 1)
 }
 
+// Muster would hand other tests' gangs to this Topology, so this test runs alone.
 func TestKAITopologyWithoutALevel(t *testing.T) {
 	backend.Only(t, cluster.KAI)
-	t.Parallel()
 	submit := func(s *site) {
 		s.createForTest("{apiVersion: kai.scheduler/v1alpha1, kind: Topology, metadata: {name: %s}, spec: {levels: [{nodeLabel: %s}]}}", s.namespace, rackLabel)
 		s.addRack("a", 2)

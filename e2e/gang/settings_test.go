@@ -108,9 +108,9 @@ func (s *site) expectEachJobInOneRack(addRack func(name string, nodes int) []str
 	}
 }
 
+// Muster would hand other tests' gangs to this Topology, so this test runs alone.
 func TestKAITopologyOfEachJob(t *testing.T) {
 	backend.Only(t, cluster.KAI)
-	t.Parallel()
 	withAndWithoutMuster(t, func(s *site) {
 		s.createForTest("{apiVersion: kai.scheduler/v1alpha1, kind: Topology, metadata: {name: %s}, spec: {levels: [{nodeLabel: %s}]}}", s.namespace, rackLabel)
 		s.expectEachJobInOneRack(s.addRack, func() {

@@ -53,6 +53,8 @@ func TestVolcanosDemands(t *testing.T) {
 		"pod-template": {{
 			Name: "a task without pods", Of: twoTasks.With("$role.replicas", "0"), Field: "$main.image", Bad: "", Good: `" a"`,
 		}, {
+			Name: "a name that only Kubernetes takes", Of: vcJob, Field: "$main.env[0].name", Bad: "1 a", Good: "A",
+		}, {
 			Name: "an injector's volume", Of: vcJob.With("$template.metadata.annotations[gke-gcsfuse/volumes]", `"true"`),
 			Field: "$main.volumeMounts", Bad: "[{name: gke-gcsfuse-tmp, mountPath: /a}]", Good: "", At: "$main.volumeMounts[0].name",
 		}},

@@ -30,6 +30,14 @@ func ValidatePodStrictly(pod *corev1.Pod, path *field.Path) field.ErrorList {
 	return validatePod(pod, path, podOptions)
 }
 
+// ValidatePodUnrelaxed is ValidatePodStrictly for a validator that turns none of Kubernetes' later relaxations on.
+func ValidatePodUnrelaxed(pod *corev1.Pod) field.ErrorList {
+	options := podOptions
+	options.AllowRelaxedEnvironmentVariableValidation, options.AllowRelaxedDNSSearchValidation = false, false
+	options.AllowPodLifecycleSleepActionZeroValue, options.AllowSidecarResizePolicy, options.AllowContainerRestartPolicyRules = false, false, false
+	return validatePod(pod, nil, options)
+}
+
 func validatePod(pod *corev1.Pod, path *field.Path, options corevalidation.PodValidationOptions) field.ErrorList {
 	relax()
 	defaulted := &corev1.Pod{
