@@ -13,7 +13,7 @@ import (
 
 // Get asks the API server each time. A watch would hold a claim for every pod, and miss one from the same file.
 func (c *store) Get(kind *facts.Kind, namespace, name string) (*unstructured.Unstructured, error) {
-	timeout := 2 * lookupTimeout // No answer means a refusal, so it is worth more of the webhook's time.
+	timeout := 4 * lookupTimeout // No answer fails the request, so it is worth most of the webhook's 5 seconds. A burst can take two.
 	if c.snapshot {
 		timeout = pageTimeout
 	}
