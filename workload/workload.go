@@ -39,7 +39,7 @@ type Workload struct {
 	OwnRendezvous bool
 	// Guest says that the work is done in another workload's pods, so that this one may have none.
 	Guest bool
-	// Unqueueable says why Kueue would refuse the workload, if it would.
+	// Unqueueable says why Kueue would refuse the workload or never start it, if that is so.
 	Unqueueable string
 	// Scheduling is the kind's own gang settings. It is nil for a kind that has none.
 	Scheduling *Scheduling

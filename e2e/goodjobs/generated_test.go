@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -40,6 +41,9 @@ func TestGeneratedWorkloadsRun(t *testing.T) {
 func TestGeneratedWorkloadsRunUnderKueue(t *testing.T) {
 	t.Parallel()
 	eachGenerated(t, *seed+1, slices.DeleteFunc(sample.All(), isMPIJobV1), 1, func(t *testing.T, w generator.Workload) {
+		if w.Manifest.Kind.Kind == "LeaderWorkerSet" { // Kueue never starts one with a long name.
+			w.Manifest = w.Manifest.With("metadata.generateName", "").With("metadata.name", w.ID)
+		}
 		metadata := "metadata"
 		if w.Manifest.Kind.Kind == "CronJob" {
 			metadata = "spec.jobTemplate.metadata"
@@ -105,7 +109,9 @@ func isGood(t *testing.T, w generator.Workload) bool {
 	must(t, err)
 	outcome, err := admission.Admitter{Catalog: admission.Builtin()}.Offline(written)
 	must(t, err)
-	return !slices.ContainsFunc(outcome.Findings, func(f validation.Finding) bool { return f.Severity == v1alpha1.SeverityError })
+	return !slices.ContainsFunc(outcome.Findings, func(f validation.Finding) bool {
+		return f.Severity == v1alpha1.SeverityError || f.Rule == "unexpected-role" // The generator counts such a role's pods.
+	})
 }
 
 // hasAPlace says whether a workload has pods in every role, and needs no more than [site.addRoomFor]
@@ -150,6 +156,9 @@ func (s *site) submitGenerated(w generator.Workload) {
 	s.start(string(w.Manifest.JSON()))
 }
 
+// randomEnd finds what the API server adds to a generateName, in the name of a Master.
+var randomEnd = regexp.MustCompile(`\w{5}(-master-0)`)
+
 // allStart waits until all the pods that the generator counts have run. It ends those that others wait for.
 func (s *site) allStart(w generator.Workload) {
 	s.t.Helper()
@@ -173,7 +182,7 @@ func (s *site) allStart(w generator.Workload) {
 	var programs []string
 	for _, pod := range pods {
 		for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
-			programs = append(programs, fmt.Sprint(container.Name, " runs ", container.Image, container.Command))
+			programs = append(programs, fmt.Sprint(container.Name, " runs ", container.Image, randomEnd.ReplaceAllString(fmt.Sprint(container.Command), "$1")))
 		}
 	}
 	s.observe("%d pods, in which %q", len(pods), slices.Sorted(slices.Values(programs)))

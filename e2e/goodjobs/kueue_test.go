@@ -12,6 +12,7 @@ import (
 
 	"github.com/muster-dev/muster/e2e/cluster"
 	"github.com/muster-dev/muster/internal/testing/build"
+	"github.com/muster-dev/muster/internal/testing/sample"
 )
 
 const (
@@ -84,4 +85,24 @@ func (s *site) waitForWarning(workload client.Object, text string) {
 		}
 		return err
 	})
+}
+
+// Kueue labels each pod with leaderworkerset-NAME-GROUP-HASH, and a pod whose label is refused stays gated.
+func TestAPolicyQueuesNoLeaderWorkerSetThatKueueCannotName(t *testing.T) {
+	t.Parallel()
+	for length, queue := range map[int]string{39: localQueue, 40: ""} {
+		t.Run(fmt.Sprint(length), func(t *testing.T) {
+			t.Parallel()
+			offAndOn(t, withKueue.get(t), func(s *site) {
+				s.addPool(2, nil)
+				s.useQueue(corev1.LabelOSStable + ": linux")
+				s.usePolicy("queue: {provider: kueue, name: " + localQueue + "}")
+				workload := s.submit(s.onSlots(build.New("LeaderWorkerSet").Name(sample.Letters(length))))
+				s.running(2)
+				if got := workload.GetLabels()[kueueLabel]; s.muster && got != queue {
+					s.t.Errorf("the queue is %q, want %q", got, queue)
+				}
+			})
+		})
+	}
 }

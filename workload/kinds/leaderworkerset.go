@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -46,6 +47,11 @@ func ordinalsOf(set *unstructured.Unstructured) (first, end int64) {
 	return first, first + replicas
 }
 
+// longestNameForKueue follows from the name of a group's Workload, which Kueue puts into a label of each pod.
+func longestNameForKueue(group *workload.Group) int {
+	return content.LabelValueMaxLength - len("leaderworkerset--"+itoa(max(group.Count-1, 0))+"-12345")
+}
+
 type lwsAdapter struct{}
 
 func (lwsAdapter) NewObject() runtime.Object { return &lws.LeaderWorkerSet{} }
@@ -68,6 +74,10 @@ func (lwsAdapter) Translate(w *workload.Workload) {
 		w.ClaimTemplates = append(w.ClaimTemplates, workload.ClaimTemplate{Spec: &claim.Spec, Path: path.Child("volumeClaimTemplates").Item(i, claim.Name)})
 	}
 	w.Network, w.OperatorGangs = workload.NetworkSubdomain, true
+	if longest := longestNameForKueue(group); len(w.Name()) > longest {
+		w.Unqueueable = "Kueue never starts a LeaderWorkerSet whose name has over " + itoa(int64(longest)) +
+			" characters, unless its gate ShortWorkloadNames is on; shorten the name"
+	}
 	w.Fields.LeaderReady = []workload.Assignment{
 		assignText(specPath.Child("startupPolicy"), set.Spec.StartupPolicy, lws.LeaderReadyStartupPolicy, lws.LeaderCreatedStartupPolicy),
 	}

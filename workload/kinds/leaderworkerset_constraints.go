@@ -15,6 +15,7 @@ import (
 	lws "sigs.k8s.io/lws/api/leaderworkerset/v1"
 	lwsaccelerators "sigs.k8s.io/lws/pkg/utils/accelerators"
 
+	"github.com/muster-dev/muster/internal/kube/kueue"
 	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/workload"
 	"github.com/muster-dev/muster/workload/constraint"
@@ -110,6 +111,9 @@ func (c lwsConstraints) derivedNames(surge int64) {
 		return c.w.Name() + "-" + itoa(max(groups-1, 0)) + "-" + lwsRevision
 	}
 	c.derive("Service name", c.w.Name(), nil)
+	if c.w.Unqueueable != "" && c.set.Labels[kueue.QueueLabel] != "" {
+		c.doubt(field.NewPath("metadata", "name"), c.w.Unqueueable)
+	}
 	if c.groups <= 0 {
 		c.deriveLoosely(revisionLabel, label(1), "scaling up will fail")
 		return

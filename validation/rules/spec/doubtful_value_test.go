@@ -9,6 +9,8 @@ import (
 
 func TestDoubtfulValue(t *testing.T) {
 	ruletest.Run(t, "doubtful-value",
+		ruletest.ForKinds([]sample.Manifest{sample.LeaderWorkerSet.With("metadata.labels[kueue.x-k8s.io/queue-name]", "q")},
+			ruletest.Pair{Name: "a name too long for Kueue", Field: "metadata.name", Bad: sample.Letters(40), Good: sample.Letters(39), Says: "over 39 characters"}),
 		ruletest.ForKinds([]sample.Manifest{sample.TFJob, sample.JAXJob}, ruletest.Pair{Name: "role without pods", Field: "$role.replicas", Bad: "0", Good: "1", Says: "stray pod"}),
 		ruletest.ForKinds(sample.MPIKinds, ruletest.Pair{Name: "no slots", Field: "spec.slotsPerWorker", Bad: "0", Good: "1"}),
 		ruletest.ForKinds(sample.Kubeflow(), ruletest.Pair{Name: "clean-up", Field: "spec.runPolicy.cleanPodPolicy", Bad: "Everything", Good: "All"}),
