@@ -75,8 +75,7 @@ func (lwsAdapter) Translate(w *workload.Workload) {
 	}
 	w.Network, w.OperatorGangs = workload.NetworkSubdomain, true
 	if longest := longestNameForKueue(group); len(w.Name()) > longest {
-		w.Unqueueable = "Kueue never starts a LeaderWorkerSet whose name has over " + itoa(int64(longest)) +
-			" characters, unless its gate ShortWorkloadNames is on; shorten the name"
+		w.Unqueueable = "with a name of over " + itoa(int64(longest)) + " characters, Kueue starts it only under its gate ShortWorkloadNames; shorten it"
 	}
 	w.Fields.LeaderReady = []workload.Assignment{
 		assignText(specPath.Child("startupPolicy"), set.Spec.StartupPolicy, lws.LeaderReadyStartupPolicy, lws.LeaderCreatedStartupPolicy),
