@@ -27,6 +27,7 @@ func paceCollector(ctx context.Context, reviews *atomic.Int64) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
+	time.AfterFunc(burstPause, debug.FreeOSMemory) // Filling the caches has left garbage too.
 	var p pace
 	current := defaultGCPercent
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
