@@ -73,12 +73,9 @@ func LaunchSetting(w *Workload, patterns ...*regexp.Regexp) int64 {
 
 // LaunchLine returns a container's variables, command and arguments as one text, for searching.
 func LaunchLine(container *corev1.Container) string {
-	parts := make([]string, 0, 4*len(container.Env)+2*len(container.Command)+2*len(container.Args))
-	for _, variable := range container.Env {
-		parts = append(parts, variable.Name, "=", variable.Value, " ")
+	variables := make([]string, len(container.Env))
+	for i, variable := range container.Env {
+		variables[i] = variable.Name + "=" + variable.Value
 	}
-	for _, word := range slices.Concat(container.Command, container.Args) {
-		parts = append(parts, word, " ")
-	}
-	return strings.Join(parts, "")
+	return strings.Join(slices.Concat(variables, container.Command, container.Args), " ")
 }

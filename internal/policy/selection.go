@@ -86,9 +86,9 @@ func (s Selection) Has(name string) bool {
 // Severity returns the severity of a rule whose own is given, and the mode that its errors are in.
 func (s Selection) Severity(rule string, own v1alpha1.Severity) (v1alpha1.Severity, v1alpha1.Mode) {
 	severity, enforced := own, own
-	for i := range slices.Backward(s.policies) {
-		if set, found := s.policies[i].spec.Rules[rule]; found {
-			if severity = set; s.policies[i].mode() == v1alpha1.ModeEnforce {
+	for _, p := range slices.Backward(s.policies) {
+		if set, found := p.spec.Rules[rule]; found {
+			if severity = set; p.mode() == v1alpha1.ModeEnforce {
 				enforced = set
 			}
 		}
