@@ -76,7 +76,7 @@ func TestAChildsEditUnderALimitOfSixPods(t *testing.T) {
 			OldObject: runtime.RawExtension{Raw: childJob(0, 2).Set("spec.suspend", fmt.Sprint(c.suspended)).JSON()},
 		}
 		req.UserInfo.Username, req.DryRun = c.user, &c.dryRun
-		a, err := h.validateChild(t.Context(), req)
+		a, err := h.validateChild(t.Context(), request{AdmissionRequest: req})
 		if err != nil || a.denies() == c.allowed {
 			t.Errorf("%s: got %v, %v", name, a.findings, err)
 		}

@@ -32,7 +32,7 @@ func TestOnlyServedNamespacesAreJudged(t *testing.T) {
 		_, err := c.served.guard(func(context.Context, request) (answer, error) {
 			judged = true
 			return answer{}, nil
-		})(t.Context(), &admissionv1.AdmissionRequest{Namespace: c.namespace})
+		})(t.Context(), request{AdmissionRequest: &admissionv1.AdmissionRequest{Namespace: c.namespace}})
 		if judged != c.judged || (err != nil) != c.fails {
 			t.Errorf("%s: judged is %t, and the error %v", name, judged, err)
 		}

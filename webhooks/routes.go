@@ -1,13 +1,11 @@
 package webhooks
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"runtime/debug"
-	"sync"
 	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
@@ -19,13 +17,6 @@ import (
 	"github.com/muster-dev/muster/workload"
 )
 
-// maxReviewBytes holds an update of the largest object that the API server takes, and its envelope.
-const maxReviewBytes = 7 << 20
-
-var reviewType = metav1.TypeMeta{APIVersion: admissionv1.SchemeGroupVersion.String(), Kind: "AdmissionReview"}
-
-type request = *admissionv1.AdmissionRequest
-
 // badRequestError is an error in the review itself, which no API server would send.
 type badRequestError struct{ error }
 
@@ -35,6 +26,8 @@ type route struct {
 	name   string
 	kinds  *workload.Registry
 	handle handleFunc
+	// newObject is nil where the handler reads the objects for itself.
+	newObject newObjectFunc
 }
 
 // handleFunc answers one review. An error is a request that could not be judged.
@@ -43,17 +36,17 @@ type handleFunc func(context.Context, request) (answer, error)
 // routes guards those that know more than the request tells them, and are about a namespace.
 func routes(h *handler) map[string]http.Handler {
 	return map[string]http.Handler{
-		"/mutate/workloads":   route{"mutate-workloads", h.catalog.Kinds, h.served.guard(h.mutate)},
-		"/validate/workloads": route{"validate-workloads", h.catalog.Kinds, h.served.guard(h.validate)},
-		"/validate/children":  route{"validate-children", h.catalog.Kinds, h.served.guard(h.validateChild)},
-		"/mutate/children":    route{"mutate-children", h.catalog.Kinds, mutateChild},
-		"/mutate/pods":        route{"mutate-pods", h.catalog.Kinds, h.mutatePod},
-		"/validate/policies":  route{"validate-policies", h.catalog.Kinds, h.validatePolicy},
+		"/mutate/workloads":   route{"mutate-workloads", h.catalog.Kinds, h.served.guard(h.mutate), h.newWorkload},
+		"/validate/workloads": route{"validate-workloads", h.catalog.Kinds, h.served.guard(h.validate), h.newWorkload},
+		"/validate/children":  route{"validate-children", h.catalog.Kinds, h.served.guard(h.validateChild), nil},
+		"/mutate/children":    route{"mutate-children", h.catalog.Kinds, mutateChild, nil},
+		"/mutate/pods":        route{"mutate-pods", h.catalog.Kinds, h.mutatePod, newPod},
+		"/validate/policies":  route{"validate-policies", h.catalog.Kinds, h.validatePolicy, nil},
 	}
 }
 
 func (r route) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request) {
-	req, err := readRequest(w, httpRequest)
+	req, err := readRequest(w, httpRequest, r.newObject)
 	start := time.Now()
 	var a answer
 	if err == nil {
@@ -72,38 +65,6 @@ func (r route) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write(jsondoc.Marshal(admissionv1.AdmissionReview{TypeMeta: reviewType, Response: response})) // Only the caller could be told.
-}
-
-var bodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-// release keeps a buffer for the next request, unless a rare large one has grown it.
-func release(body *bytes.Buffer) {
-	const largestKept = 64 << 10
-	if body.Reset(); body.Cap() <= largestKept {
-		bodies.Put(body)
-	}
-}
-
-// readRequest returns an empty request beside an error.
-func readRequest(w http.ResponseWriter, r *http.Request) (request, error) {
-	body := bodies.Get().(*bytes.Buffer)
-	body.Grow(int(min(max(r.ContentLength, 0), maxReviewBytes)) + bytes.MinRead)
-	defer release(body) // Decoding copies all that it keeps.
-	var review admissionv1.AdmissionReview
-	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, maxReviewBytes))
-	if err == nil {
-		err = jsondoc.DecodeEnvelope(body.Bytes(), &review)
-	}
-	switch {
-	case err != nil:
-	case review.TypeMeta != reviewType:
-		err = fmt.Errorf("want a %s of %s, and got %q of %q", reviewType.Kind, reviewType.APIVersion, review.Kind, review.APIVersion)
-	case review.Request == nil || review.Request.Kind.Kind == "" || len(review.Request.Object.Raw) == 0:
-		err = errors.New("it holds no request with a kind and an object")
-	default:
-		return review.Request, nil
-	}
-	return &admissionv1.AdmissionRequest{}, badRequestError{fmt.Errorf("read the AdmissionReview: %w", err)}
 }
 
 func (r route) decide(ctx context.Context, req request) (a answer, err error) {

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -66,16 +68,30 @@ func kindOf(kinds *workload.Registry, req request) *workload.Kind {
 func readReview(kind *workload.Kind, req request) (r review, err error) {
 	if req.Operation == admissionv1.Update {
 		// What was stored unreadable has no plan, and no fault that an update could be said to introduce.
-		if r.old, err = kind.Decode(req.OldObject.Raw); err != nil || r.old.Meta.DeletionTimestamp != nil {
+		if r.old, err = decodeWorkload(kind, req.OldObject.Raw, req.oldObject); err != nil || r.old.Meta.DeletionTimestamp != nil {
 			return r, errNotOurs
 		}
 	} else if req.Operation != admissionv1.Create {
 		return r, errNotOurs
 	}
-	if r.workload, err = kind.Decode(req.Object.Raw); err == nil {
+	if r.workload, err = decodeWorkload(kind, req.Object.Raw, req.object); err == nil {
 		r.workload.Meta.Namespace = cmp.Or(r.workload.Meta.Namespace, req.Namespace)
 	}
 	return r, err
+}
+
+func (h *handler) newWorkload(gvk metav1.GroupVersionKind) runtime.Object {
+	if kind := h.catalog.Kinds.Get(schema.GroupVersionKind(gvk)); kind != nil {
+		return kind.NewObject()
+	}
+	return nil
+}
+
+func decodeWorkload(kind *workload.Kind, raw []byte, decoded runtime.Object) (*workload.Workload, error) {
+	if decoded == nil {
+		return kind.Decode(raw)
+	}
+	return kind.Wrap(decoded, raw), nil
 }
 
 func (h *handler) admitterIn(ctx context.Context, namespace string) (a admission.Admitter, err error) {

@@ -43,7 +43,7 @@ func DecodeEnvelope[T any](data []byte, into T) error {
 	return json.Unmarshal(data, into, lenient)
 }
 
-// HasHugeExponent says whether anything in JSON looks like a number with such an exponent. So do some hashes.
+// HasHugeExponent says whether anything in JSON looks like a number with such an exponent. So do a few hashes.
 func HasHugeExponent(data []byte) bool {
 	const run = maxExponentDigits + 1 // A step of this length lands in every run of so many digits.
 	for i := 0; i < len(data); i += run {
@@ -57,17 +57,25 @@ func HasHugeExponent(data []byte) bool {
 		for i < len(data) && isDigit(data[i]) {
 			i++
 		}
-		if i-start < run {
-			continue
-		}
-		if head := bytes.TrimRight(data[:start], "+-"); len(head) > 0 && head[len(head)-1]|0x20 == 'e' {
+		if i-start >= run && isExponent(data[:start], data[i:]) {
 			return true
 		}
 	}
 	return false
 }
 
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+// isExponent takes what surrounds a run of digits. It must tell a number from a UID, which every object has.
+func isExponent(before, after []byte) bool {
+	before = bytes.TrimRight(before, "+-")
+	if len(before) == 0 || before[len(before)-1]|0x20 != 'e' || len(after) > 0 && (isLetter(after[0]) || after[0] == '-') {
+		return false
+	}
+	before = bytes.TrimRight(before[:len(before)-1], "0123456789")
+	return len(before) == 0 || !isLetter(before[len(before)-1])
+}
+
+func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
+func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 
 // hugeQuantity returns the key of the first quantity with a huge exponent, if there is one.
 func hugeQuantity(value gjson.Result, parent string, depth int) (found string) {

@@ -31,9 +31,9 @@ func TestOnlyAQuantityIsRefusedForItsExponent(t *testing.T) {
 }
 
 func TestAHugeExponentIsFoundAtAnyOffset(t *testing.T) {
-	huge := regexp.MustCompile(`[eE][+-]*\d{4}`)
+	huge := regexp.MustCompile(`(^|[^a-zA-Z\d])\d*[eE][+-]*\d{4,}($|[^a-zA-Z\d-])`)
 	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.StringMatching(`([eE+x-]{1,3}\d{0,6}){0,6}`).Draw(t, "text")
+		text := rapid.StringMatching(`([eE+x".-]{1,3}\d{0,6}){0,6}`).Draw(t, "text")
 		if got, want := HasHugeExponent([]byte(text)), huge.MatchString(text); got != want {
 			t.Errorf("got %t, want %t", got, want)
 		}
