@@ -34,14 +34,15 @@ type launcher struct {
 
 type entry struct{ program, subcommand string }
 
-func readLaunch(command shell.Command) (Launch, bool) {
+// readLaunch returns nil for a command that starts no launcher.
+func readLaunch(command shell.Command) *Launch {
 	l, args := findLauncher(command.Args)
 	if l == nil {
-		return Launch{}, false
+		return nil
 	}
 	launch := l.read(args, command.Env)
 	launch.Launcher, launch.Origin, launch.Conditional = l.name, command.Args[0].Origin, command.Conditional
-	return launch, true
+	return &launch
 }
 
 // findLauncher returns the launcher that a command line starts, and the arguments that it gets.

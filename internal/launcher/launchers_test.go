@@ -24,7 +24,7 @@ func container(command []string, env ...string) *corev1.Container {
 
 func read(c *corev1.Container) *Container { return new(Reader).Read(&corev1.Pod{}, c) }
 
-func launchOf(t *testing.T, script string) Launch {
+func launchOf(t *testing.T, script string) *Launch {
 	t.Helper()
 	launches := read(container([]string{"bash", "-c", script})).Launches()
 	if len(launches) != 1 {
@@ -38,7 +38,7 @@ func show[T comparable](s Setting[T]) string {
 	return [...]string{Unknown: "?", Default: fmt.Sprintf("(%v)", s.Value), Given: fmt.Sprint(s.Value)}[s.State]
 }
 
-func settings(l Launch) map[string]string {
+func settings(l *Launch) map[string]string {
 	return map[string]string{
 		"launcher": strings.Fields(string(l.Launcher))[0], "remote": show(l.Remote), "min": show(l.MinNodes), "max": show(l.MaxNodes),
 		"rank": show(l.NodeRank), "each": show(l.ProcessesPerNode), "total": show(l.Processes), "host": show(l.Host),

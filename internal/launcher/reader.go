@@ -35,13 +35,13 @@ func (r *Reader) Read(pod *corev1.Pod, container *corev1.Container) *Container {
 }
 
 // Launches returns each start of a launcher that the container may reach, in order.
-func (c *Container) Launches() []Launch {
+func (c *Container) Launches() []*Launch {
 	if !c.NamesLauncher() {
 		return nil
 	}
-	var launches []Launch
+	var launches []*Launch
 	for _, command := range c.Commands() {
-		if launch, ok := readLaunch(command); ok {
+		if launch := readLaunch(command); launch != nil {
 			launches = append(launches, launch)
 		}
 	}

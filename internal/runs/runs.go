@@ -17,7 +17,7 @@ const MaxLaunches = 256
 
 // Launch is one start of a launcher in one pod.
 type Launch struct {
-	launcher.Launch
+	*launcher.Launch
 	*predict.Container
 	// Address is what Host names.
 	Address Address

@@ -131,10 +131,10 @@ func addJobFields(f *workload.Fields, job *workload.JobSpec) {
 func completeJobPod(pod *corev1.Pod, job *workload.JobSpec, name string, uid types.UID, index int64) {
 	setController(pod, jobGVK, name, uid)
 	if !ptr.Deref(job.ManualSelector, false) {
-		merge(&pod.Labels, map[string]string{
-			batchv1.JobNameLabel: name, "job-name": name,
-			batchv1.ControllerUidLabel: string(uid), "controller-uid": string(uid),
-		})
+		setEntry(&pod.Labels, batchv1.JobNameLabel, name)
+		setEntry(&pod.Labels, "job-name", name)
+		setEntry(&pod.Labels, batchv1.ControllerUidLabel, string(uid))
+		setEntry(&pod.Labels, "controller-uid", string(uid))
 	}
 	pod.GenerateName = name + "-"
 	if job.Indexed {
@@ -142,9 +142,7 @@ func completeJobPod(pod *corev1.Pod, job *workload.JobSpec, name string, uid typ
 		suffix := "-" + itoa(index) + "-"
 		pod.GenerateName = name[:min(len(name), longestPrefix-len(suffix))] + suffix
 		pod.Spec.Hostname = name + "-" + itoa(index)
-		position := map[string]string{batchv1.JobCompletionIndexAnnotation: itoa(index)}
-		merge(&pod.Labels, position)
-		merge(&pod.Annotations, position)
+		labelAndAnnotate(pod, batchv1.JobCompletionIndexAnnotation, itoa(index))
 		if job.BackoffLimitPerIndex != nil {
 			pod.Annotations[batchv1.JobIndexFailureCountAnnotation] = "0"
 		}

@@ -114,7 +114,7 @@ func jobSetPlacement(set *jobset.JobSet, job *jobset.ReplicatedJob) map[string]s
 	var placement map[string]string
 	for _, source := range []map[string]string{job.Template.Spec.Template.Annotations, set.Annotations, job.Template.Annotations} {
 		if key, exclusive := source[jobset.ExclusiveKey]; exclusive {
-			merge(&placement, map[string]string{jobset.ExclusiveKey: key})
+			setEntry(&placement, jobset.ExclusiveKey, key)
 			if strategy, found := source[jobset.NodeSelectorStrategyKey]; found {
 				placement[jobset.NodeSelectorStrategyKey] = strategy
 			}
@@ -165,24 +165,21 @@ func jobSetLeaderReady(w *workload.Workload) []workload.Assignment {
 func (jobSetAdapter) Complete(w *workload.Workload, at workload.Position, pod *corev1.Pod) {
 	set := w.Object.(*jobset.JobSet)
 	job := &set.Spec.ReplicatedJobs[at.Role.Path.Index()]
-	identity := map[string]string{
-		jobset.JobSetNameKey:         w.Name(),
-		jobset.JobSetUIDKey:          string(uidOf(w)),
-		jobset.ReplicatedJobNameKey:  job.Name,
-		jobset.ReplicatedJobReplicas: strconv.Itoa(int(job.Replicas)),
-		jobset.JobIndexKey:           itoa(at.Replica),
-		jobset.GroupNameKey:          cmp.Or(job.GroupName, "default"),
-		jobsetconstants.RestartsKey:  strconv.Itoa(int(set.Status.Restarts)),
-	}
+	labelAndAnnotate(pod, jobset.JobSetNameKey, w.Name())
+	labelAndAnnotate(pod, jobset.JobSetUIDKey, string(uidOf(w)))
+	labelAndAnnotate(pod, jobset.ReplicatedJobNameKey, job.Name)
+	labelAndAnnotate(pod, jobset.ReplicatedJobReplicas, strconv.Itoa(int(job.Replicas)))
+	labelAndAnnotate(pod, jobset.JobIndexKey, itoa(at.Replica))
+	labelAndAnnotate(pod, jobset.GroupNameKey, cmp.Or(job.GroupName, "default"))
+	labelAndAnnotate(pod, jobsetconstants.RestartsKey, strconv.Itoa(int(set.Status.Restarts)))
 	if c := set.Spec.Coordinator; c != nil {
-		identity[jobset.CoordinatorKey] = jobSetJobName(w.Name(), c.ReplicatedJob, int64(c.JobIndex)) + "-" + strconv.Itoa(c.PodIndex) + "." + jobSetSubdomain(w)
+		labelAndAnnotate(pod, jobset.CoordinatorKey, jobSetJobName(w.Name(), c.ReplicatedJob, int64(c.JobIndex))+"-"+strconv.Itoa(c.PodIndex)+"."+jobSetSubdomain(w))
 	}
-	merge(&pod.Labels, identity)
-	merge(&pod.Annotations, identity)
+
 	name, placement := jobSetJobName(w.Name(), job.Name, at.Replica), jobSetPlacement(set, job)
 	merge(&pod.Annotations, placement)
 	if _, labelledNodes := placement[jobset.NodeSelectorStrategyKey]; labelledNodes {
-		merge(&pod.Spec.NodeSelector, map[string]string{jobset.NamespacedJobKey: cmp.Or(pod.Namespace, "default") + "_" + name})
+		setEntry(&pod.Spec.NodeSelector, jobset.NamespacedJobKey, cmp.Or(pod.Namespace, "default")+"_"+name)
 		pod.Spec.Tolerations = append(pod.Spec.Tolerations,
 			corev1.Toleration{Key: jobset.NoScheduleTaintKey, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule})
 	}
@@ -211,12 +208,10 @@ func (jobSetAdapter) Configure(w *workload.Workload, at workload.Position, pod *
 			inGroup += int64(jobs[i].Replicas)
 		}
 	}
-	counts := map[string]string{
-		jobset.GlobalReplicasKey: itoa(all), jobset.JobGlobalIndexKey: itoa(index),
-		jobset.GroupReplicasKey: itoa(inGroup), jobset.JobGroupIndexKey: itoa(indexInGroup),
-	}
-	merge(&pod.Labels, counts)
-	merge(&pod.Annotations, counts)
+	labelAndAnnotate(pod, jobset.GlobalReplicasKey, itoa(all))
+	labelAndAnnotate(pod, jobset.JobGlobalIndexKey, itoa(index))
+	labelAndAnnotate(pod, jobset.GroupReplicasKey, itoa(inGroup))
+	labelAndAnnotate(pod, jobset.JobGroupIndexKey, itoa(indexInGroup))
 	jobAdapter{}.Configure(w, at, pod)
 }
 

@@ -128,7 +128,7 @@ func (a lwsAdapter) Complete(w *workload.Workload, at workload.Position, pod *co
 	pod.Name = w.Hostname(at)
 	if at.Index > 0 {
 		statefulSet = leader
-		merge(&pod.Annotations, map[string]string{lws.LeaderPodNameAnnotationKey: leader})
+		setEntry(&pod.Annotations, lws.LeaderPodNameAnnotationKey, leader)
 		lwsaccelerators.AddTPUAnnotations(corev1.Pod{Spec: w.Roles[0].Template.Spec}, pod.Annotations)
 	}
 	setController(pod, statefulSetKind.GroupVersionKind, statefulSet, names.PlaceholderUID)
@@ -141,7 +141,7 @@ func (a lwsAdapter) Complete(w *workload.Workload, at workload.Position, pod *co
 		appsv1.PodIndexLabel:                  itoa(ordinal(pod.Name)),
 		appsv1.ControllerRevisionHashLabelKey: statefulSet + "-" + lwsRevision,
 	})
-	merge(&pod.Annotations, map[string]string{lws.SizeAnnotationKey: itoa(at.Role.Group.Size())})
+	setEntry(&pod.Annotations, lws.SizeAnnotationKey, itoa(at.Role.Group.Size()))
 	for _, key := range []string{lws.ExclusiveKeyAnnotationKey, lws.SubGroupExclusiveKeyAnnotationKey} {
 		if value := set.Annotations[key]; value != "" {
 			pod.Annotations[key] = value

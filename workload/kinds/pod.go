@@ -29,6 +29,18 @@ func merge(into *map[string]string, entries map[string]string) {
 	maps.Copy(*into, entries)
 }
 
+func setEntry(entries *map[string]string, key, value string) {
+	if *entries == nil {
+		*entries = map[string]string{}
+	}
+	(*entries)[key] = value
+}
+
+func labelAndAnnotate(pod *corev1.Pod, key, value string) {
+	setEntry(&pod.Labels, key, value)
+	setEntry(&pod.Annotations, key, value)
+}
+
 // mountInFirstContainer adds a volume that a controller mounts in the first container.
 func mountInFirstContainer(pod *corev1.Pod, name, mountPath string, source corev1.VolumeSource) {
 	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: name, VolumeSource: source})

@@ -139,11 +139,11 @@ func (n rayNode) identify(pod *corev1.Pod) {
 		pod.Labels["ray.io/serve"] = strconv.FormatBool(!n.isHead())
 	}
 	if strings.EqualFold(n.w.Meta.Annotations[rayOwnCommand], "true") {
-		merge(&pod.Annotations, map[string]string{rayOwnCommand: "true"})
+		setEntry(&pod.Annotations, rayOwnCommand, "true")
 	}
 	if n.isHead() {
 		pod.GenerateName = rayPodPrefix(n.name, n.nodeType)
-		merge(&pod.Annotations, map[string]string{rayFaultTolerance: strconv.FormatBool(n.toleratesFaults())})
+		setEntry(&pod.Annotations, rayFaultTolerance, strconv.FormatBool(n.toleratesFaults()))
 		return
 	}
 	pod.GenerateName = rayPodPrefix(n.name+"-"+n.group, n.nodeType)

@@ -95,7 +95,7 @@ func (n rayNode) tolerateFaults(pod *corev1.Pod, main *corev1.Container) {
 func (n rayNode) useRedis(pod *corev1.Pod, main *corev1.Container) {
 	options := ptr.Deref(n.GcsFaultToleranceOptions, ray.GcsFaultToleranceOptions{})
 	namespace := cmp.Or(options.ExternalStorageNamespace, n.w.Meta.Annotations[rayStorageNamespace], string(n.uid()))
-	merge(&pod.Annotations, map[string]string{rayStorageNamespace: namespace})
+	setEntry(&pod.Annotations, rayStorageNamespace, namespace)
 	offerVariables(main, variables("RAY_external_storage_namespace", namespace)...)
 	if n.GcsFaultToleranceOptions != nil {
 		main.Env = append(main.Env, variables(rayRedisAddress, options.RedisAddress)...)
