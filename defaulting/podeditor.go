@@ -10,6 +10,7 @@ import (
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/internal/kube/podspec"
 	"github.com/muster-dev/muster/internal/plan"
+	"github.com/muster-dev/muster/internal/policy"
 )
 
 // podEditor changes a pod, and writes each change down as a JSON Patch operation. The patch is made of
@@ -133,7 +134,11 @@ func (e *podEditor) prependEnv(c container, variables []corev1.EnvVar, setting s
 	at, added := c.at.child("env"), 0
 	for _, variable := range variables {
 		if !podspec.Sets(c.Container, variable.Name) {
-			insert(e, at, &c.Env, added, variable, strings.Replace(setting, "[]", "["+variable.Name+"]", 1))
+			source := setting
+			if list, keyed := strings.CutSuffix(setting, "[]"); keyed {
+				source = policy.Setting(list, variable.Name)
+			}
+			insert(e, at, &c.Env, added, variable, source)
 			added++
 		}
 	}

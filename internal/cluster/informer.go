@@ -60,11 +60,14 @@ func (i *informer[T]) list(namespace string) ([]T, bool) {
 	i.mu.RLock()
 	defer i.mu.RUnlock()
 	named := i.items[namespace]
+	if len(named) == 0 {
+		return []T{}, i.items != nil
+	}
 	items := make([]T, 0, len(named))
 	for _, name := range slices.Sorted(maps.Keys(named)) {
 		items = append(items, named[name])
 	}
-	return items, i.items != nil
+	return items, true
 }
 
 // position is where a watch takes up from a list.

@@ -51,7 +51,7 @@ func (n *namespaces) labels(ctx context.Context, name string) (map[string]string
 
 // Enabled says whether a namespace has Muster's label, even if it got that a moment ago.
 func (s *PolicyStore) Enabled(ctx context.Context, namespace string) (bool, error) {
-	if len(content.IsDNS1123Label(namespace)) > 0 {
+	if _, cached := s.namespaces.cachedLabels(namespace); !cached && len(content.IsDNS1123Label(namespace)) > 0 {
 		return false, nil
 	}
 	labels, err := s.namespaces.labels(ctx, namespace)

@@ -18,8 +18,12 @@ const (
 const PlaceholderUID = "00000000-0000-0000-0000-000000000000"
 
 // Hash returns a short digest of the parts. Stored pods carry it, so it must never change.
-func Hash(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+func Hash(first string, rest ...string) string {
+	joined := append(make([]byte, 0, 256), first...)
+	for _, part := range rest {
+		joined = append(append(joined, 0), part...)
+	}
+	sum := sha256.Sum256(joined)
 	return hex.EncodeToString(sum[:hashLength/2])
 }
 
@@ -40,7 +44,7 @@ func isPlain(text string) bool {
 // Unique returns a DNS label that starts with as much of readable as fits, and ends in a hash of
 // readable and identity.
 func Unique(readable string, identity ...string) string {
-	hash := Hash(append([]string{readable}, identity...)...)
+	hash := Hash(readable, identity...)
 	prefix := strings.Map(dnsRune, readable)
 	prefix = strings.Trim(prefix[:min(len(prefix), maxLength-hashLength-1)], "-")
 	if prefix == "" {

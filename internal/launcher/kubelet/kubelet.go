@@ -110,15 +110,8 @@ func (p *Process) resolve(name string) (word.Word, bool) {
 	if i, ok := p.lastEntry(name); ok {
 		return p.values[i], true
 	}
-	if !isName(name) {
-		return word.Word{}, false
-	}
-	for _, source := range p.container.EnvFrom {
-		if strings.HasPrefix(name, source.Prefix) {
-			return word.Unknown, true
-		}
-	}
-	if fromPlatform(name) || p.links && fromService(name) {
+	imported := slices.ContainsFunc(p.container.EnvFrom, func(source corev1.EnvFromSource) bool { return strings.HasPrefix(name, source.Prefix) })
+	if (imported || fromPlatform(name) || p.links && fromService(name)) && isName(name) {
 		return word.Unknown, true
 	}
 	return word.Word{}, false

@@ -21,7 +21,7 @@ func (sh *shell) assigned(a *syntax.Assign) variable {
 	}
 	value := sh.whole(a.Value)
 	if !a.Append {
-		if sh.get(a.Name.Value).elements == nil {
+		if sh.vars.assigned(a.Name.Value).variable.elements == nil { // No array is inherited.
 			return text(value)
 		}
 		return text(word.Unknown)
