@@ -13,7 +13,7 @@ import (
 var nodesRule = validation.Rule{
 	ID: "launcher-nodes", Severity: validation.Warning, Symptoms: validation.Hangs, Check: eachLaunch(checkNodes),
 	Summary: "A launcher waits for more nodes than there are pods, or admits fewer than come to it.",
-	Remedy:  "Set the node statedNodes(l), such as `--nnodes`, to the number of pods that run at once.",
+	Remedy:  "Set the node count, such as `--nnodes`, to the number of pods that run at once.",
 }
 
 func checkNodes(s *validation.Subject, l *runs.Launch) *field.Error {
