@@ -54,7 +54,7 @@ func releaseSharedFields(document, sent *jsondoc.Document, w, old *workload.Work
 	var released [][]string
 	for _, shared := range sharedFields(additions, requestHolds) {
 		for _, m := range current {
-			if !m.applies() && (shared.overwritten || manages(m.fields, lastAppliedPath)) && m.release(shared.path) {
+			if !m.applies && (shared.overwritten || manages(m.fields, lastAppliedPath)) && m.release(shared.path) {
 				released = append(released, shared.path)
 			}
 		}
@@ -74,7 +74,7 @@ func returnToAppliers(document *jsondoc.Document, current []manager, old *worklo
 	stored := jsondoc.New(old.JSON())
 	for _, before := range readManagers(old.JSON()) {
 		i := slices.IndexFunc(current, before.is)
-		if i < 0 || !before.applies() {
+		if i < 0 || !before.applies {
 			continue
 		}
 		for _, path := range paths {

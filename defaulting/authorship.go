@@ -28,12 +28,12 @@ func newAuthorship(w *workload.Workload) *authorship {
 
 // wrote says whether a client-side or server-side apply holds the path.
 func (a *authorship) wrote(path []string) bool {
-	return a.lastApplied().Has(path) || slices.ContainsFunc(a.managers(), func(m manager) bool { return m.applies() && manages(m.fields, path) })
+	return a.lastApplied().Has(path) || slices.ContainsFunc(a.managers(), func(m manager) bool { return m.applies && manages(m.fields, path) })
 }
 
 // droppedByApply says whether a workload under server-side apply has no manager left for a path. When
 // kubectl moves from client-side apply, it takes over the fields that the API server had defaulted, and
 // then removes them because the file lacks them. Any other edit leaves its author managing the field.
 func (a *authorship) droppedByApply(path []string) bool {
-	return slices.ContainsFunc(a.managers(), manager.applies) && !slices.ContainsFunc(a.managers(), func(m manager) bool { return manages(m.fields, path) })
+	return slices.ContainsFunc(a.managers(), func(m manager) bool { return m.applies }) && !slices.ContainsFunc(a.managers(), func(m manager) bool { return manages(m.fields, path) })
 }

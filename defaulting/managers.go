@@ -19,13 +19,19 @@ var (
 // manager is one entry of an object's managedFields.
 type manager struct {
 	entry gjson.Result
+	// applies says whether the manager uses server-side apply.
+	applies bool
 	// fields marks each field with f:, each list element with k:, and a parent that is itself owned with a dot.
 	fields *jsondoc.Document
 }
 
 func readManagers(object []byte) (managers []manager) {
 	for _, entry := range gjson.GetBytes(object, "metadata.managedFields").Array() {
-		managers = append(managers, manager{entry: entry, fields: jsondoc.New([]byte(entry.Get("fieldsV1").Raw))})
+		managers = append(managers, manager{
+			entry:   entry,
+			applies: entry.Get("operation").Str == string(metav1.ManagedFieldsOperationApply),
+			fields:  jsondoc.New([]byte(entry.Get("fieldsV1").Raw)),
+		})
 	}
 	return managers
 }
@@ -45,11 +51,6 @@ func writeManagers(document *jsondoc.Document, managers []manager) {
 	document.Set(managedFieldsPath, jsondoc.Marshal(entries))
 }
 
-// applies says whether the manager uses server-side apply.
-func (m manager) applies() bool {
-	return m.entry.Get("operation").Str == string(metav1.ManagedFieldsOperationApply)
-}
-
 func (m manager) is(other manager) bool {
 	const identity = "[manager,operation,subresource]"
 	return m.entry.Get(identity).Raw == other.entry.Get(identity).Raw
@@ -57,9 +58,6 @@ func (m manager) is(other manager) bool {
 
 // release gives up a field, and says whether the manager had it.
 func (m manager) release(path []string) bool {
-	if !strings.Contains(m.entry.Raw, "f:"+path[len(path)-1]) { // Far quicker than the walk.
-		return false
-	}
 	steps := managedSteps(m.fields, path)
 	// A parent that is left empty would read as a claim to that parent.
 	for n := len(steps); n > 0 && (n == len(steps) || m.fields.Holds(steps[:n], emptyObject)); n-- {

@@ -112,7 +112,7 @@ func Child(object []byte) ([]jsondoc.Operation, error) {
 	}
 	document, managers := jsondoc.New(object), readManagers(object)
 	// A controller that applies the object owns the volume, so that one of the user's can take its name later.
-	applier := slices.IndexFunc(managers, func(m manager) bool { return m.applies() && manages(m.fields, []string{"spec", "template"}) })
+	applier := slices.IndexFunc(managers, func(m manager) bool { return m.applies && manages(m.fields, []string{"spec", "template"}) })
 	for _, volume := range mountedAndMissing(&template.Spec, plannedVolumes(template)) {
 		value := jsondoc.Marshal(apiserver.StoredVolume(volume))
 		document.Append([]string{"spec", "template", "spec", "volumes"}, value)
