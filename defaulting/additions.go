@@ -20,7 +20,6 @@ var (
 	metadataPath        = workload.NewPath("metadata")
 	ownerReferencesPath = metadataPath.Child("ownerReferences")
 	managedValue        = json.RawMessage(`"true"`)
-	emptyList           = json.RawMessage("[]")
 )
 
 func managedPath(metadata *workload.Path) *workload.Path {
@@ -101,7 +100,7 @@ func write(document *jsondoc.Document, a plan.Addition) bool {
 func remove(document *jsondoc.Document, a plan.Addition) {
 	if a.Element {
 		document.RemoveElement(a.Path, a.Value)
-		if document.Holds(a.Path, emptyList) { // It would pass for a list of the user's.
+		if document.IsEmpty(a.Path) { // It would pass for a list of the user's.
 			document.Remove(a.Path)
 		}
 		return

@@ -44,7 +44,7 @@ func writeManagers(document *jsondoc.Document, managers []manager) {
 		if len(m.fields.Patch()) > 0 {
 			entry.Set([]string{"fieldsV1"}, m.fields.Bytes())
 		}
-		if !m.fields.Holds(nil, emptyObject) {
+		if !m.fields.IsEmpty(nil) {
 			entries = append(entries, entry.Bytes())
 		}
 	}
@@ -60,7 +60,7 @@ func (m manager) is(other manager) bool {
 func (m manager) release(path []string) bool {
 	steps := managedSteps(m.fields, path)
 	// A parent that is left empty would read as a claim to that parent.
-	for n := len(steps); n > 0 && (n == len(steps) || m.fields.Holds(steps[:n], emptyObject)); n-- {
+	for n := len(steps); n > 0 && (n == len(steps) || m.fields.IsEmpty(steps[:n])); n-- {
 		m.fields.Remove(steps[:n])
 	}
 	return steps != nil

@@ -154,9 +154,9 @@ func (p *planner) add(steps []string, c change) bool {
 // hasOwnList says whether a template has a list at a path, which then stays as the user wrote it: Argo CD
 // would find one more entry out of sync for good. The first plan format appended to it.
 func (p *planner) hasOwnList(path *workload.Path) bool {
-	list := p.document.Get(path.Steps())
+	steps := path.Steps()
 	// Only a custom resource stores an empty list.
-	return p.version > 1 && list != nil && (!p.w.Kind.Builtin || !jsondoc.Equal(list, emptyList))
+	return p.version > 1 && p.document.Has(steps) && (!p.w.Kind.Builtin || !p.document.IsEmpty(steps))
 }
 
 // skip notes a policy default that does not suit the workload.

@@ -86,6 +86,16 @@ func (d *Document) Holds(path []string, value json.RawMessage) bool {
 	return Equal(d.Get(path), value)
 }
 
+// IsEmpty says whether the value at a path is an object or a list with nothing in it.
+func (d *Document) IsEmpty(path []string) bool {
+	n := d.find(path)
+	if n == nil {
+		return false
+	}
+	n.expand()
+	return n.expanded && len(n.children) == 0
+}
+
 // Contains says whether the list at a path has an element that equals the given one.
 func (d *Document) Contains(path []string, element json.RawMessage) bool {
 	return d.find(path).indexOfValue(element) >= 0

@@ -39,6 +39,16 @@ func TestEdits(t *testing.T) {
 	}
 }
 
+func TestWhatIsEmpty(t *testing.T) {
+	document := New([]byte(`{"object":{ },"list":[],"emptied":{"x":1},"full":{"x":{}},"text":"","null":null}`))
+	document.Remove([]string{"emptied", "x"})
+	for key, want := range map[string]bool{"object": true, "list": true, "emptied": true, "full": false, "text": false, "null": false, "missing": false} {
+		if got := document.IsEmpty([]string{key}); got != want {
+			t.Errorf("%s: got %t, want %t", key, got, want)
+		}
+	}
+}
+
 func TestACloneIsEditedApart(t *testing.T) {
 	original := New([]byte(`{"a":{"x":1,"y":2}}`))
 	original.Set([]string{"b"}, []byte("3"))
