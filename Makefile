@@ -7,6 +7,8 @@ export CGO_ENABLED := 0
 tool = go run ./e2e/cmd/tool $(1)
 # Puts the pinned helm on PATH for the command that follows.
 with_helm = helm=$$($(call tool,helm)) && PATH="$$(dirname "$$helm"):$$PATH"
+# golangci-lint's cache holds absolute paths, so checkouts that shared one would be shown each other's findings.
+lint_cache = $${XDG_CACHE_HOME:-$$HOME/.cache}/muster/lint/$$(pwd | cksum | cut -d ' ' -f 1)
 checksums = find . -type f ! -path './.git/*' ! -path './.cluster/*' ! -path './bin/*' ! -path './dist/*' -exec cksum {} + | sort
 
 # Go's test cache cannot see that the muster binary has changed. Two clusters fit on two cores.
@@ -45,7 +47,8 @@ test-full: test test-backends test-generated stress ## The same, and all that do
 
 lint: ## Run go vet and golangci-lint
 	go vet ./...
-	linter=$$($(call tool,golangci-lint)) && "$$linter" run && cd e2e/tools/cluster && "$$linter" run
+	linter=$$($(call tool,golangci-lint)) && export GOLANGCI_LINT_CACHE="$(lint_cache)" && \
+	"$$linter" run && cd e2e/tools/cluster && "$$linter" run
 
 check-generated: ## Fail if "make generate" changes a file
 	@before=$$($(checksums)) && $(MAKE) --no-print-directory generate && \
