@@ -1,7 +1,6 @@
 package launcher
 
 import (
-	_ "embed"
 	"strings"
 	"testing"
 
@@ -9,17 +8,15 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/muster-dev/muster/internal/launcher/word"
+	"github.com/muster-dev/muster/internal/testing/sample"
 )
-
-//go:embed testdata/launch.sh
-var launchScript string
 
 func scripted(script string) *corev1.Container {
 	return container([]string{"bash", "-c", script}, "NODES=4", "RUN_NAME=a", "MASTER_ADDR=a-0.a", "JOB_COMPLETION_INDEX=3")
 }
 
 func TestLaunchScript(t *testing.T) {
-	c := read(scripted(launchScript))
+	c := read(scripted(sample.LaunchScript))
 	l := c.Launches()[0]
 	if !l.MinNodes.Is(4) || !l.ProcessesPerNode.Is(8) || !l.NodeRank.Is(3) || !l.Host.Is("a-0.a") || l.Conditional {
 		t.Errorf("got %v", settings(l))
@@ -43,14 +40,14 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 	fresh := func() *Reader { return new(Reader) }
-	run("first pod", launchScript, fresh)
-	run("no launcher", strings.ReplaceAll(launchScript, "torchrun", "python"), fresh)
+	run("first pod", sample.LaunchScript, fresh)
+	run("no launcher", strings.ReplaceAll(sample.LaunchScript, "torchrun", "python"), fresh)
 	run("at the limit of work", "torchrun t.py; for a in $X; do A=$A$A; done;"+strings.Repeat(" A=$B;", 5000), fresh)
 
 	// A reader's work is bounded, so each serves only so many pods.
 	var shared *Reader
 	pods := 0
-	run("further pod", launchScript, func() *Reader {
+	run("further pod", sample.LaunchScript, func() *Reader {
 		if pods++; pods%200 == 1 {
 			shared = new(Reader)
 		}
@@ -59,7 +56,7 @@ func BenchmarkRead(b *testing.B) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(launchScript, "1")
+	f.Add(sample.LaunchScript, "1")
 	for _, script := range []string{
 		`f() { local A=(${X:=a} "$@"); mpirun -n $((X++ ? 1 : 2)) a : -mca b "${A[@]}"; return; }; f $(X)`,
 		`for ((;;)); do case ${X##*-} in [a-z]*) break 2;; esac; done; [[ ! $X =~ a ]] || vllm serve -tp=$X`,
