@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/muster-dev/muster/internal/kube/apiserver"
 	"github.com/muster-dev/muster/internal/kube/jsondoc"
@@ -51,8 +52,12 @@ func plannedVolumes(template *corev1.PodTemplateSpec) []corev1.Volume {
 
 // unmetVolumes returns the offered volumes that a role mounts, and gets from neither its template nor its controller.
 func unmetVolumes(w *workload.Workload, role *workload.Role, offer volumeOffer) []corev1.Volume {
+	own := sets.New[string]()
+	for _, volume := range role.Template.Spec.Volumes {
+		own.Insert(volume.Name)
+	}
 	for _, container := range role.Containers() {
-		if slices.ContainsFunc(container.VolumeMounts, func(m corev1.VolumeMount) bool { return !hasVolume(&role.Template.Spec, m.Name) }) {
+		if slices.ContainsFunc(container.VolumeMounts, func(m corev1.VolumeMount) bool { return !own.Has(m.Name) }) {
 			return mountedAndMissing(&w.Pod(role.First()).Spec, offer(role.Template))
 		}
 	}

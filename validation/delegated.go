@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/muster-dev/muster/workload"
@@ -49,6 +50,7 @@ func (rules RuleSet) traced(w *workload.Workload, findings []Finding) []Finding 
 		return findings
 	}
 	var kept []Finding
+	seen := sets.New[Finding]()
 	for _, f := range findings {
 		trace := w.Trace(f.Field)
 		switch f.Field = trace.Field; {
@@ -57,7 +59,8 @@ func (rules RuleSet) traced(w *workload.Workload, findings []Finding) []Finding 
 		case !w.Guessed && trace.Within != "":
 			f.Message += " (" + trace.Within + ")"
 		}
-		if !slices.Contains(kept, f) { // One field can go to several jobs.
+		if !seen.Has(f) { // One field can go to several jobs.
+			seen.Insert(f)
 			kept = append(kept, f)
 		}
 	}

@@ -82,8 +82,8 @@ func (c sidecar) written(place string) string {
 	return c.options.String() + "." + rest
 }
 
-// mayHaveNewerSource looks at what the user wrote in a place that decoded as empty. Each look reads the
-// whole object, so after a few the rest get the benefit of the doubt.
+// mayHaveNewerSource looks at what the user wrote in a place that decoded as empty. A look may read a
+// long list, so after a few the rest get the benefit of the doubt.
 func mayHaveNewerSource(s *Subject, role *workload.Role, place string) bool {
 	const mostLooks = 32
 	s.looks++

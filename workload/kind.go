@@ -2,6 +2,7 @@ package workload
 
 import (
 	"fmt"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -99,6 +100,7 @@ func (k *Kind) Decode(data []byte) (*Workload, error) {
 // Wrap is Decode for a caller that has already filled an object from NewObject with the data.
 func (k *Kind) Wrap(object runtime.Object, data []byte) *Workload {
 	w := &Workload{Kind: k, Meta: object.(metav1.ObjectMetaAccessor).GetObjectMeta().(*metav1.ObjectMeta), Object: object, raw: data}
+	w.view = sync.OnceValue(func() jsondoc.View { return jsondoc.NewView(data) })
 	w.Run = Metadata{ObjectMeta: w.Meta, Path: metadataPath}
 	k.Translate(w)
 	return w

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/muster-dev/muster/api"
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 )
 
 // Workload is one object of any supported kind, with its controller's own defaults taken into account.
@@ -66,6 +67,7 @@ type Workload struct {
 	// Object is of the kind's upstream type, and is for its adapter alone.
 	Object runtime.Object
 	raw    []byte
+	view   func() jsondoc.View
 }
 
 // Metadata is an object's or a template's metadata, and its place.

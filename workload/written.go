@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/workload/constraint"
 )
 
@@ -23,8 +24,8 @@ func (w *Workload) Constraints(accepted bool) *constraint.Set {
 // WrittenKeys returns the keys of the object at a place in a role's template, such as
 // spec.containers[0].env[1], with those that our Go types do not know.
 func (w *Workload) WrittenKeys(role *Role, place string) []string {
-	steps := strings.NewReplacer("[", ".", "]", "").Replace(place)
-	return keysOf(w.Written(role.TemplatePath).Get(steps))
+	steps := strings.FieldsFunc(place, func(r rune) bool { return strings.ContainsRune(".[]", r) })
+	return keysOf(w.View(role.TemplatePath).Get(steps...).Value())
 }
 
 // keysOf looks into lists, since some errors name a list and mean one of its items.
@@ -43,12 +44,17 @@ func keysOf(object gjson.Result) (keys []string) {
 
 // Written returns a field as the user wrote it, where the Go type cannot tell zero from unset.
 func (w *Workload) Written(path *Path) gjson.Result {
+	return w.View(path).Value()
+}
+
+// View is Written for a caller that goes on down from there, many times.
+func (w *Workload) View(path *Path) jsondoc.View {
 	switch {
 	case path == nil:
-		return gjson.ParseBytes(w.JSON())
+		return w.view()
 	case path.form == pathItem:
-		return w.Written(path.parent).Get(strconv.Itoa(path.index))
+		return w.View(path.parent).Get(strconv.Itoa(path.index))
 	default:
-		return w.Written(path.parent).Get(gjson.Escape(path.name))
+		return w.View(path.parent).Get(path.name)
 	}
 }

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
+	"github.com/muster-dev/muster/internal/kube/jsondoc"
 	"github.com/muster-dev/muster/workload"
 	"github.com/muster-dev/muster/workload/kinds/trainer"
 )
@@ -21,6 +21,7 @@ var (
 	annotationKey = regexp.MustCompile(`^metadata\.annotations\[(.*)\]$`)
 	// jobField captures a replicated job's index, what follows it, and of that a container's index and what follows.
 	jobField  = regexp.MustCompile(`^spec\.replicatedJobs\[(\d+)\]((?:\.template\.spec\.template\.spec\.containers\[(\d+)\])?(.*))$`)
+	envField  = regexp.MustCompile(`^\.env\[(\d+)\]`)
 	firstStep = regexp.MustCompile(`^(?:\.?(\w+)|\[([^\]]*)\])`)
 	lastKey   = regexp.MustCompile(`\[([^\]]*)\]$`)
 )
@@ -38,7 +39,7 @@ func (trainJobAdapter) Trace(w *workload.Workload, field string) workload.Trace 
 	fallback := workload.Trace{Field: runtimeRefPath.String(), Within: "spec.template." + inJobSet}
 	if match := jobField.FindStringSubmatch(inJobSet); match != nil && int(parseIndex(match[1])) < len(w.Made.Roles) {
 		job := &w.Made.Object.(*jobset.JobSet).Spec.ReplicatedJobs[parseIndex(match[1])]
-		if trace, found := t.inJob(job, w.Made.Written(w.Made.Roles[parseIndex(match[1])].Path), parseIndex(match[3]), match[4]); found {
+		if trace, found := t.inJob(job, w.Made.View(w.Made.Roles[parseIndex(match[1])].Path), parseIndex(match[3]), match[4]); found {
 			return trace
 		}
 		rest := strings.TrimPrefix(strings.TrimPrefix(match[2], ".template.spec.template.spec"), ".")
@@ -51,7 +52,7 @@ func (trainJobAdapter) Trace(w *workload.Workload, field string) workload.Trace 
 		}
 	}
 	for i := range slices.Backward(t.spec.RuntimePatches) {
-		if trace, found := follow(inJobSet, w.Made.Written(nil), w.Bare().Written(patchPath(i)), patchPath(i)); found {
+		if trace, found := follow(inJobSet, w.Made.View(nil), w.Bare().View(patchPath(i)), patchPath(i)); found {
 			return trace
 		}
 	}
@@ -89,14 +90,14 @@ func (t tracer) overrides(job *jobset.ReplicatedJob) bool {
 }
 
 // inJob traces a field of the container at an index or, without one, of the job.
-func (t tracer) inJob(job *jobset.ReplicatedJob, made gjson.Result, container int64, field string) (workload.Trace, bool) {
+func (t tracer) inJob(job *jobset.ReplicatedJob, made jsondoc.View, container int64, field string) (workload.Trace, bool) {
 	containers := trainer.PodOf(job).Containers
 	if container == workload.NoIndex || container >= int64(len(containers)) {
 		nodes := trainer.Jobs(t.w.Made.Object.(*jobset.JobSet).Spec.ReplicatedJobs).Nodes(t.policy().MPI != nil)
 		counts := field == ".template.spec.parallelism" || field == ".template.spec.completions"
 		return workload.Trace{Field: trainerPath.Child("numNodes").String()}, counts && job == nodes && ptr.Deref(t.spec.Trainer, trainer.Trainer{}).NumNodes != nil
 	}
-	c, made := &containers[container], made.Get("template.spec.template.spec.containers."+itoa(container))
+	c, made := &containers[container], made.Get("template", "spec", "template", "spec", "containers", itoa(container))
 	if c.Name == trainer.Node && t.overrides(job) {
 		return t.inTrainer(c, made, field)
 	}
@@ -107,14 +108,14 @@ func (t tracer) inJob(job *jobset.ReplicatedJob, made gjson.Result, container in
 		case strings.HasPrefix(field, ".envFrom["+strconv.Itoa(len(c.EnvFrom)-1)+"]") && step.SecretRef != nil:
 			return workload.Trace{Field: path.Child("secretRef", "name").String()}, true
 		default:
-			return follow(field, made, t.w.Bare().Written(path), path)
+			return follow(field, made, t.w.Bare().View(path), path)
 		}
 	}
 	return workload.Trace{}, false
 }
 
-func (t tracer) inTrainer(c *corev1.Container, made gjson.Result, field string) (workload.Trace, bool) {
-	written := t.w.Bare().Written(trainerPath)
+func (t tracer) inTrainer(c *corev1.Container, made jsondoc.View, field string) (workload.Trace, bool) {
+	written := t.w.Bare().View(trainerPath)
 	if field == ".image" && c.Image == "" {
 		return workload.Trace{Field: trainerPath.Child("image").String(), Absent: true}, true
 	}
@@ -127,8 +128,8 @@ func (t tracer) inTrainer(c *corev1.Container, made gjson.Result, field string) 
 		return workload.Trace{Field: trainerPath.Child("resourcesPerNode").String() + rest}, own != nil && (key == nil || names(own.Limits) || names(own.Requests))
 	}
 	counts := map[string]string{trainer.NodesVariable: "numNodes", trainer.ProcessesVariable: "numProcPerNode", trainer.SlotsVariable: "numProcPerNode"}
-	for i, variable := range c.Env {
-		if count := counts[variable.Name]; count != "" && strings.HasPrefix(field, ".env["+strconv.Itoa(i)+"]") && written.Get(count).Exists() {
+	if match := envField.FindStringSubmatch(field); match != nil {
+		if count := counts[made.Get("env", match[1], "name").Value().Str]; count != "" && written.Get(count).Exists() {
 			return workload.Trace{Field: trainerPath.Child(count).String()}, true
 		}
 	}
@@ -137,23 +138,23 @@ func (t tracer) inTrainer(c *corev1.Container, made gjson.Result, field string) 
 
 // follow looks for a field of one document in another of the same shape, which is at a path. It finds one that
 // both have, or that both lack below something which both have.
-func follow(field string, made, written gjson.Result, at *workload.Path) (workload.Trace, bool) {
+func follow(field string, made, written jsondoc.View, at *workload.Path) (workload.Trace, bool) {
 	var name string
 	for field != "" {
 		step := firstStep.FindStringSubmatch(field)
 		if step == nil {
 			return workload.Trace{}, false
 		}
-		next, key := made.Get(gjson.Escape(step[1]+step[2])), step[1]+step[2]
-		if made.IsArray() {
+		next, key := made.Get(step[1]+step[2]), step[1]+step[2]
+		if made.IsList() {
 			key = entryLike(next, written, name, key)
 		}
-		own := written.Get(gjson.Escape(key))
+		own := written.Get(key)
 		if !own.Exists() {
 			return workload.Trace{Field: at.String() + field, Absent: true}, !next.Exists() && !slices.Contains(frames, name)
 		}
 		switch {
-		case made.IsArray():
+		case made.IsList():
 			at = at.Item(int(parseIndex(key)), "")
 		case step[1] == "":
 			at = at.Key(key)
@@ -172,7 +173,7 @@ func isFrameName(at *workload.Path) bool {
 }
 
 // entryLike returns the index in a list of the entry with the same key as another. Without keys, that is the same index.
-func entryLike(entry, list gjson.Result, listName, index string) string {
+func entryLike(entry, list jsondoc.View, listName, index string) string {
 	key := "name"
 	if listName == "volumeMounts" {
 		key = "mountPath"
@@ -180,5 +181,5 @@ func entryLike(entry, list gjson.Result, listName, index string) string {
 	if !entry.Get(key).Exists() {
 		return index
 	}
-	return strconv.Itoa(slices.IndexFunc(list.Array(), func(other gjson.Result) bool { return other.Get(key).Str == entry.Get(key).Str }))
+	return strconv.Itoa(list.Index(key, entry.Get(key).Value().Str))
 }

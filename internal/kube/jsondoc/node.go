@@ -19,6 +19,8 @@ type node struct {
 	// places leads from a key to its first child, once a node with many has been searched often.
 	places   map[string]int
 	searches int
+	// placesBy does the same for the field by which a list's elements were last searched.
+	placesBy map[string]map[string]int
 }
 
 // few keys, or few searches, are not worth an index.
@@ -67,12 +69,33 @@ func (n *node) indexOf(step string) int {
 		if n.searches++; n.searches <= few || len(n.keys) <= few {
 			return slices.Index(n.keys, step)
 		}
-		n.places = make(map[string]int, len(n.keys))
-		for i, key := range slices.Backward(n.keys) {
-			n.places[key] = i
-		}
+		n.places = firstPlaces(len(n.keys), func(i int) string { return n.keys[i] })
 	}
-	if i, found := n.places[step]; found {
+	return placeIn(n.places, step)
+}
+
+// indexBy is indexOf for the elements of a list whose key is another field than the name.
+func (n *node) indexBy(field, value string) int {
+	valueOf := func(child *node) string { return gjson.Get(child.raw, field).Str }
+	if n.searches++; n.searches <= few { // Even a short list is indexed, since its elements may be long.
+		return slices.IndexFunc(n.children, func(child *node) bool { return valueOf(child) == value })
+	}
+	if n.placesBy[field] == nil {
+		n.placesBy = map[string]map[string]int{field: firstPlaces(len(n.children), func(i int) string { return valueOf(n.children[i]) })}
+	}
+	return placeIn(n.placesBy[field], value)
+}
+
+func firstPlaces(count int, keyAt func(int) string) map[string]int {
+	places := make(map[string]int, count)
+	for i := count - 1; i >= 0; i-- {
+		places[keyAt(i)] = i
+	}
+	return places
+}
+
+func placeIn(places map[string]int, key string) int {
+	if i, found := places[key]; found {
 		return i
 	}
 	return -1
@@ -94,7 +117,7 @@ func (n *node) indexOfElement(step string) (i int, special bool) {
 	}
 	key, value, keyed := strings.Cut(step, "=")
 	if keyed {
-		i = slices.IndexFunc(n.children, func(child *node) bool { return gjson.Get(child.raw, key).Str == value })
+		i = n.indexBy(key, value)
 	}
 	return i, keyed
 }
@@ -110,6 +133,7 @@ func (n *node) indexOfValue(value json.RawMessage) int {
 
 // put replaces the child at i, or appends one if i is negative.
 func (n *node) put(i int, key string, child *node) {
+	n.placesBy = nil
 	if i >= 0 {
 		n.children[i] = child
 		return
@@ -122,7 +146,7 @@ func (n *node) put(i int, key string, child *node) {
 
 func (n *node) remove(i int) {
 	n.keys, n.children = slices.Delete(n.keys, i, i+1), slices.Delete(n.children, i, i+1)
-	n.places, n.searches = nil, 0
+	n.places, n.searches, n.placesBy = nil, 0, nil
 }
 
 func (n *node) appendTo(out []byte) []byte {
