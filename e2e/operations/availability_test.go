@@ -2,8 +2,10 @@ package operations
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -34,6 +36,18 @@ func awaitLeader(t *testing.T) (leader *replica) {
 		return nil
 	})
 	return leader
+}
+
+// deletePod waits until the replica is out of service, so that the next test does not count on one that is draining.
+func deletePod(t *testing.T, r *replica) {
+	t.Helper()
+	check(t, c.Client.Delete(t.Context(), r.pod))
+	cluster.WaitFor(t, "the replica is out of service", func(context.Context) error {
+		if slices.Contains(node.ready(), r) {
+			return errors.New("it is still ready")
+		}
+		return nil
+	})
 }
 
 func lease(t *testing.T) coordinationv1.LeaseSpec {
@@ -101,7 +115,7 @@ func TestOtherReplicaTakesOverFromAKilledLeader(t *testing.T) {
 	createJobs()
 	awaitGangs(t, namespace)
 
-	check(t, c.Client.Delete(t.Context(), leader.pod))
+	deletePod(t, leader)
 }
 
 func TestLeaseIsReleasedOnShutdown(t *testing.T) {
@@ -111,7 +125,7 @@ func TestLeaseIsReleasedOnShutdown(t *testing.T) {
 	changes := must(c.Clientset.CoordinationV1().Leases(home).Watch(t.Context(), metav1.ListOptions{TimeoutSeconds: new(int64(180))}))
 	defer changes.Stop()
 
-	check(t, c.Client.Delete(t.Context(), leader.pod))
+	deletePod(t, leader)
 	for change := range changes.ResultChan() {
 		if holder := *change.Object.(*coordinationv1.Lease).Spec.HolderIdentity; holder == "" {
 			return
