@@ -71,7 +71,7 @@ func components() []cluster.Component {
 	if !cluster.Full() {
 		return []cluster.Component{cluster.Controllers, cluster.Scheduler, cluster.JobSet}
 	}
-	return append(cluster.Standard(), cluster.Kueue, cluster.KubeRay, cluster.Trainer, *cluster.Volcano.Component)
+	return append(cluster.Standard(), cluster.Kueue, cluster.KubeRay, *cluster.Volcano.Component)
 }
 
 // runsHere says whether the cluster has the controllers that a manifest needs.

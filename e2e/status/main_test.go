@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -159,13 +160,16 @@ func block(t *testing.T, namespace, prefix string, count int, state corev1.Conta
 	return pods
 }
 
+// kueueLags matches a refusal by Kueue while its cache lacks a new Job. The retry comes later than these tests' stuck.after.
+var kueueLags = regexp.MustCompile(`"mpod\.kb\.io" denied the request: \S+ "\S+" not found`)
+
 // verdicts returns the server's Events on stuck workloads by the name of the workload, oldest first.
 func verdicts(ctx context.Context, namespace string) (map[string][]corev1.Event, error) {
 	var events corev1.EventList
 	err := c.Client.List(ctx, &events, client.InNamespace(namespace), client.MatchingFields{"reportingComponent": "muster"})
 	byName := map[string][]corev1.Event{}
 	for _, event := range events.Items {
-		if slices.Contains([]string{"Stuck", "Unstuck", "Suspended"}, event.Reason) {
+		if slices.Contains([]string{"Stuck", "Unstuck", "Suspended"}, event.Reason) && !kueueLags.MatchString(event.Message) {
 			byName[event.InvolvedObject.Name] = append(byName[event.InvolvedObject.Name], event)
 		}
 	}
